@@ -1,0 +1,99 @@
+package io.github.mcpgraft;
+
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.invoke.Procedure;
+import io.github.mcpgraft.internal.invoke.Registration;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The base of a tool's builder, whose methods are grouped in one class for each subject.
+ *
+ * @param <B> the builder
+ */
+public abstract class ToolSettings<B extends ToolSettings<B>> {
+  /** What the engine is told of the tool. */
+  final Map<String, Object> definition = new LinkedHashMap<>();
+
+  /** The guard's part of the definition. */
+  final Map<String, Object> policy = new LinkedHashMap<>();
+
+  final List<AroundCall> hooks = new ArrayList<>();
+
+  /** readOnly, writes or destructive; null if undeclared. */
+  String effect;
+
+  ToolSettings() {}
+
+  @SuppressWarnings("unchecked")
+  final B self() {
+    return (B) this;
+  }
+
+  /** Tells the model what the tool does and when to use it. */
+  public B description(String description) {
+    definition.put("description", description);
+    return self();
+  }
+
+  /** A name for people. */
+  public B title(String title) {
+    definition.put("title", title);
+    return self();
+  }
+
+  /** The tool changes nothing. */
+  public B readOnly() {
+    effect = "readOnly";
+    return self();
+  }
+
+  /** The tool changes something, so only callers who may write can call it. */
+  public B writes() {
+    effect = "writes";
+    return self();
+  }
+
+  /** The tool writes what is hard to undo, so the user confirms each call. */
+  public B destructive() {
+    effect = "destructive";
+    return self();
+  }
+
+  /** A second call with the same arguments changes nothing more. */
+  public B idempotent() {
+    definition.put("idempotent", true);
+    return self();
+  }
+
+  /** Adds a hook around this tool alone, inside the server's hooks. */
+  public B aroundCall(AroundCall hook) {
+    hooks.add(hook);
+    return self();
+  }
+
+  /**
+   * Lets each subject check the tool, add to its definition and wrap its procedure. An override
+   * calls its parent first.
+   *
+   * @param target null for a lambda
+   * @param method as the real class declares it; null for a lambda
+   */
+  Procedure prepare(
+      Registration registration, String name, Object target, Method method, Procedure procedure) {
+    return procedure;
+  }
+
+  /** Adds the tool to what the engine is told next. */
+  final void enrol(
+      Registration registration, String name, Object target, Method method, Procedure procedure) {
+    Procedure prepared = prepare(registration, name, target, method, procedure);
+    int operation = registration.add(name, "readOnly".equals(effect), prepared, hooks);
+    policy.putAll(Json.object("effect", effect));
+    definition.putAll(Json.object("name", name, "operation", operation, "policy", policy));
+    registration.definitions("tools").add(definition);
+  }
+}

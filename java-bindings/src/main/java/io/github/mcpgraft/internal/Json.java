@@ -1,0 +1,59 @@
+package io.github.mcpgraft.internal;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** JSON as maps and lists, for settings and other messages off the path of a plain call. */
+public final class Json {
+  private static final JSON CODEC =
+      JSON.std
+          .with(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .without(JSON.Feature.USE_DEFERRED_MAPS);
+
+  private Json() {}
+
+  /** An ordered map of alternating keys and values. Null values are left out. */
+  public static Map<String, Object> object(Object... keysAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      if (keysAndValues[i + 1] != null) {
+        object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+      }
+    }
+    return object;
+  }
+
+  /** Maps, lists and scalars as UTF-8. */
+  public static byte[] write(Object value) {
+    try {
+      return CODEC.asBytes(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Parses a {@code byte[]}, {@code String} or stream. */
+  public static Object read(Object source) {
+    try {
+      return CODEC.anyFrom(source);
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Not JSON: " + e.getMessage(), e);
+    }
+  }
+
+  /** A parsed value as an object. */
+  @SuppressWarnings("unchecked")
+  public static Map<String, Object> asObject(Object value) {
+    return (Map<String, Object>) value;
+  }
+
+  /** A parsed value as an array. */
+  @SuppressWarnings("unchecked")
+  public static <T> List<T> asList(Object value) {
+    return (List<T>) value;
+  }
+}

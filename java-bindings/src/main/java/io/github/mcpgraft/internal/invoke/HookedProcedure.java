@@ -1,0 +1,141 @@
+package io.github.mcpgraft.internal.invoke;
+
+import io.github.mcpgraft.AroundCall;
+import io.github.mcpgraft.McpContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Runs a procedure inside the around-call hooks, and again inside them when its stage completes.
+ */
+final class HookedProcedure implements Operation {
+  private final String name;
+  private final boolean readOnly;
+  private final Procedure procedure;
+  private final List<AroundCall> serverHooks;
+  private final List<AroundCall> ownHooks;
+
+  HookedProcedure(
+      String name,
+      boolean readOnly,
+      Procedure procedure,
+      List<AroundCall> serverHooks,
+      List<AroundCall> ownHooks) {
+    this.name = name;
+    this.readOnly = readOnly;
+    this.procedure = procedure;
+    this.serverHooks = serverHooks;
+    this.ownHooks = new ArrayList<>(ownHooks);
+  }
+
+  @Override
+  public void run(Call call) {
+    new Pass((RunningCall) call).run();
+  }
+
+  /** One way down through the hooks and back. */
+  private class Pass implements AroundCall.Invocation {
+    final RunningCall call;
+    private int nextHook;
+    private boolean reached;
+    private CompletionStage<?> pending;
+
+    Pass(RunningCall call) {
+      this.call = call;
+    }
+
+    Object produce() throws Throwable {
+      return procedure.invoke(call);
+    }
+
+    final void run() {
+      try {
+        proceed();
+        if (pending != null) {
+          call.resumeAfter(pending, (result, failure) -> resumed(result, failure).run());
+        } else if (!call.hasReply()) {
+          throw new IllegalStateException(
+              reached
+                  ? "The call failed, and an around-call hook hid the cause."
+                  : "An around-call hook did not let the call proceed.");
+        }
+      } catch (Throwable failure) {
+        if (!call.isSettled()) {
+          procedure.fail(call, failure);
+        }
+      }
+    }
+
+    private Pass resumed(Object result, Throwable failure) {
+      return new Pass(call) {
+        @Override
+        Object produce() throws Throwable {
+          if (failure == null) {
+            return result;
+          }
+          boolean wrapped = failure instanceof CompletionException && failure.getCause() != null;
+          throw wrapped ? failure.getCause() : failure;
+        }
+      };
+    }
+
+    @Override
+    public final void proceed() throws Throwable {
+      int position = nextHook++;
+      if (position < serverHooks.size()) {
+        serverHooks.get(position).around(this);
+      } else if (position < serverHooks.size() + ownHooks.size()) {
+        ownHooks.get(position - serverHooks.size()).around(this);
+      } else if (reached) {
+        throw new IllegalStateException("An around-call hook called proceed() twice.");
+      } else {
+        reached = true;
+        finish(produce());
+      }
+    }
+
+    private void finish(Object result) throws Throwable {
+      if (call.isSettled()) {
+        // Thrown so that hooks roll back what the method did after it should have unwound.
+        throw new IllegalStateException(name + " went on after it was told to unwind.");
+      }
+      if (result instanceof CompletionStage) {
+        pending = (CompletionStage<?>) result;
+        return;
+      }
+      try {
+        procedure.render(call, result);
+      } catch (Throwable failure) {
+        call.discardReply();
+        throw failure;
+      }
+    }
+
+    @Override
+    public final String name() {
+      return name;
+    }
+
+    @Override
+    public final boolean readOnly() {
+      return readOnly;
+    }
+
+    @Override
+    public final String callerName() {
+      return call.callerName();
+    }
+
+    @Override
+    public final McpContext context() {
+      return call.context();
+    }
+
+    @Override
+    public final <T> T hostObject(Class<T> type) {
+      return call.exchange() == null ? null : call.exchange().unwrap(type);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+//! MCP with no I/O: revisions, catalogue, access, policy, audit and metrics.
+
+#![forbid(unsafe_code)]
+
+pub mod context;
+pub mod exchange;
+pub mod guard;
+pub mod host;
+pub mod services;
+pub mod store;

@@ -1,0 +1,38 @@
+//! The narrow traits through which the engine reaches time, background work and shared state.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use futures_util::future::BoxFuture;
+
+use crate::host::Host;
+use crate::store::Store;
+
+/// The engine's only source of time.
+pub trait Clock: Send + Sync {
+    /// Calendar time, for records and for expiry that other replicas must agree on.
+    fn now(&self) -> SystemTime;
+    /// Time since some fixed moment; it never goes back.
+    fn elapsed(&self) -> Duration;
+    /// Ends after `duration`. Any thread may poll it.
+    fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()>;
+}
+
+/// Runs work that outlives a request. All of it is dropped when the server closes.
+pub trait Spawner: Send + Sync {
+    /// Starts `work`.
+    fn spawn(&self, work: BoxFuture<'static, ()>);
+}
+
+/// What the embedding program lends to the engine.
+#[derive(Clone)]
+pub struct Services {
+    /// Time.
+    pub clock: Arc<dyn Clock>,
+    /// Background work.
+    pub spawner: Arc<dyn Spawner>,
+    /// State that replicas may share.
+    pub store: Arc<dyn Store>,
+    /// The host's worker threads, for jobs that belong to no request thread.
+    pub workers: Arc<dyn Host>,
+}

@@ -1,0 +1,40 @@
+//! State that replicas may share. Every entry expires.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::future::BoxFuture;
+use futures_util::stream::BoxStream;
+
+/// Why the store could not answer, in words fit for the caller.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StoreError(pub String);
+
+/// An answer from the store.
+pub type Stored<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
+
+/// Expiring keys and channels. Each method is atomic.
+pub trait Store: Send + Sync {
+    /// Whether other replicas see the same state.
+    fn is_shared(&self) -> bool;
+    /// Reads a key.
+    fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>>;
+    /// Writes a key.
+    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()>;
+    /// Writes a key only if it holds `expected` (`None`: is absent), and tells whether it did.
+    fn swap<'a>(
+        &'a self,
+        key: &'a str,
+        expected: Option<Bytes>,
+        value: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool>;
+    /// Removes a key and returns what it held, to one taker only.
+    fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>>;
+    /// Adds one to a counter and returns the sum. The first addition sets the expiry.
+    fn count<'a>(&'a self, key: &'a str, ttl: Duration) -> Stored<'a, u64>;
+    /// Sends a message to those who listen now, and tells whether anybody did.
+    fn publish<'a>(&'a self, channel: &'a str, message: Bytes) -> Stored<'a, bool>;
+    /// Listens until the stream is dropped. The stream ends if its reader falls too far behind.
+    fn subscribe<'a>(&'a self, channel: &'a str) -> Stored<'a, BoxStream<'static, Bytes>>;
+}

@@ -1,0 +1,68 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.github.mcpgraft</groupId>
+    <artifactId>mcp-graft-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>suites</artifactId>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>lifecycle</module>
+    <module>values</module>
+    <module>protocol</module>
+    <module>safety</module>
+    <module>hosts</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <!-- The JDK that the suites run on. -->
+    <suites.jdk>${java.home}</suites.jdk>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.mcpgraft</groupId>
+      <artifactId>mcp-graft</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <jvm>${suites.jdk}/bin/java</jvm>
+          <argLine>-Xcheck:jni -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>jdk8</id>
+      <activation>
+        <property>
+          <name>env.JAVA8_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <suites.jdk>${env.JAVA8_HOME}</suites.jdk>
+      </properties>
+    </profile>
+  </profiles>
+</project>
