@@ -1,10 +1,16 @@
 //! State that replicas may share. Every entry expires.
 
+mod listeners;
+mod memory;
+
 use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
+
+pub use listeners::Listeners;
+pub use memory::MemoryStore;
 
 /// Why the store could not answer, in words fit for the caller.
 #[derive(Debug, Clone, PartialEq, Eq)]

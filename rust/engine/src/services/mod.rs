@@ -1,5 +1,8 @@
 //! The narrow traits through which the engine reaches time, background work and shared state.
 
+#[cfg(test)]
+pub(crate) mod testing;
+
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
