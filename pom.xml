@@ -16,6 +16,7 @@
 
   <modules>
     <module>java-bindings</module>
+    <module>examples-java8</module>
   </modules>
 
   <properties>
@@ -77,6 +78,10 @@
           <artifactId>maven-antrun-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -88,6 +93,38 @@
       <modules>
         <module>tests</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- For tests/lint, which covers all Java in the checkout in one pass. -->
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <configuration>
+              <artifact>com.google.googlejavaformat:google-java-format:1.28.0:jar:all-deps</artifact>
+              <outputDirectory>target/lint</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <version>3.6.0</version>
+            <configuration>
+              <configLocation>checkstyle.xml</configLocation>
+              <sourceDirectories>java-bindings,examples-java8,tests</sourceDirectories>
+              <excludes>**/target/**,**/node_modules/**,**/.venv/**</excludes>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>com.puppycrawl.tools</groupId>
+                <artifactId>checkstyle</artifactId>
+                <version>12.3.1</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -10,6 +10,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>support</module>
     <module>lifecycle</module>
     <module>values</module>
     <module>protocol</module>
@@ -21,12 +22,21 @@
     <maven.install.skip>true</maven.install.skip>
     <!-- The JDK that the suites run on. -->
     <suites.jdk>${java.home}</suites.jdk>
+    <!-- Further JVM options, for a suite to set. -->
+    <suites.options/>
+    <suites.log>${project.build.directory}/jvm.log</suites.log>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.github.mcpgraft</groupId>
       <artifactId>mcp-graft</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.mcpgraft</groupId>
+      <artifactId>suite-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -46,7 +56,17 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${suites.jdk}/bin/java</jvm>
-          <argLine>-Xcheck:jni -XX:TieredStopAtLevel=1</argLine>
+          <!-- JniWarnings reads the JVM's log after each test class. -->
+          <argLine>
+            -Xcheck:jni -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${suites.log}"
+            -XX:+DisplayVMOutputToStderr -XX:TieredStopAtLevel=1 ${suites.options}
+          </argLine>
+          <systemPropertyVariables>
+            <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+            <jvm.log>${suites.log}</jvm.log>
+            <checkout>${maven.multiModuleProjectDirectory}</checkout>
+            <maven.jdk>${java.home}</maven.jdk>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
