@@ -11,6 +11,8 @@
   <description>An MCP server inside a running Java 8 service</description>
 
   <properties>
+    <spring.version>4.1.9.RELEASE</spring.version>
+    <jakarta.sources>${project.build.directory}/generated-sources/jakarta</jakarta.sources>
     <cargo.profile>release</cargo.profile>
     <!-- Set native.library to a library that is already built, and cargo is not run. -->
   </properties>
@@ -43,6 +45,49 @@
       <version>1.9.17</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>5.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The oldest versions that are supported, so that nothing newer is used by accident. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-core</artifactId>
+      <version>4.0.4.RELEASE</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.shiro</groupId>
+      <artifactId>shiro-core</artifactId>
+      <version>1.2.3</version>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -63,6 +108,27 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>
+            <id>jakarta-twins</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <!-- Each servlet package is written once, for javax, and copied into a jakarta subpackage. -->
+              <target>
+                <delete dir="${jakarta.sources}"/>
+                <copy todir="${jakarta.sources}" encoding="UTF-8" preservelastmodified="true">
+                  <fileset dir="${project.build.sourceDirectory}" includes="**/servlet/*.java"/>
+                  <regexpmapper from="(.*)/(.*)" to="\1/jakarta/\2" handledirsep="true"/>
+                  <filterchain>
+                    <replacestring from="javax.servlet" to="jakarta.servlet"/>
+                    <replaceregex pattern="mcpgraft(\.internal)?\.servlet" replace="\0.jakarta" flags="g"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
             <id>native-library</id>
             <phase>prepare-package</phase>
             <goals>
@@ -72,6 +138,23 @@
               <target>
                 <ant antfile="native-library.xml"/>
               </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${jakarta.sources}</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

@@ -1,0 +1,156 @@
+package io.github.mcpgraft.internal.servlet;
+
+import io.github.mcpgraft.internal.host.EncodedReader;
+import io.github.mcpgraft.internal.invoke.HostExchange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Enumeration;
+import java.util.function.BiConsumer;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** One request and its response. All that Servlet 2.5 lacks is in {@link AsyncStream}. */
+final class ServletExchange implements HostExchange {
+  private static final String CORS = "access-control-";
+
+  private final HttpServletRequest request;
+  private final HttpServletResponse response;
+  private final String endpoint;
+
+  /** Other threads need not see it change, since it never equals them. */
+  private Thread requestThread = Thread.currentThread();
+
+  private AsyncStream stream;
+
+  ServletExchange(HttpServletRequest request, HttpServletResponse response, String endpoint) {
+    this.request = request;
+    this.response = response;
+    this.endpoint = endpoint;
+  }
+
+  /** From here on the container may reuse the request for somebody else. */
+  void leaveRequestThread() {
+    requestThread = null;
+  }
+
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  public String uri() {
+    String query = request.getQueryString();
+    return query == null ? request.getRequestURI() : request.getRequestURI() + '?' + query;
+  }
+
+  @Override
+  public String endpoint() {
+    return endpoint;
+  }
+
+  @Override
+  public String peer() {
+    return request.getRemoteAddr();
+  }
+
+  @Override
+  public boolean secure() {
+    return request.isSecure();
+  }
+
+  @Override
+  public void headers(BiConsumer<String, String> sink) {
+    for (Enumeration<String> names = request.getHeaderNames(); names.hasMoreElements(); ) {
+      String name = names.nextElement();
+      for (Enumeration<String> values = request.getHeaders(name); values.hasMoreElements(); ) {
+        sink.accept(name, values.nextElement());
+      }
+    }
+  }
+
+  @Override
+  public InputStream body() throws IOException {
+    try {
+      return request.getInputStream();
+    } catch (IllegalStateException filterTookTheReader) {
+      return new EncodedReader(request.getReader(), request.getCharacterEncoding());
+    }
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) {
+    if (Thread.currentThread() != requestThread) {
+      return null;
+    }
+    Object found = type.isInstance(request) ? request : response;
+    return type.isInstance(found) ? type.cast(found) : null;
+  }
+
+  @Override
+  public void status(int status) {
+    response.setStatus(status);
+  }
+
+  @Override
+  public void header(String name, String value) {
+    if (name.equalsIgnoreCase("content-type")) {
+      response.setContentType(value);
+      // A filter that forces, say, GBK would label our UTF-8 as that.
+      String charset = response.getCharacterEncoding();
+      if (!"ISO-8859-1".equalsIgnoreCase(charset) && !"UTF-8".equalsIgnoreCase(charset)) {
+        response.setCharacterEncoding("UTF-8");
+      }
+    } else if (name.regionMatches(true, 0, CORS, 0, CORS.length())) {
+      // The host's CORS filter may have set it too, and browsers refuse two.
+      response.setHeader(name, value);
+    } else {
+      response.addHeader(name, value);
+    }
+  }
+
+  @Override
+  public void writeWhole(byte[] bytes, int start, int length) throws IOException {
+    response.setContentLength(length);
+    response.getOutputStream().write(bytes, start, length);
+  }
+
+  @Override
+  public void writePart(byte[] bytes, int start, int length) throws IOException {
+    if (stream == null) {
+      flush(bytes, start, length);
+      return;
+    }
+    synchronized (stream) {
+      if (stream.hasEnded()) {
+        throw new IOException("The container has ended the response.");
+      }
+      flush(bytes, start, length);
+    }
+  }
+
+  private void flush(byte[] bytes, int start, int length) throws IOException {
+    OutputStream out = response.getOutputStream();
+    out.write(bytes, start, length);
+    out.flush();
+  }
+
+  @Override
+  public boolean detach(Runnable onGone) {
+    try {
+      if (!request.isAsyncSupported()) {
+        return false;
+      }
+      stream = new AsyncStream(request, response, onGone);
+      return true;
+    } catch (NoSuchMethodError | AbstractMethodError servlet25) {
+      return false;
+    }
+  }
+
+  @Override
+  public void complete() {
+    stream.complete();
+  }
+}

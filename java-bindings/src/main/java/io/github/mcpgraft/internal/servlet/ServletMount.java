@@ -1,0 +1,111 @@
+package io.github.mcpgraft.internal.servlet;
+
+import io.github.mcpgraft.ServerTransport;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.invoke.Endpoint;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** Hands a container's requests to a server. Every servlet and filter of ours ends here. */
+public final class ServletMount implements ServerTransport {
+  private static final byte[] UNAVAILABLE =
+      "The MCP server is not running. The application's log says why.\n"
+          .getBytes(StandardCharsets.UTF_8);
+
+  private volatile Endpoint endpoint;
+
+  /** Nearly every request has the same paths, so their join is kept. Races here are harmless. */
+  private Place lastPlace = new Place("", "");
+
+  @Override
+  public Map<String, Object> settings() {
+    return Json.object("kind", "container");
+  }
+
+  @Override
+  public void attach(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** Starts the server, if there is one yet. */
+  public void start() {
+    if (endpoint != null) {
+      endpoint.start();
+    }
+  }
+
+  /** Closes the server, if there is one. */
+  public void close() {
+    if (endpoint != null) {
+      endpoint.close();
+    }
+  }
+
+  /** Answers a request whose endpoint is the servlet's own mapping. */
+  public void serveAsServlet(ServletRequest request, ServletResponse response) throws IOException {
+    HttpServletRequest http = (HttpServletRequest) request;
+    serve(http, (HttpServletResponse) response, http.getServletPath());
+  }
+
+  /** Answers a request if it is for {@code path} or something below it. */
+  public boolean serveBelow(String path, ServletRequest request, ServletResponse response)
+      throws IOException {
+    if (!(request instanceof HttpServletRequest)) {
+      return false;
+    }
+    HttpServletRequest http = (HttpServletRequest) request;
+    String uri = http.getRequestURI();
+    int start = http.getContextPath().length();
+    int end = start + path.length();
+    if (!uri.startsWith(path, start) || (uri.length() > end && uri.charAt(end) != '/')) {
+      return false;
+    }
+    serve(http, (HttpServletResponse) response, path);
+    return true;
+  }
+
+  private void serve(HttpServletRequest request, HttpServletResponse response, String path)
+      throws IOException {
+    ServletExchange exchange =
+        new ServletExchange(request, response, join(request.getContextPath(), path));
+    Endpoint server = endpoint;
+    if (server == null) {
+      exchange.status(HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+      exchange.header("content-type", "text/plain");
+      exchange.writeWhole(UNAVAILABLE, 0, UNAVAILABLE.length);
+      return;
+    }
+    try {
+      server.serve(exchange);
+    } finally {
+      exchange.leaveRequestThread();
+    }
+  }
+
+  private String join(String context, String path) {
+    Place place = lastPlace;
+    if (!place.context.equals(context) || !place.path.equals(path)) {
+      place = new Place(context, path);
+      lastPlace = place;
+    }
+    return place.joined;
+  }
+
+  private static final class Place {
+    final String context;
+    final String path;
+    final String joined;
+
+    Place(String context, String path) {
+      this.context = context;
+      this.path = path;
+      String whole = context + path;
+      this.joined = whole.endsWith("/") ? whole.substring(0, whole.length() - 1) : whole;
+    }
+  }
+}
