@@ -87,6 +87,11 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     return procedure;
   }
 
+  /** Which of the engine's lists it joins. */
+  String kind() {
+    return "tools";
+  }
+
   /** Adds the tool to what the engine is told next. */
   final void enrol(
       Registration registration, String name, Object target, Method method, Procedure procedure) {
@@ -94,6 +99,6 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     int operation = registration.add(name, "readOnly".equals(effect), prepared, hooks);
     policy.putAll(Json.object("effect", effect));
     definition.putAll(Json.object("name", name, "operation", operation, "policy", policy));
-    registration.definitions("tools").add(definition);
+    registration.definitions(kind()).add(definition);
   }
 }

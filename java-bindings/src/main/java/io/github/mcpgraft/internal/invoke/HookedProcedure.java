@@ -32,17 +32,17 @@ final class HookedProcedure implements Operation {
 
   @Override
   public void run(Call call) {
-    new Pass((RunningCall) call).run();
+    new Pass((NativeCall) call).run();
   }
 
   /** One way down through the hooks and back. */
-  private class Pass implements AroundCall.Invocation {
-    final RunningCall call;
+  private class Pass implements CallInvocation {
+    final NativeCall call;
     private int nextHook;
     private boolean reached;
     private CompletionStage<?> pending;
 
-    Pass(RunningCall call) {
+    Pass(NativeCall call) {
       this.call = call;
     }
 
@@ -111,6 +111,11 @@ final class HookedProcedure implements Operation {
         call.discardReply();
         throw failure;
       }
+    }
+
+    @Override
+    public final Call call() {
+      return call;
     }
 
     @Override

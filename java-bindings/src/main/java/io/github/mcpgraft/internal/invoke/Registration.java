@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.invoke;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.McpContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -40,6 +41,9 @@ public final class Registration {
 
   /** The transport's kind: stdio, http, sse or container. */
   public String transport;
+
+  /** How long closing waits for running calls. */
+  public Duration shutdownGrace = Duration.ofSeconds(10);
 
   /** Run once the engine is open and holds the catalogue. */
   public final List<Consumer<Engine>> onOpen = new ArrayList<>();

@@ -1,0 +1,150 @@
+package io.github.mcpgraft.internal.bridge;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds and loads the native library, or says what was tried and how to mend it. */
+final class LibraryLoader {
+  /** The library must be of this very version. */
+  private static final String VERSION = "0.1.0";
+
+  private static final String LIBRARY = "mcpgraft.native.library";
+  private static final String DIRECTORY = "mcpgraft.native.dir";
+  private static final String PLATFORM = "mcpgraft.native.platform";
+
+  /**
+   * Tells the library which class to bind. As a lock, the literal is shared by all class loaders.
+   */
+  private static final String CLASS = "mcpgraft.native.class";
+
+  private static volatile boolean loaded;
+
+  private final String platform = System.getProperty(PLATFORM, Platform.ofThisJvm());
+  private final String fileName = Platform.fileName(platform);
+  private final String installed = System.getProperty(LIBRARY);
+  private final List<String> attempts = new ArrayList<>();
+
+  private LibraryLoader() {}
+
+  static void ensureLoaded() {
+    if (loaded) {
+      return;
+    }
+    synchronized (CLASS) {
+      if (!loaded) {
+        System.setProperty(CLASS, Native.class.getName());
+        try {
+          new LibraryLoader().load();
+        } finally {
+          System.clearProperty(CLASS);
+        }
+        checkVersion();
+        loaded = true;
+      }
+    }
+  }
+
+  private void load() {
+    if (installed != null && tryToLoad(Paths.get(installed).toAbsolutePath())) {
+      return;
+    }
+    if (installed != null && !Files.isRegularFile(Paths.get(installed))) {
+      throw failure("Point -D" + LIBRARY + " at a file, or leave it out to use the jar's own.");
+    }
+    if (installed == null && Native.class.getResource(platform + "/" + fileName) == null) {
+      throw failure(
+          "This jar has no library for that platform. Build the jar on it, or name a library with -D"
+              + LIBRARY
+              + ". If the platform was misjudged, set -D"
+              + PLATFORM
+              + ".");
+    }
+    // An installed library is copied too if need be: the JVM gives one file to one class loader.
+    for (String directory : directories()) {
+      try (PrivateCopy copy = new PrivateCopy(Paths.get(directory), fileName);
+          InputStream library = openLibrary()) {
+        if (tryToLoad(copy.write(library))) {
+          return;
+        }
+      } catch (IOException | InvalidPathException e) {
+        attempts.add(directory + ": cannot write there (" + e + ")");
+      }
+    }
+    throw failure(
+        "Set -D"
+            + DIRECTORY
+            + " to a writable directory that is not mounted noexec, or install "
+            + fileName
+            + " from the jar and name it with -D"
+            + LIBRARY
+            + ". On Linux the library needs glibc 2.17 or later, or musl.");
+  }
+
+  private InputStream openLibrary() throws IOException {
+    return installed == null
+        ? Native.class.getResourceAsStream(platform + "/" + fileName)
+        : Files.newInputStream(Paths.get(installed));
+  }
+
+  private static Set<String> directories() {
+    Set<String> directories = new LinkedHashSet<>();
+    if (System.getProperty(DIRECTORY) != null) {
+      directories.add(System.getProperty(DIRECTORY));
+      return directories;
+    }
+    for (String property : new String[] {"java.io.tmpdir", "user.home", "user.dir"}) {
+      directories.add(System.getProperty(property));
+    }
+    return directories;
+  }
+
+  private boolean tryToLoad(Path file) {
+    try {
+      System.load(file.toString());
+      return true;
+    } catch (UnsatisfiedLinkError e) {
+      attempts.add(file + ": cannot load it (" + e.getMessage() + ")");
+      return false;
+    } catch (RuntimeException e) {
+      if (!e.getClass().getSimpleName().equals("IllegalCallerException")) {
+        throw e;
+      }
+      attempts.add(e.getMessage());
+      throw failure(
+          "Start Java with --enable-native-access=ALL-UNNAMED (on the module path, name this jar's"
+              + " module instead), or put \"Enable-Native-Access: ALL-UNNAMED\" in the manifest of"
+              + " the executable jar.");
+    }
+  }
+
+  private IllegalStateException failure(String fix) {
+    List<String> lines = new ArrayList<>(attempts);
+    lines.add(0, "mcp-graft cannot load its native library for " + platform + ".");
+    return new IllegalStateException(String.join("\n  ", lines) + "\n" + fix);
+  }
+
+  /** This request, and the answer's first fourteen bytes, are the same in every version. */
+  private static void checkVersion() {
+    byte[] answer = Native.cross(Request.VERSION.ordinal(), 0, 0, new byte[0], 0, new byte[14]);
+    String version = new String(answer, 14, answer.length - 14, StandardCharsets.UTF_8);
+    if (!version.equals(VERSION)) {
+      throw new IllegalStateException(
+          "The native library is of version "
+              + version
+              + ", but this jar needs "
+              + VERSION
+              + ". Install the one from this jar, or leave out -D"
+              + LIBRARY
+              + ".");
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package io.github.mcpgraft.internal.invoke;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.mcpgraft.McpContext;
+import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.bridge.Channel;
+import io.github.mcpgraft.internal.bridge.Kind;
+import io.github.mcpgraft.internal.bridge.Request;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+
+/** A job from the engine. Whatever happens to it, the engine gets one reply. */
+final class NativeCall implements Call {
+  /** Made in advance, since the cause may be a full heap. */
+  private static final byte[] FAILURE =
+      "The call failed on the server, and may have run. The server's log has the cause."
+          .getBytes(UTF_8);
+
+  private final NativeServer server;
+  private final long job;
+  private Channel channel;
+  private HostExchange exchange;
+  private String callerName;
+  private McpContext context;
+  private Map<Class<?>, Object> attachments;
+  private ReplyKind replyKind;
+  private volatile Runnable settledReply;
+  private CompletionStage<?> awaited;
+  private BiConsumer<Object, Throwable> nextStep;
+
+  private NativeCall(NativeServer server, Channel channel, HostExchange exchange) {
+    this.server = server;
+    this.job = channel.number();
+    this.channel = channel;
+    this.exchange = exchange;
+  }
+
+  /**
+   * Runs the job that the channel holds, and leaves its reply in the channel's outgoing bytes.
+   *
+   * @return the reply's kind, or null if the call goes on without this thread
+   */
+  static ReplyKind run(NativeServer server, Channel channel, HostExchange exchange) {
+    try {
+      NativeCall call = new NativeCall(server, channel, exchange);
+      Operation operation = server.registration.operation(channel.takeInt());
+      call.callerName = channel.takeField(UTF_8);
+      if (operation == null) {
+        call.replyText(ReplyKind.FAILED, "It was removed from the server, and did not run.");
+      } else {
+        operation.run(call);
+      }
+      return call.conclude();
+    } catch (Throwable failure) {
+      return fail(channel, failure);
+    }
+  }
+
+  /** Logs a failure that nothing else handled, and leaves its reply in the channel. */
+  static ReplyKind fail(Channel channel, Throwable failure) {
+    channel.outgoing.size = 0;
+    channel.outgoing.append(FAILURE);
+    Threads.report("A call failed.", failure);
+    return ReplyKind.FAILED;
+  }
+
+  private ReplyKind conclude() {
+    while (awaited instanceof CompletableFuture && ((CompletableFuture<?>) awaited).isDone()) {
+      CompletionStage<?> done = awaited;
+      awaited = null;
+      done.whenComplete(nextStep);
+    }
+    if (awaited != null) {
+      suspend();
+      return null;
+    }
+    if (isSettled()) {
+      settledReply.run();
+    }
+    if (replyKind == null) {
+      throw new IllegalStateException("The operation ended with no reply.");
+    }
+    return replyKind;
+  }
+
+  private void suspend() {
+    CompletionStage<?> stage = awaited;
+    awaited = null;
+    exchange = null;
+    channel.outgoing.size = 0;
+    channel = null;
+    // The completing thread is the host's, and has thread-locals of its own that hooks would upset.
+    stage.whenComplete(
+        (result, failure) -> {
+          try {
+            server.execute(() -> resume(result, failure));
+          } catch (IllegalStateException closed) {
+            Log.MAIN.warn("A call ended after its server had closed; its result is dropped.");
+          }
+        });
+  }
+
+  private void resume(Object result, Throwable failure) {
+    Channel own = new Channel();
+    channel = own;
+    ReplyKind kind;
+    try {
+      nextStep.accept(result, failure);
+      kind = conclude();
+    } catch (Throwable unhandled) {
+      kind = fail(own, unhandled);
+    }
+    if (kind != null) {
+      own.send(Request.FINISH, kind.ordinal(), server.handle, job);
+    }
+  }
+
+  /** Runs {@code step} once the stage is complete, and holds no thread until then. */
+  void resumeAfter(CompletionStage<?> stage, BiConsumer<Object, Throwable> step) {
+    awaited = stage;
+    nextStep = step;
+  }
+
+  boolean hasReply() {
+    return replyKind != null;
+  }
+
+  void discardReply() {
+    replyKind = null;
+  }
+
+  boolean isSettled() {
+    return settledReply != null;
+  }
+
+  @Override
+  public byte[] input() {
+    return channel.bytes();
+  }
+
+  @Override
+  public int inputStart() {
+    return channel.start();
+  }
+
+  @Override
+  public int inputEnd() {
+    return channel.end();
+  }
+
+  @Override
+  public Object inputJson() {
+    return Json.read(channel.payload());
+  }
+
+  @Override
+  public String callerName() {
+    return callerName.isEmpty() ? null : callerName;
+  }
+
+  @Override
+  public McpContext context() {
+    if (context == null) {
+      context = server.registration.contexts.apply(this);
+    }
+    return context;
+  }
+
+  @Override
+  public Object query(Object question) {
+    Channel own = new Channel();
+    own.outgoing.append(Json.write(question));
+    boolean answered = own.send(Request.QUERY, 0, server.handle, job) == Kind.DONE;
+    return answered && own.start() < own.end() ? Json.read(own.payload()) : null;
+  }
+
+  @Override
+  public HostExchange exchange() {
+    return exchange;
+  }
+
+  @Override
+  public <T> T attached(Class<T> key) {
+    return attachments == null ? null : key.cast(attachments.get(key));
+  }
+
+  @Override
+  public <T> void attach(Class<T> key, T value) {
+    if (attachments == null) {
+      attachments = new HashMap<>();
+    }
+    attachments.put(key, value);
+  }
+
+  @Override
+  public void settle(ReplyKind kind, Object json) {
+    settledReply = () -> replyJson(kind, json);
+  }
+
+  @Override
+  public Buffer reply(ReplyKind kind) {
+    replyKind = kind;
+    channel.outgoing.size = 0;
+    return channel.outgoing;
+  }
+}

@@ -1,0 +1,201 @@
+package io.github.mcpgraft.internal.invoke;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.bridge.Channel;
+import io.github.mcpgraft.internal.bridge.NativeLog;
+import io.github.mcpgraft.internal.bridge.Request;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** The life of one server in the native library: opened, started, drained, closed. */
+public final class NativeServer implements Engine, Endpoint {
+  /** How long threads that have nothing left to do get to end. */
+  private static final long EXIT_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private enum State {
+    REGISTERED,
+    SERVING,
+    CLOSING
+  }
+
+  final long handle;
+  final Registration registration;
+  final Lanes lanes = new Lanes(this);
+
+  private final Workers workers = new Workers(this);
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile State state = State.REGISTERED;
+  private volatile int port;
+  private Thread shutdownHook;
+  private Thread keeper;
+
+  private NativeServer(Registration registration, long handle) {
+    this.registration = registration;
+    this.handle = handle;
+  }
+
+  /**
+   * Opens an engine with what the builder has gathered.
+   *
+   * @throws IllegalStateException with every problem found
+   */
+  public static NativeServer open(Registration registration) {
+    NativeServer server = null;
+    try {
+      byte[] settings = Json.write(registration.settings());
+      server = new NativeServer(registration, Channel.ask(Request.OPEN, 0, 0, settings).number());
+    } catch (IllegalArgumentException refusal) {
+      registration.refused(refusal);
+    }
+    try {
+      registration.publish(server);
+      for (Consumer<Engine> step : registration.onOpen) {
+        step.accept(server);
+      }
+    } catch (RuntimeException | Error failure) {
+      if (server != null) {
+        server.close();
+      }
+      throw failure;
+    }
+    NativeLog.collect();
+    return server;
+  }
+
+  @Override
+  public synchronized void start() {
+    if (state == State.CLOSING) {
+      throw new IllegalStateException("The MCP server is closed. Register a new one.");
+    }
+    if (state == State.SERVING) {
+      return;
+    }
+    try {
+      port = (int) Channel.ask(Request.START, handle).number();
+    } catch (IllegalArgumentException refusal) {
+      throw new IllegalStateException(refusal.getMessage());
+    }
+    state = State.SERVING;
+    workers.add();
+    // A container decides for itself when to stop, and a hook would pin the application's loader.
+    if (!"container".equals(registration.transport)) {
+      keeper = Threads.create("keeper", false, this::awaitClose);
+      keeper.start();
+      shutdownHook = Threads.create("shutdown", false, this::close);
+      Runtime.getRuntime().addShutdownHook(shutdownHook);
+    }
+  }
+
+  /** The port that the server listens on; 0 if it has none. */
+  public int port() {
+    return port;
+  }
+
+  boolean isServing() {
+    return state == State.SERVING;
+  }
+
+  @Override
+  public void serve(HostExchange exchange) throws IOException {
+    if (state == State.REGISTERED) {
+      Refusal.send(exchange, 503, "The MCP server is registered, but start() has not been called.");
+    } else {
+      lanes.serve(exchange);
+    }
+  }
+
+  @Override
+  public Object command(String name, Map<String, Object> arguments) {
+    Channel channel = new Channel();
+    channel.putField(name.getBytes(UTF_8));
+    channel.outgoing.append(Json.write(arguments));
+    channel.send(Request.COMMAND, 0, handle, 0);
+    return Json.read(channel.expectDone().payload());
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    workers.execute(task);
+  }
+
+  @Override
+  public void close() {
+    if (workers.includesThisThread() || lanes.includesThisThread()) {
+      // The drain would wait for the very call that asks for it.
+      Threads.create("closer", false, this::close).start();
+      return;
+    }
+    boolean first;
+    synchronized (this) {
+      first = state != State.CLOSING;
+      state = State.CLOSING;
+    }
+    if (first) {
+      shutDown();
+    }
+    awaitClose();
+  }
+
+  private void shutDown() {
+    try {
+      long grace = registration.shutdownGrace.toMillis();
+      if (Channel.ask(Request.DRAIN, handle, grace, new byte[0]).number() == 0) {
+        Log.MAIN.warn(
+            "Closing with calls still running after " + grace + " ms; they get no reply.");
+      }
+      long deadline = System.nanoTime() + EXIT_NANOS;
+      while (!lanes.allAnswered() && System.nanoTime() < deadline) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+      }
+    } finally {
+      release();
+    }
+  }
+
+  private void release() {
+    try {
+      Channel.ask(Request.CLOSE, handle);
+      lanes.endDetached();
+      workers.join(System.nanoTime() + EXIT_NANOS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      try {
+        registration.onClose.forEach(Runnable::run);
+        NativeLog.collect();
+        removeShutdownHook();
+      } finally {
+        closed.countDown();
+      }
+    }
+  }
+
+  private void removeShutdownHook() {
+    try {
+      if (shutdownHook != null) {
+        Runtime.getRuntime().removeShutdownHook(shutdownHook);
+      }
+    } catch (IllegalStateException ignored) {
+      // The JVM is shutting down already.
+    }
+  }
+
+  /** Blocks until the server has closed, or this thread is interrupted. */
+  public void awaitClose() {
+    try {
+      closed.await();
+      if (keeper != null && keeper != Thread.currentThread()) {
+        keeper.join();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.github.mcpgraft.internal.invoke;
+
+import io.github.mcpgraft.internal.bridge.Channel;
+import io.github.mcpgraft.internal.bridge.Kind;
+import io.github.mcpgraft.internal.bridge.NativeLog;
+import io.github.mcpgraft.internal.bridge.Request;
+import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The threads that wait in the engine for work. The engine says when to add one or to end one. */
+final class Workers {
+  private final NativeServer server;
+  private final ClassLoader applicationLoader = Thread.currentThread().getContextClassLoader();
+  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger lastNumber = new AtomicInteger();
+
+  Workers(NativeServer server) {
+    this.server = server;
+  }
+
+  void add() {
+    long lane = Channel.ask(Request.NEW_WORKER, server.handle).number();
+    Thread thread = null;
+    try {
+      // A daemon, since a thread in native code ignores interrupts and would hold the JVM open.
+      thread = Threads.create("worker-" + lastNumber.incrementAndGet(), true, new Worker(lane));
+      thread.setContextClassLoader(applicationLoader);
+      threads.add(thread);
+      thread.start();
+    } catch (RuntimeException | Error failure) {
+      Channel.ask(Request.RELEASE, lane);
+      if (thread != null) {
+        threads.remove(thread);
+      }
+      throw failure;
+    }
+  }
+
+  void execute(Runnable task) {
+    tasks.add(task);
+    Channel.ask(Request.HOST_TASK, server.handle);
+  }
+
+  boolean includesThisThread() {
+    return threads.contains(Thread.currentThread());
+  }
+
+  /** Waits for the workers to end, until a time by {@link System#nanoTime}. */
+  void join(long deadline) throws InterruptedException {
+    for (Thread thread : threads) {
+      TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+    }
+    tasks.clear();
+  }
+
+  private final class Worker implements Runnable {
+    private final long lane;
+    private final Channel channel = new Channel();
+    private long finishedJob;
+    private ReplyKind reply;
+
+    Worker(long lane) {
+      this.lane = lane;
+    }
+
+    @Override
+    public void run() {
+      Thread thread = Thread.currentThread();
+      boolean retired = false;
+      while (!retired) {
+        try {
+          retired = !step();
+        } catch (Throwable failure) {
+          Threads.report("A worker failed, and goes on.", failure);
+        }
+        // What one call did to the thread must not reach the next.
+        Thread.interrupted();
+        thread.setContextClassLoader(applicationLoader);
+      }
+      if (channel.send(Request.RELEASE, lane) == Kind.DONE && server.isServing()) {
+        threads.remove(thread);
+      }
+    }
+
+    private boolean step() {
+      long job = reply == null ? 0 : finishedJob;
+      int detail = reply == null ? 0 : reply.ordinal();
+      reply = null;
+      try {
+        channel.send(Request.NEXT, detail, lane, job);
+      } catch (OutOfMemoryError noRoomForInput) {
+        if (channel.kind() != Kind.JOB) {
+          throw noRoomForInput;
+        }
+        finishedJob = channel.number();
+        reply = NativeCall.fail(channel, noRoomForInput);
+        return true;
+      }
+      if (channel.flag()) {
+        addColleague();
+      }
+      switch (channel.kind()) {
+        case JOB:
+          finishedJob = channel.number();
+          reply = NativeCall.run(server, channel, null);
+          return true;
+        case PUMP:
+          server.lanes.pump(channel.number(), channel);
+          return true;
+        case HOST_TASK:
+          tasks.remove().run();
+          return true;
+        case CLOSE:
+          server.close();
+          return true;
+        case LOG:
+        case FAULT:
+          NativeLog.collect();
+          return true;
+        default:
+          return false;
+      }
+    }
+
+    private void addColleague() {
+      try {
+        add();
+      } catch (Throwable failure) {
+        if (server.isServing()) {
+          Threads.report("Cannot start another worker; calls wait for those that run.", failure);
+        }
+      }
+    }
+  }
+}
