@@ -1,0 +1,105 @@
+//! Checked bytes back to JSON: properties in declared order, map keys sorted, no white space.
+
+use crate::MAX_DEPTH;
+use crate::format::{END, NULL_FLAG, Reader, tag};
+use crate::model::{ANY_LIST, ANY_MAP, Bean, ListType, MapType, Model, Type};
+use crate::scalar::{Decimal, Scalar};
+
+pub(crate) fn arguments(model: &Model, checked: &[u8]) -> Option<String> {
+    Decoder { beans: &model.beans, reader: Reader(checked) }.bean(model.root(), 1)
+}
+
+pub(crate) fn value(model: &Model, of: &Type, checked: &[u8]) -> Option<String> {
+    Decoder { beans: &model.beans, reader: Reader(checked) }.value(of, 0)
+}
+
+pub(crate) fn any(tagged: &[u8]) -> Option<String> {
+    Decoder { beans: &[], reader: Reader(tagged) }.any(0)
+}
+
+/// A map's key as plain text.
+pub(crate) fn key_text(keys: &Scalar, checked: &[u8]) -> Option<String> {
+    let json = keys.read(&mut Reader(checked))?;
+    Some(serde_json::from_str(&json).unwrap_or(json))
+}
+
+/// The text as a JSON string.
+pub(crate) fn quoted(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}
+
+struct Decoder<'d> {
+    beans: &'d [Bean],
+    reader: Reader<'d>,
+}
+
+impl Decoder<'_> {
+    /// `depth` counts the lists and objects around the value.
+    fn value(&mut self, of: &Type, depth: usize) -> Option<String> {
+        match of {
+            _ if depth > MAX_DEPTH => None,
+            Type::Scalar(scalar) => scalar.read(&mut self.reader),
+            Type::List(list) => self.list(list, depth + 1),
+            Type::Map(map) => self.map(map, depth + 1),
+            Type::Bean(index) => self.bean(&self.beans[*index], depth + 1),
+            Type::Any { .. } => self.any(depth),
+        }
+    }
+
+    fn bean(&mut self, bean: &Bean, depth: usize) -> Option<String> {
+        let mut members = Vec::new();
+        loop {
+            let number = self.reader.u16()?;
+            if number == END {
+                return Some(object(members));
+            }
+            let index = usize::from(number & !NULL_FLAG).checked_sub(1)?;
+            let property = bean.properties.get(index)?;
+            let value =
+                if number & NULL_FLAG == 0 { self.value(&property.of, depth)? } else { "null".to_owned() };
+            members.push((index, quoted(property.declared_name()), value));
+        }
+    }
+
+    fn list(&mut self, list: &ListType, depth: usize) -> Option<String> {
+        let items: Option<Vec<_>> =
+            (0..self.reader.count()?).map(|_| self.value(&list.items, depth)).collect();
+        Some(["[", &items?.join(","), "]"].concat())
+    }
+
+    fn map(&mut self, map: &MapType, depth: usize) -> Option<String> {
+        let entries = (0..self.reader.count()?).map(|_| {
+            let key = map.keys.read(&mut self.reader)?;
+            Some((0, if key.starts_with('"') { key } else { quoted(&key) }, self.value(&map.items, depth)?))
+        });
+        entries.collect::<Option<_>>().map(object)
+    }
+
+    fn any(&mut self, depth: usize) -> Option<String> {
+        match self.reader.u8()? {
+            tag::NULL => Some("null".to_owned()),
+            tag::FALSE => Some("false".to_owned()),
+            tag::TRUE => Some("true".to_owned()),
+            tag::LONG => self.reader.i64().map(|long| long.to_string()),
+            tag::BIG_INTEGER | tag::DECIMAL => {
+                Decimal::read(&mut self.reader).map(|number| number.to_string())
+            }
+            tag::STRING => self.reader.string().map(quoted),
+            tag::LIST => self.list(&ANY_LIST, depth + 1),
+            tag::OBJECT => self.map(&ANY_MAP, depth + 1),
+            _ => None,
+        }
+    }
+}
+
+/// Joins (rank, key, value) triples in the order of rank, then key.
+fn object(mut members: Vec<(usize, String, String)>) -> String {
+    members.sort_unstable();
+    let mut json =
+        String::with_capacity(members.iter().map(|(_, key, value)| key.len() + value.len() + 2).sum());
+    json.push('{');
+    for (position, (_, key, value)) in members.iter().enumerate() {
+        json.extend([if position == 0 { "" } else { "," }, key, ":", value]);
+    }
+    json + "}"
+}

@@ -1,0 +1,317 @@
+//! Checks JSON text against a model in one pass, and writes the checked format as it goes.
+
+mod any;
+mod bean;
+mod collection;
+pub(crate) mod problems;
+
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
+
+use self::problems::{Problems, Stop};
+use crate::MAX_DEPTH;
+use crate::client_keys::{CALL_ID, is_client_key};
+use crate::members::Members;
+use crate::model::{Bean, Model, Property, Type};
+use crate::names::{fold, only};
+use crate::scalar::{Misfit, Scalar, Token};
+
+/// The subject of a sentence about the arguments as a whole.
+pub(crate) const WHOLE: &str = "The input";
+/// Each level of JSON inside a string is read once more.
+const MAX_EMBEDDING: usize = 3;
+/// Defaults and exponents make the checked form larger than its text, but only so much.
+const MAX_GROWTH: usize = 16;
+const FREE_GROWTH: usize = 1 << 20;
+/// Keeps every length within the format's 30 bits.
+const MAX_CHECKED_BYTES: usize = 1 << 29;
+
+/// Checks a call's arguments. `withheld` names a top-level key to drop.
+pub(crate) fn arguments(model: &Model, text: &str, withheld: Option<&str>) -> Result<Vec<u8>, String> {
+    let check = |text: &str| {
+        let mut checker = Checker::new(&model.beans, text.len());
+        checker.withheld = withheld;
+        checker.run(text.as_bytes(), WHOLE, |checker, json, peek| checker.root(model.root(), json, peek))
+    };
+    check(text)
+        .or_else(|message| unwrapped(model, text, withheld).map_or(Err(message), |inner| check(&inner)))
+}
+
+/// The inner object of `{"user": {...}}`, where `user` is the parameter that the arguments were lifted out of.
+fn unwrapped<'t>(model: &Model, text: &'t str, withheld: Option<&str>) -> Option<Cow<'t, str>> {
+    let wrapper = model.wrapper.as_deref().filter(|wrapper| model.root().find(wrapper, 0).is_none())?;
+    let members = Members::split(text).ok()?;
+    let has_call_id = members.get(CALL_ID).is_some();
+    let is_extra = |key: &str| {
+        withheld == Some(key)
+            || (is_client_key(key, || has_call_id) && model.root().find_exact(key, 0).is_none())
+    };
+    let (key, inner) = only(members.0.into_iter().filter(|(key, _)| !is_extra(key)))?;
+    (fold(&key) == fold(wrapper)).then_some(inner)
+}
+
+/// Checks that any JSON keeps to the limits and has no conflicting keys, and gives it as a tagged value.
+pub(crate) fn any(json: &[u8]) -> Result<Vec<u8>, String> {
+    Checker::new(&[], json.len())
+        .run(json, WHOLE, |checker, json, peek| checker.any(false, json, peek).map(drop))
+}
+
+/// The checked form of a property's default; empty if it has none, or one that means "no value".
+pub(crate) fn default_of(model: &Model, property: &Property) -> Result<Vec<u8>, String> {
+    let Some(default) = &property.default else { return Ok(Vec::new()) };
+    Checker::new(&model.beans, default.len()).run(default.as_bytes(), "it", |checker, json, peek| {
+        checker.value(&property.of, json, peek).map(drop)
+    })
+}
+
+/// Refuses a model with a default that would fail a call.
+pub(crate) fn verify_defaults(model: &Model) -> Result<(), String> {
+    for bean in model.beans.iter().chain([model.root()]) {
+        for property in &bean.properties {
+            default_of(model, property).map_err(|problem| {
+                format!("the default of {} does not fit: {problem}", bean.path_to(property.declared_name()))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// What stood where a value was due.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Found {
+    /// It has been written, or a problem has been noted.
+    Value,
+    /// `null`, or the text "null" where that does not fit.
+    Null,
+    /// Blank text, where that does not fit.
+    Blank,
+}
+
+impl Found {
+    fn in_text(text: &str) -> Option<Self> {
+        match text.trim() {
+            "" => Some(Self::Blank),
+            "null" => Some(Self::Null),
+            _ => None,
+        }
+    }
+}
+
+/// Where a property, an entry or a set's item lies in the output. Its key comes first.
+#[derive(Clone, Copy)]
+struct Span {
+    start: usize,
+    key_end: usize,
+    end: usize,
+}
+
+struct Checker<'m> {
+    beans: &'m [Bean],
+    withheld: Option<&'m str>,
+    out: Vec<u8>,
+    max_bytes: usize,
+    /// A stack: each open bean, map or set owns the spans from where it began.
+    spans: Vec<Span>,
+    problems: Problems,
+    depth: usize,
+    embedding: usize,
+}
+
+impl<'m> Checker<'m> {
+    fn new(beans: &'m [Bean], text_length: usize) -> Self {
+        Self {
+            beans,
+            withheld: None,
+            out: Vec::with_capacity(text_length + 32),
+            max_bytes: text_length
+                .saturating_mul(MAX_GROWTH)
+                .saturating_add(FREE_GROWTH)
+                .min(MAX_CHECKED_BYTES),
+            spans: Vec::new(),
+            problems: Problems::default(),
+            depth: 0,
+            embedding: 0,
+        }
+    }
+
+    fn run(
+        mut self,
+        text: &[u8],
+        whole: &str,
+        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<(), Stop>,
+    ) -> Result<Vec<u8>, String> {
+        match self.document(text, check).and_then(|()| self.keep_to_size()) {
+            Ok(()) if self.problems.len() == 0 => Ok(self.out),
+            _ => Err(self.problems.message(whole)),
+        }
+    }
+
+    fn document<T>(
+        &mut self,
+        text: &[u8],
+        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let mut json = Jiter::new(text);
+        let peek = self.parsed(json.peek())?;
+        let found = check(self, &mut json, peek)?;
+        self.parsed(json.finish())?;
+        Ok(found)
+    }
+
+    #[inline(always)]
+    fn value(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+        match of {
+            Type::Scalar(scalar) if !matches!(peek, Peek::Null | Peek::Array | Peek::Object) => {
+                let token = self.token(json, peek)?;
+                match scalar.write(token, &mut self.out) {
+                    Ok(()) => Ok(Found::Value),
+                    Err(misfit) => self.misfit(scalar, token, misfit),
+                }
+            }
+            _ => self.structure(of, json, peek),
+        }
+    }
+
+    fn structure(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+        match (of, peek) {
+            (Type::Bean(index), Peek::Object) => self.bean(&self.beans[*index], json)?,
+            (Type::List(list), Peek::Array) => self.list(list, json)?,
+            (Type::Map(map), Peek::Object) => self.map(map, json)?,
+            (_, Peek::Null) => return self.parsed(json.known_null()).map(|()| Found::Null),
+            (Type::Any { as_text }, _) => return self.any(*as_text, json, peek),
+            _ => return self.other_shape(of, json, peek),
+        }
+        Ok(Found::Value)
+    }
+
+    /// A value that is not of the advertised shape: JSON in a string, one item for a list, or a mistake.
+    #[cold]
+    fn other_shape(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+        let mut may_be_one_item = true;
+        if peek == Peek::String {
+            let mut ahead = json.clone();
+            let text = self.parsed(ahead.known_str())?;
+            let mut found = Found::in_text(text);
+            if found.is_none() && self.holds_json(text) {
+                found = Some(self.embedded(text, |checker, json, peek| checker.value(of, json, peek))?);
+            }
+            // "a, b" could be one item or two, and "[a]" is a list gone wrong.
+            may_be_one_item = !text.contains([',', '，', '、', ';', '\n']) && !looks_like_json(text);
+            if let Some(found) = found {
+                *json = ahead;
+                return Ok(found);
+            }
+        }
+        match of {
+            Type::List(list) if may_be_one_item => self.list_of_one(list, json, peek)?,
+            _ => self.refuse(&of.expected(), json, peek)?,
+        }
+        Ok(Found::Value)
+    }
+
+    /// Whether a string holds a JSON object or list that may be read in its place.
+    fn holds_json(&self, text: &str) -> bool {
+        let mut json = Jiter::new(text.as_bytes());
+        self.embedding < MAX_EMBEDDING && looks_like_json(text) && json.next_skip().and(json.finish()).is_ok()
+    }
+
+    fn embedded<T>(
+        &mut self,
+        text: &str,
+        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        self.embedding += 1;
+        let found = self.document(text.as_bytes(), check);
+        self.embedding -= 1;
+        found
+    }
+
+    /// Notes that the next value is not what was expected, and passes over it.
+    fn refuse(&mut self, expected: &str, json: &mut Jiter<'_>, peek: Peek) -> Result<(), Stop> {
+        let (shown, misfit) = match peek {
+            Peek::Array | Peek::Object | Peek::Null => {
+                self.parsed(json.known_skip(peek))?;
+                let shapes = [(Peek::Array, "a list"), (Peek::Object, "an object")];
+                let shape = shapes.iter().find(|(shape, _)| *shape == peek);
+                (shape.map_or("null", |(_, name)| name).to_owned(), Misfit(None))
+            }
+            _ => {
+                let token = self.token(json, peek)?;
+                let is_broken = looks_like_json(token.text());
+                (token.shown(), Misfit(is_broken.then(|| "Send the JSON itself, not a string.".into())))
+            }
+        };
+        self.problems.add(None, must_be(expected, &shown, misfit))
+    }
+
+    #[cold]
+    fn misfit(&mut self, scalar: &Scalar, token: Token<'_>, misfit: Misfit) -> Result<Found, Stop> {
+        if let Some(found) = Found::in_text(token.text()) {
+            return Ok(found);
+        }
+        self.problems.add(None, must_be(&scalar.expected(), &token.shown(), misfit)).map(|()| Found::Value)
+    }
+
+    #[inline(always)]
+    fn token<'t>(&mut self, json: &'t mut Jiter<'_>, peek: Peek) -> Result<Token<'t>, Stop> {
+        match peek {
+            Peek::String => self.parsed(json.known_str()).map(Token::Text),
+            Peek::True | Peek::False => self.parsed(json.known_bool(peek)).map(Token::Boolean),
+            _ => self.parsed(json.known_number_bytes(peek)).map(Token::Number),
+        }
+    }
+
+    /// Steps into a list or an object. Whoever calls this lowers `depth` again, unless checking stops.
+    #[inline]
+    fn descend(&mut self) -> Result<(), Stop> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(self.problems.stop(too_deep()));
+        }
+        self.keep_to_size()
+    }
+
+    #[inline]
+    fn keep_to_size(&mut self) -> Result<(), Stop> {
+        if self.out.len() > self.max_bytes {
+            return Err(self
+                .problems
+                .stop("makes the input too large. Send fewer items at a time.".to_owned()));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn parsed<T>(&mut self, result: Result<T, JiterError>) -> Result<T, Stop> {
+        result.map_err(|error| self.problems.stop(unreadable(&error)))
+    }
+}
+
+fn looks_like_json(text: &str) -> bool {
+    text.trim_ascii_start().starts_with(['{', '['])
+}
+
+fn must_be(expected: &str, shown: &str, misfit: Misfit) -> String {
+    let why = misfit.0.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+    format!("must be {expected}, but was {shown}.{why}")
+}
+
+fn too_deep() -> String {
+    format!("is nested more than {MAX_DEPTH} levels deep.")
+}
+
+#[cold]
+fn unreadable(error: &JiterError) -> String {
+    use JsonErrorType::{
+        LoneLeadingSurrogateInHexEscape, NumberOutOfRange, RecursionLimitExceeded, UnexpectedEndOfHexEscape,
+    };
+    match &error.error_type {
+        JiterErrorType::JsonError(RecursionLimitExceeded) => too_deep(),
+        JiterErrorType::JsonError(NumberOutOfRange) => "holds a number with too many digits.".to_owned(),
+        JiterErrorType::JsonError(LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape) => {
+            "holds half of a surrogate pair, which is not a character.".to_owned()
+        }
+        other => format!("is not valid JSON: {other}."),
+    }
+}

@@ -1,0 +1,268 @@
+//! Rewrites `java.util.regex` syntax so that it keeps its meaning: in Java `\d` and `\w` are ASCII,
+//! `.` stops at five line ends, and `$` also matches before the last of them.
+
+use std::fmt::Write;
+
+const LINE_ENDS: &str = r"\n\r\x{85}\x{2028}\x{2029}";
+const POSIX_CLASSES: [&str; 13] = [
+    "Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl",
+    "XDigit", "Space",
+];
+
+/// What the translation found out about a pattern.
+#[derive(Debug, Default)]
+pub(super) struct Traits {
+    /// It uses syntax that JavaScript, or a client's narrower dialect, lacks.
+    pub(super) java_only: bool,
+    pub(super) backtracks: bool,
+    pub(super) ignores_ascii_case: bool,
+}
+
+pub(super) fn translate(source: &str) -> Result<(String, Traits), String> {
+    let mut translator = Translator { rest: source, ..Translator::default() };
+    while let Some(c) = translator.next() {
+        match c {
+            '\\' => translator.escape()?,
+            '[' => translator.open_class(),
+            _ if translator.open_classes > 0 => translator.class_member(c),
+            _ => translator.operator_or_literal(c)?,
+        }
+    }
+    if translator.traits.ignores_ascii_case && translator.has_cased_non_ascii {
+        return Err("it ignores the case of ASCII letters only, yet holds other letters".to_owned());
+    }
+    Ok((translator.out, translator.traits))
+}
+
+#[derive(Default)]
+struct Translator<'p> {
+    rest: &'p str,
+    out: String,
+    traits: Traits,
+    open_classes: usize,
+    open_groups: usize,
+    dot_matches_all: bool,
+    has_cased_non_ascii: bool,
+    /// Inside a class: the last member was one character, so a `-` after it makes a range.
+    may_start_range: bool,
+    in_range: bool,
+}
+
+impl<'p> Translator<'p> {
+    fn next(&mut self) -> Option<char> {
+        let c = self.rest.chars().next()?;
+        self.rest = &self.rest[c.len_utf8()..];
+        Some(c)
+    }
+
+    fn eat(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn until(&mut self, end: char) -> Result<&'p str, String> {
+        let (taken, rest) = self.rest.split_once(end).ok_or_else(|| format!("a {end} is missing"))?;
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    fn literal(&mut self, c: char) {
+        self.has_cased_non_ascii |= !c.is_ascii() && (c.is_lowercase() || c.is_uppercase());
+        self.may_start_range = !std::mem::take(&mut self.in_range);
+        let _ = write!(self.out, r"\x{{{:x}}}", u32::from(c));
+    }
+
+    fn class(&mut self, members: &str, negated: bool) {
+        self.may_start_range = false;
+        let _ = write!(self.out, "[{}{members}]", if negated { "^" } else { "" });
+    }
+
+    fn backtracking(&mut self, syntax: &str) {
+        self.traits.backtracks = true;
+        self.java_only(syntax);
+    }
+
+    fn java_only(&mut self, syntax: &str) {
+        self.traits.java_only = true;
+        self.out += syntax;
+    }
+
+    fn open_class(&mut self) {
+        self.traits.java_only |= self.open_classes > 0;
+        self.open_classes += 1;
+        self.may_start_range = false;
+        let negated = self.eat("^");
+        self.out += if negated { "[^" } else { "[" };
+        if self.eat("]") {
+            self.traits.java_only = true;
+            self.literal(']');
+        }
+    }
+
+    fn class_member(&mut self, c: char) {
+        match c {
+            ']' => {
+                self.open_classes -= 1;
+                self.may_start_range = false;
+                self.out.push(']');
+            }
+            '&' if self.eat("&") => {
+                self.may_start_range = false;
+                self.java_only("&&");
+            }
+            '-' if self.may_start_range && !self.rest.starts_with([']', '[']) => {
+                (self.may_start_range, self.in_range) = (false, true);
+                self.out.push('-');
+            }
+            _ => {
+                // JavaScript refuses [\w-.].
+                self.traits.java_only |= c == '-' && self.out.ends_with(']') && !self.rest.starts_with(']');
+                self.literal(c);
+            }
+        }
+    }
+
+    fn operator_or_literal(&mut self, c: char) -> Result<(), String> {
+        match c {
+            '(' => self.open_group()?,
+            ')' => {
+                self.open_groups = self.open_groups.checked_sub(1).ok_or("a ) closes nothing")?;
+                self.out.push(c);
+            }
+            '.' if self.dot_matches_all => self.out += "(?s:.)",
+            '.' => self.class(LINE_ENDS, true),
+            // Nothing follows, and the whole value must match, so it can only be the very end.
+            '$' if self.rest.is_empty() || (self.open_groups == 0 && self.rest.starts_with('|')) => {
+                self.out.push(c);
+            }
+            '$' => self.end_of_last_line(),
+            '^' | '|' => self.out.push(c),
+            '*' | '+' | '?' | '{' => {
+                self.out.push(c);
+                if c == '{' {
+                    let counts = self.until('}')?;
+                    let _ = write!(self.out, "{counts}}}");
+                }
+                if self.eat("+") {
+                    self.backtracking("+");
+                }
+            }
+            _ => {
+                self.traits.java_only |= matches!(c, ']' | '}');
+                self.literal(c);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_of_last_line(&mut self) {
+        self.traits.backtracks = true;
+        let _ = write!(self.out, r"(?=(?:\r\n|[{LINE_ENDS}])?\z)");
+    }
+
+    fn open_group(&mut self) -> Result<(), String> {
+        self.open_groups += 1;
+        if !self.eat("?") {
+            self.out.push('(');
+        } else if self.eat(":") {
+            self.out += "(?:";
+        } else if let Some(kind) = ["=", "!", "<=", "<!", ">"].into_iter().find(|kind| self.eat(kind)) {
+            self.backtracking(&format!("(?{kind}"));
+        } else if self.eat("<") {
+            let name = self.until('>')?;
+            self.java_only(&format!("(?<{name}>"));
+        } else {
+            self.flags()?;
+        }
+        Ok(())
+    }
+
+    fn flags(&mut self) -> Result<(), String> {
+        let end = self.rest.find([')', ':']).ok_or("a ) is missing")?;
+        let (flags, rest) = self.rest.split_at(end);
+        let is_scoped = rest.starts_with(':');
+        let governs_all = !is_scoped && matches!(self.out.as_str(), "" | "(?i)");
+        if !flags.chars().all(|flag| matches!(flag, 'i' | 'u') || (flag == 's' && governs_all)) {
+            return Err(format!("(?{flags}) is not supported here"));
+        }
+        self.rest = &rest[1..];
+        self.open_groups -= usize::from(!is_scoped);
+        self.dot_matches_all |= flags.contains('s');
+        self.traits.ignores_ascii_case |= flags.contains('i') && !flags.contains('u');
+        self.java_only(match (flags.contains('i'), is_scoped) {
+            (true, true) => "(?i:",
+            (true, false) => "(?i)",
+            (false, true) => "(?:",
+            (false, false) => "",
+        });
+        Ok(())
+    }
+
+    fn escape(&mut self) -> Result<(), String> {
+        let c = self.next().ok_or("it ends in a backslash")?;
+        let is_portable = r"dDwWsStnrfu^$\.*+?()[]{}|/".contains(c) || (c == '-' && self.open_classes > 0);
+        self.traits.java_only |= !is_portable;
+        let negated = c.is_ascii_uppercase();
+        match c {
+            'd' | 'D' => self.class("0-9", negated),
+            'w' | 'W' => self.class("0-9A-Za-z_", negated),
+            's' | 'S' => self.class(r"\x20\t-\r", negated),
+            'h' | 'H' => self.class(r"\t\p{Zs}\x{180e}", negated),
+            'v' | 'V' => self.class(r"\n-\r\x{85}\x{2028}\x{2029}", negated),
+            'p' | 'P' => self.named_class(negated)?,
+            't' => self.literal('\t'),
+            'n' => self.literal('\n'),
+            'r' => self.literal('\r'),
+            'f' => self.literal('\x0c'),
+            'u' | 'x' => self.code_point(c)?,
+            'Q' => {
+                let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
+                self.rest = rest;
+                quoted.chars().for_each(|c| self.literal(c));
+            }
+            'A' | 'z' => self.java_only(&format!(r"\{c}")),
+            'Z' => self.end_of_last_line(),
+            'b' | 'B' | '1'..='9' => self.backtracking(&format!(r"(?:\{c})")),
+            'k' if self.eat("<") => {
+                let name = self.until('>')?;
+                self.backtracking(&format!(r"\k<{name}>"));
+            }
+            _ if c.is_ascii_alphanumeric() => return Err(format!(r"\{c} is not supported")),
+            _ => self.literal(c),
+        }
+        Ok(())
+    }
+
+    fn named_class(&mut self, negated: bool) -> Result<(), String> {
+        let name =
+            if self.eat("{") { self.until('}')?.to_owned() } else { self.next().into_iter().collect() };
+        if POSIX_CLASSES.contains(&name.as_str()) {
+            self.class(&format!("[:{}:]", name.to_ascii_lowercase()), negated);
+        } else if name.starts_with("In") || name.starts_with("java") {
+            return Err(format!(r"\p{{{name}}} is not supported"));
+        } else {
+            self.class(&format!(r"\p{{{}}}", name.strip_prefix("Is").unwrap_or(&name)), negated);
+        }
+        Ok(())
+    }
+
+    fn code_point(&mut self, escape: char) -> Result<(), String> {
+        let first = self.hex(escape)?;
+        let c = if (0xd800..0xdc00).contains(&first) && self.eat(r"\u") {
+            char::decode_utf16([first as u16, self.hex('u')? as u16]).next().and_then(Result::ok)
+        } else {
+            char::from_u32(first)
+        };
+        self.literal(c.ok_or("it names half of a surrogate pair")?);
+        Ok(())
+    }
+
+    fn hex(&mut self, escape: char) -> Result<u32, String> {
+        let digits = if escape == 'x' && self.eat("{") {
+            self.until('}')?.to_owned()
+        } else {
+            (0..if escape == 'u' { 4 } else { 2 }).filter_map(|_| self.next()).collect()
+        };
+        u32::from_str_radix(&digits, 16)
+            .map_err(|_| format!(r"\{escape} is not followed by hexadecimal digits"))
+    }
+}
