@@ -1,17 +1,19 @@
 package io.github.mcpgraft.internal.servlet;
 
+import io.github.mcpgraft.internal.host.ContainerRequest;
 import io.github.mcpgraft.internal.host.EncodedReader;
 import io.github.mcpgraft.internal.invoke.HostExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.security.Principal;
 import java.util.Enumeration;
 import java.util.function.BiConsumer;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 
 /** One request and its response. All that Servlet 2.5 lacks is in {@link AsyncStream}. */
-final class ServletExchange implements HostExchange {
+final class ServletExchange implements HostExchange, ContainerRequest {
   private static final String CORS = "access-control-";
 
   private final HttpServletRequest request;
@@ -84,8 +86,23 @@ final class ServletExchange implements HostExchange {
     if (Thread.currentThread() != requestThread) {
       return null;
     }
-    Object found = type.isInstance(request) ? request : response;
+    Object found = type.isInstance(request) ? request : type.isInstance(response) ? response : this;
     return type.isInstance(found) ? type.cast(found) : null;
+  }
+
+  @Override
+  public Principal principal() {
+    return request.getUserPrincipal();
+  }
+
+  @Override
+  public Object session() {
+    return request.getSession(false);
+  }
+
+  @Override
+  public boolean hasRole(String role) {
+    return request.isUserInRole(role);
   }
 
   @Override

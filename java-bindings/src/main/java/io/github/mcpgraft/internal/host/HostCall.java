@@ -1,0 +1,98 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.AroundCall;
+import io.github.mcpgraft.HostUser;
+import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.CallInvocation;
+import java.security.Principal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** What the host's code sees of one call: its user, and stand-ins for the web layer's objects. */
+public final class HostCall {
+  final Call call;
+
+  /** The HTTP parameters that the tool sees. The query of the MCP request is not among them. */
+  final Map<String, String[]> parameters = new LinkedHashMap<>();
+
+  private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
+  private HostUser user;
+  private boolean sessionHidden;
+
+  private HostCall(Call call) {
+    this.call = call;
+  }
+
+  /** The state of this call, made on first use. */
+  public static HostCall of(Call call) {
+    HostCall state = call.attached(HostCall.class);
+    if (state == null) {
+      state = new HostCall(call);
+      call.attach(HostCall.class, state);
+    }
+    return state;
+  }
+
+  /** The state of the call that a hook surrounds. */
+  public static HostCall of(AroundCall.Invocation invocation) {
+    return of(callOf(invocation));
+  }
+
+  static Call callOf(AroundCall.Invocation invocation) {
+    return ((CallInvocation) invocation).call();
+  }
+
+  /** The user as whom the call runs, or null. */
+  public HostUser user() {
+    return user;
+  }
+
+  void proceedAs(HostUser user, AroundCall.Invocation invocation) throws Throwable {
+    this.user = user;
+    try (AutoCloseable entered = user.enter()) {
+      invocation.proceed();
+    }
+  }
+
+  /** The call's user, else whoever is signed in on its request; null for nobody. */
+  Principal principal() {
+    if (user != null) {
+      return user.principal();
+    }
+    ContainerRequest request = sessionHidden ? null : ContainerRequest.of(call.exchange());
+    return request == null ? null : request.principal();
+  }
+
+  void hideSession() {
+    sessionHidden = true;
+  }
+
+  boolean isSessionHidden() {
+    return sessionHidden;
+  }
+
+  /** Throws if the method has reported a failure through one of its arguments. */
+  void checkOutcomes() {
+    for (Object part : parts.values()) {
+      if (part instanceof Outcome) {
+        ((Outcome) part).check();
+      }
+    }
+  }
+
+  /** The call's one object of this kind, or null if nothing has asked for it. */
+  <T> T existing(Class<T> kind) {
+    return kind.cast(parts.get(kind));
+  }
+
+  /** The call's one object of this kind. */
+  <T> T part(Class<T> kind, Supplier<T> maker) {
+    T part = existing(kind);
+    if (part == null) {
+      part = maker.get();
+      parts.put(kind, part);
+    }
+    return part;
+  }
+}
