@@ -1,0 +1,41 @@
+//! The console: one static page. It holds no data, and gets all it shows with the key that its user types.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use http::HeaderValue;
+use http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use ring::digest::{SHA256, digest};
+
+use crate::exchange::{Response, ResponseBody};
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str =
+    concat!(include_str!("client.js"), include_str!("form.js"), include_str!("activity.js"), include_str!("page.js"));
+
+/// The page, under a policy that lets nothing run or load but what is in it.
+pub(crate) fn page() -> Response {
+    // A browser hashes the text after dropping the carriage returns of a Windows checkout.
+    let (style, script) = (STYLE.replace('\r', ""), SCRIPT.replace('\r', ""));
+    let policy = format!(
+        "default-src 'none'; script-src '{}'; style-src '{}'; connect-src 'self'; img-src data:; base-uri 'none'; \
+         form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        source_hash(&script),
+        source_hash(&style),
+    );
+    let html = PAGE.replace("/*style*/", &style).replace("/*script*/", &script);
+    let mut response = Response::new(ResponseBody::Whole(html.into()));
+    let headers = response.headers_mut();
+    let nothing = HeaderValue::from_static("default-src 'none'");
+    headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::try_from(policy).unwrap_or(nothing));
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/html; charset=utf-8"));
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    // Under no-referrer a browser may send "Origin: null", which the guard refuses.
+    headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+fn source_hash(text: &str) -> String {
+    format!("sha256-{}", STANDARD.encode(digest(&SHA256, text.as_bytes())))
+}
