@@ -3,15 +3,21 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use http::HeaderValue;
-use http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
 use ring::digest::{SHA256, digest};
 
 use crate::exchange::{Response, ResponseBody};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str =
-    concat!(include_str!("client.js"), include_str!("form.js"), include_str!("activity.js"), include_str!("page.js"));
+const SCRIPT: &str = concat!(
+    include_str!("client.js"),
+    include_str!("form.js"),
+    include_str!("activity.js"),
+    include_str!("page.js")
+);
 
 /// The page, under a policy that lets nothing run or load but what is in it.
 pub(crate) fn page() -> Response {
