@@ -21,6 +21,9 @@ public interface AroundCall {
     /** The caller's name. */
     String callerName();
 
+    /** The W3C {@code traceparent} that came with the call, or null. */
+    String traceParent();
+
     /** The caller, headers and the rest. */
     McpContext context();
 

@@ -3,6 +3,7 @@ package io.github.mcpgraft;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.surface.Exposed;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,6 +23,8 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
   final Map<String, Object> policy = new LinkedHashMap<>();
 
   final List<AroundCall> hooks = new ArrayList<>();
+
+  final Exposed exposed = new Exposed();
 
   /** readOnly, writes or destructive; null if undeclared. */
   String effect;
@@ -99,6 +102,9 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     int operation = registration.add(name, "readOnly".equals(effect), prepared, hooks);
     policy.putAll(Json.object("effect", effect));
     definition.putAll(Json.object("name", name, "operation", operation, "policy", policy));
+    exposed.kind = kind();
+    exposed.definition = definition;
+    registration.exposed.put(operation, exposed);
     registration.definitions(kind()).add(definition);
   }
 }

@@ -136,7 +136,7 @@ public final class Channel {
   public String takeField(Charset charset) {
     int length = takeInt();
     position += length;
-    return new String(answer, position - length, length, charset);
+    return length == 0 ? "" : new String(answer, position - length, length, charset);
   }
 
   /** The array that holds the answer. */

@@ -38,6 +38,9 @@ public interface Call {
   /** The caller's name; null for work that serves no caller. */
   String callerName();
 
+  /** The W3C {@code traceparent} that came with the call, or null. */
+  String traceParent();
+
   /** What a tool sees of this call, made on first use. */
   McpContext context();
 

@@ -134,6 +134,11 @@ final class HookedProcedure implements Operation {
     }
 
     @Override
+    public final String traceParent() {
+      return call.traceParent();
+    }
+
+    @Override
     public final McpContext context() {
       return call.context();
     }

@@ -27,6 +27,7 @@ final class NativeCall implements Call {
   private Channel channel;
   private HostExchange exchange;
   private String callerName;
+  private String traceParent;
   private McpContext context;
   private Map<Class<?>, Object> attachments;
   private ReplyKind replyKind;
@@ -51,6 +52,7 @@ final class NativeCall implements Call {
       NativeCall call = new NativeCall(server, channel, exchange);
       Operation operation = server.registration.operation(channel.takeInt());
       call.callerName = channel.takeField(UTF_8);
+      call.traceParent = channel.takeField(UTF_8);
       if (operation == null) {
         call.replyText(ReplyKind.FAILED, "It was removed from the server, and did not run.");
       } else {
@@ -162,6 +164,11 @@ final class NativeCall implements Call {
   @Override
   public String callerName() {
     return callerName.isEmpty() ? null : callerName;
+  }
+
+  @Override
+  public String traceParent() {
+    return traceParent.isEmpty() ? null : traceParent;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.invoke;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.McpContext;
+import io.github.mcpgraft.internal.surface.Exposed;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,6 +45,9 @@ public final class Registration {
 
   /** How long closing waits for running calls. */
   public Duration shutdownGrace = Duration.ofSeconds(10);
+
+  /** What each tool, resource and prompt lays open, by its operation. */
+  public final Map<Integer, Exposed> exposed = new ConcurrentHashMap<>();
 
   /** Run once the engine is open and holds the catalogue. */
   public final List<Consumer<Engine>> onOpen = new ArrayList<>();
@@ -92,6 +96,7 @@ public final class Registration {
   /** Forgets an operation. */
   public void remove(int operation) {
     operations.remove(operation);
+    exposed.remove(operation);
   }
 
   Operation operation(int id) {
