@@ -1,0 +1,188 @@
+//! From a request's credentials to its caller.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Access;
+use super::credentials::{Place, presented};
+use crate::exchange::RequestHead;
+use crate::guard::caller::{AUTHENTICATORS, HOST};
+use crate::guard::digest::Digest;
+use crate::guard::{Caller, Guard};
+use crate::host::{Host, OperationId};
+use crate::services::Clock;
+
+/// Why a request has no caller. The texts never hold a credential.
+pub(super) enum Stranger {
+    /// It carries no credential.
+    Unnamed,
+    /// Its credential is not accepted.
+    Invalid(String),
+    /// What could tell is out of reach.
+    Unchecked(String),
+}
+
+pub(super) type Identified = Result<Arc<Caller>, Stranger>;
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum HostAnswer {
+    Known { name: String, scopes: Vec<String>, attributes: BTreeMap<String, String> },
+    Refused(String),
+}
+
+/// A caller, as kept in the store for the life of a stream.
+#[derive(Serialize, Deserialize)]
+struct Voucher {
+    authenticator: String,
+    name: String,
+    scopes: Vec<String>,
+    attributes: BTreeMap<String, String>,
+    key: Option<[u8; 32]>,
+    expires: Option<u64>,
+}
+
+impl Guard {
+    pub(super) async fn identify(&self, head: &RequestHead, host: &Arc<dyn Host>) -> Identified {
+        let access = &self.access;
+        let own = access.check_credentials(head, &*self.services.clock).await;
+        let found = match (own, access.authenticator) {
+            (Err(stranger), Some(hook)) => {
+                Box::pin(self.ask_host(hook, head, host)).await.unwrap_or(Err(stranger))
+            }
+            (own, _) => own,
+        };
+        match (found, &access.anonymous) {
+            (Err(Stranger::Unnamed), Some(anonymous)) => Ok(anonymous.clone()),
+            (found, _) => found,
+        }
+    }
+
+    /// `None` if the host does not recognise the request.
+    async fn ask_host(
+        &self,
+        hook: OperationId,
+        head: &RequestHead,
+        host: &Arc<dyn Host>,
+    ) -> Option<Identified> {
+        let headers: Vec<_> = head
+            .headers
+            .iter()
+            .map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
+            .collect();
+        let request = json!({"method": head.method.as_str(), "peer": *head.peer, "headers": headers});
+        Some(match self.ask::<Option<HostAnswer>>(host, hook, &request).await.transpose()? {
+            Ok(HostAnswer::Known { name, scopes, attributes }) => Caller::named(HOST, &name)
+                .map(|caller| {
+                    Arc::new(Caller { scopes: self.access.scopes.expand(scopes), attributes, ..caller })
+                })
+                .map_err(Stranger::Invalid),
+            Ok(HostAnswer::Refused(why)) => Err(Stranger::Invalid(why)),
+            Err(failure) => Err(Stranger::Unchecked(failure.explain().into())),
+        })
+    }
+
+    /// Whether the request carries a key or a token, right or wrong.
+    pub fn has_credentials(&self, head: &RequestHead) -> bool {
+        presented(head).next().is_some()
+    }
+
+    /// A text from which any replica can [`recall`](Self::recall) this caller. It is for the store, never for a client.
+    pub fn vouch(&self, caller: &Caller) -> String {
+        let Caller { authenticator, name, scopes, attributes, key, expires } = caller.clone();
+        json!(Voucher { authenticator: authenticator.into(), name, scopes, attributes, key, expires })
+            .to_string()
+    }
+
+    /// The caller who was vouched for, unless their key has gone or their credential has expired.
+    pub async fn recall(&self, voucher: &str) -> Option<Arc<Caller>> {
+        let Voucher { authenticator, name, scopes, attributes, key, expires } =
+            serde_json::from_str(voucher).ok()?;
+        let caller = match key {
+            Some(key) => self.access.keys.find(&Digest(key)).await?,
+            None => {
+                let authenticator = AUTHENTICATORS.into_iter().find(|known| *known == authenticator)?;
+                Arc::new(Caller { authenticator, name, scopes, attributes, key, expires })
+            }
+        };
+        unexpired(caller, &*self.services.clock).ok()
+    }
+}
+
+impl Access {
+    async fn check_credentials(&self, head: &RequestHead, clock: &dyn Clock) -> Identified {
+        if self.keys.is_empty() && self.oauth.is_none() {
+            return Err(Stranger::Unnamed);
+        }
+        let mut first = None;
+        for (place, secret) in presented(head) {
+            if place == Place::Query {
+                self.allow_query()?;
+            }
+            let digest = Digest::of(&secret);
+            if first.get_or_insert((digest, place, secret)).0 != digest {
+                return Err(Stranger::Invalid(
+                    "The request carries two different credentials. Send only one.".into(),
+                ));
+            }
+        }
+        let (digest, place, secret) = first.ok_or(Stranger::Unnamed)?;
+        let caller = match (self.keys.find(&digest).await, &self.oauth) {
+            (Some(caller), _) => caller,
+            (None, Some(oauth)) if place == Place::Bearer => oauth.verify(&secret, digest).await?,
+            (None, Some(_)) if self.keys.is_empty() => {
+                return Err(Stranger::Invalid(
+                    "An access token is accepted only as Authorization: Bearer.".into(),
+                ));
+            }
+            (None, _) => return Err(Stranger::Invalid("The API key is not valid.".into())),
+        };
+        unexpired(caller, clock)
+    }
+
+    fn allow_query(&self) -> Result<(), Stranger> {
+        if !self.keys_in_query {
+            let why = "This server takes no key in the URL. Send it as X-API-Key or Authorization: Bearer.";
+            return Err(Stranger::Invalid(why.into()));
+        }
+        if !self.warned_of_query.swap(true, Ordering::Relaxed) {
+            tracing::warn!(
+                "A client sent its API key in the URL, where proxies log it. Have it use the X-API-Key header, \
+                 then close that place with noKeysInQuery()."
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn what_is_missing(&self) -> &'static str {
+        match (self.keys.is_empty(), &self.oauth) {
+            (false, None) => {
+                "An API key is missing. Send it as X-API-Key: <key> or Authorization: Bearer <key>."
+            }
+            (false, Some(_)) => {
+                "An API key or access token is missing. Send it as Authorization: Bearer <value>."
+            }
+            (true, Some(_)) => {
+                "An access token is missing. Sign in, and send it as Authorization: Bearer <token>."
+            }
+            (true, None) => "The request carries no credentials that this server accepts.",
+        }
+    }
+}
+
+pub(super) fn seconds(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
+}
+
+fn unexpired(caller: Arc<Caller>, clock: &dyn Clock) -> Identified {
+    if caller.expires.is_none_or(|end| seconds(clock.now()) < end) {
+        return Ok(caller);
+    }
+    let credential = if caller.key.is_some() { "API key" } else { "access token" };
+    Err(Stranger::Invalid(format!("The {credential} has expired.")))
+}

@@ -1,0 +1,77 @@
+//! Keeps secrets out of audit records.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use crate::guard::is_secret_name;
+
+const MASK: &str = "[redacted]";
+const MAX_DEPTH: usize = 64;
+const LONGEST_NAME: usize = 64;
+
+/// At most `limit` bytes.
+pub(super) fn shorten(text: &str, limit: usize) -> &str {
+    (0..=limit.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+/// The start of any text, up to the first value with a secret name. Where that value ends cannot be known.
+pub(super) fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
+    let text = shorten(text, limit);
+    first_secret(text).map_or(text.into(), |value| format!("{}{MASK}", &text[..value]).into())
+}
+
+/// Where the first secret value starts: in JSON, in JSON inside a string, in a query, or in `toString()` output.
+fn first_secret(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let is_secret = |separator: &usize| {
+        let quoting =
+            bytes[..*separator].iter().rev().take_while(|byte| b"\"'\\ \t\r\n".contains(byte)).count();
+        let end = separator - quoting;
+        let name =
+            bytes[..end].iter().rev().take(LONGEST_NAME).take_while(|byte| !is_delimiter(**byte)).count();
+        let name = (end - name..=end).find_map(|start| text.get(start..end)).unwrap_or_default();
+        // An escape could spell anything.
+        is_secret_name(name) || name.contains('\\') && name.contains("\\u")
+    };
+    memchr::memchr2_iter(b':', b'=', bytes).find(is_secret).map(|separator| separator + 1)
+}
+
+fn is_delimiter(byte: u8) -> bool {
+    matches!(byte, b'"' | b'{' | b'(' | b',' | b';' | b'&' | b'?' | b':' | b'=' | b'\n')
+}
+
+/// Valid JSON with its secrets masked, and whether there were any.
+pub(super) fn redact(json: String) -> (String, bool) {
+    if first_secret(&json).is_none() {
+        return (json, false);
+    }
+    let masked = mask(json.trim_start(), MAX_DEPTH);
+    let held_secret = masked.contains(MASK);
+    (masked, held_secret)
+}
+
+/// Values stay as text, so that numbers keep every digit.
+fn mask(json: &str, depth: usize) -> String {
+    let hidden = || json!(MASK).to_string();
+    let inner = |value: &RawValue| mask(value.get(), depth - 1);
+    let masked = match json.as_bytes().first() {
+        _ if depth == 0 => None,
+        Some(b'{') => serde_json::from_str::<BTreeMap<String, &RawValue>>(json).ok().map(|members| {
+            let member = |(name, value): (String, &RawValue)| {
+                format!("{}:{}", json!(name), if is_secret_name(&name) { hidden() } else { inner(value) })
+            };
+            format!("{{{}}}", members.into_iter().map(member).collect::<Vec<_>>().join(","))
+        }),
+        Some(b'[') => serde_json::from_str::<Vec<&RawValue>>(json)
+            .ok()
+            .map(|items| format!("[{}]", items.into_iter().map(inner).collect::<Vec<_>>().join(","))),
+        Some(b'"') => serde_json::from_str::<String>(json)
+            .ok()
+            .map(|text| json!(excerpt(&text, usize::MAX)).to_string()),
+        _ => Some(json.to_owned()),
+    };
+    masked.unwrap_or_else(hidden)
+}

@@ -1,0 +1,111 @@
+//! A destructive call runs only after its user has confirmed these very arguments, and then once.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::time::Duration;
+
+use bytes::Bytes;
+use serde_json::value::RawValue;
+
+use super::call::Stop;
+use super::digest::{Digest, random};
+use super::watch::Ending;
+use super::{Attempt, Guard, Outcome};
+use crate::store::StoreError;
+
+impl Guard {
+    /// Uses up the user's confirmation and returns its key in the store; `None` if the tool may go without.
+    pub(super) async fn confirm(
+        &self,
+        attempt: &Attempt<'_>,
+        checked: &[u8],
+    ) -> Result<Option<String>, Stop> {
+        let Attempt { entry, context, .. } = *attempt;
+        let (name, arguments) = (&*entry.name, attempt.canonical(checked));
+        // Another caller, tool or argument looks under another key, and finds nothing.
+        let stored_as = |question: &str| {
+            let parts = [context.caller.authenticator, &context.caller.name, name, &arguments, question];
+            format!("confirmation:{}", hex::encode(Digest::of_parts(&parts).0))
+        };
+        let unavailable = |StoreError(cause)| {
+            Stop::refused(
+                Ending::Busy,
+                format!("{name} did not run, since it cannot be confirmed just now. {cause}"),
+            )
+        };
+        if let Some((question, accepted)) = context.confirmation() {
+            let key = stored_as(&question);
+            let pending = self.services.store.take(&key).await;
+            if !accepted {
+                let why = format!("The user did not confirm this call, so {name} did not run.");
+                return Err(Stop::refused(Ending::Declined, why));
+            }
+            if pending.map_err(unavailable)?.is_some() {
+                return Ok(Some(key));
+            }
+        }
+        if !context.can_confirm() {
+            let why = format!(
+                "{name} is destructive and runs only after the user confirms it, but this client cannot ask its user \
+                 (it does not offer elicitation). Use a client that can, or have the server's owner add \
+                 confirmationOptional() to the tool."
+            );
+            return if entry.policy.confirmation_optional {
+                Ok(None)
+            } else {
+                Err(Stop::refused(Ending::Denied, why))
+            };
+        }
+        let key = format!("confirm-{}", hex::encode(random()));
+        self.await_confirmation(&stored_as(&key)).await.map_err(unavailable)?;
+        let wording = entry.policy.confirmation.as_ref().unwrap_or(&self.confirmation.wording);
+        Err(Stop(Ending::Asked, Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments) })))
+    }
+
+    pub(super) async fn await_confirmation(&self, key: &str) -> Result<(), StoreError> {
+        self.services
+            .store
+            .put(key, Bytes::from_static(b"1"), Duration::from_millis(self.confirmation.expiry))
+            .await
+    }
+}
+
+/// Fills `{tool}`, `{arguments}` and each argument's name. Values appear as JSON, so that none can pose as wording,
+/// and whatever the wording leaves out is added.
+fn word(wording: &str, tool: &str, arguments: &str) -> String {
+    let values: HashMap<String, &RawValue> = serde_json::from_str(arguments).unwrap_or_default();
+    let mut pieces = wording.split('{');
+    let mut message = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let filled = piece.split_once('}').and_then(|(name, rest)| match name {
+            "tool" => Some((tool, rest)),
+            "arguments" => Some((arguments, rest)),
+            _ => values.get(name).map(|value| (value.get(), rest)),
+        });
+        let (value, rest) = filled.unwrap_or(("{", piece));
+        push_visibly(&mut message, value);
+        message.push_str(rest);
+    }
+    let shows = |name: &str| wording.contains(&format!("{{{name}}}"));
+    if !shows("arguments") && !values.keys().all(|name| name != "tool" && shows(name)) {
+        message.push('\n');
+        push_visibly(&mut message, arguments);
+    }
+    message
+}
+
+/// Escapes the characters that hide or reorder text.
+fn push_visibly(message: &mut String, text: &str) {
+    for character in text.chars() {
+        let hides = matches!(character,
+            '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
+            | '\u{feff}' | '\u{e0000}'..='\u{e007f}');
+        if hides || character.is_control() {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                let _ = write!(message, "\\u{unit:04x}");
+            }
+        } else {
+            message.push(character);
+        }
+    }
+}

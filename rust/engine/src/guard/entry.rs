@@ -1,0 +1,166 @@
+//! A tool, resource or prompt as the guard knows it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::Guard;
+use super::limits::{Gate, RateLimiter};
+use super::settings::Rate;
+use super::watch::Tally;
+use crate::host::OperationId;
+
+/// What an entry is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    /// A tool.
+    Tool,
+    /// A resource or a template of resources.
+    Resource,
+    /// A prompt.
+    Prompt,
+}
+
+impl Kind {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Self::Tool => "tool",
+            Self::Resource => "resource",
+            Self::Prompt => "prompt",
+        }
+    }
+}
+
+/// What a tool is declared to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Effect {
+    /// It changes nothing.
+    ReadOnly,
+    /// It changes something.
+    Writes,
+    /// It changes what is hard to undo.
+    Destructive,
+}
+
+/// Who may use an entry, and within which limits. Durations are in milliseconds.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct PolicySpec {
+    /// What the entry is declared to do, if anything.
+    pub effect: Option<Effect>,
+    pub(super) scopes: Vec<String>,
+    /// Takes a caller, and answers `true` or `false`.
+    pub(super) check: Option<OperationId>,
+    pub(super) rate: Option<Rate>,
+    pub(super) max_concurrent: Option<u32>,
+    pub(super) max_queued: Option<u32>,
+    pub(super) timeout: Option<u64>,
+    /// Run after a deadline has set a call's cancellation flag.
+    pub(super) interrupter: Option<OperationId>,
+    pub(super) confirmation: Option<String>,
+    pub(super) confirmation_optional: bool,
+    pub(super) repeat_window: Option<u64>,
+    pub(super) reason: bool,
+}
+
+/// An enrolled tool, resource or prompt, with its limits and counts.
+pub struct Entry {
+    pub(super) kind: Kind,
+    pub(super) name: Arc<str>,
+    pub(super) policy: PolicySpec,
+    pub(super) enabled: AtomicBool,
+    pub(super) rate: Option<RateLimiter>,
+    pub(super) gate: Gate,
+    pub(super) tally: Tally,
+}
+
+impl Entry {
+    /// Whether the schema offers the model a `reason` argument for the audit record.
+    pub fn wants_reason(&self) -> bool {
+        self.policy.reason
+    }
+
+    pub(super) fn declares_writes(&self) -> bool {
+        matches!(self.policy.effect, Some(Effect::Writes | Effect::Destructive))
+    }
+
+    /// A tool that declares nothing may write, for all we know.
+    pub(super) fn may_write(&self) -> bool {
+        self.kind == Kind::Tool && self.policy.effect != Some(Effect::ReadOnly)
+    }
+}
+
+/// The entries that the catalogue still holds.
+#[derive(Default)]
+pub(super) struct Entries {
+    enrolled: Mutex<Vec<Weak<Entry>>>,
+    /// Kept by name, so that replacing a tool does not switch it on again.
+    switched_off: Mutex<HashSet<String>>,
+}
+
+impl Entries {
+    /// In order of kind and name. An entry that has been replaced but still runs a call is left out.
+    pub(super) fn all(&self) -> Vec<Arc<Entry>> {
+        let enrolled = self.enrolled.lock();
+        let alive = enrolled.iter().filter_map(Weak::upgrade);
+        let newest: BTreeMap<_, _> = alive.map(|entry| ((entry.kind, entry.name.clone()), entry)).collect();
+        newest.into_values().collect()
+    }
+
+    pub(super) fn switch(&self, name: &str, enabled: bool) -> Result<(), String> {
+        let mut switched_off = self.switched_off.lock();
+        let named: Vec<_> = self.all().into_iter().filter(|entry| *entry.name == *name).collect();
+        if named.is_empty() {
+            return Err(format!("No tool, resource or prompt is named {name:?}."));
+        }
+        named.iter().for_each(|entry| entry.enabled.store(enabled, Ordering::Relaxed));
+        if enabled {
+            switched_off.remove(name);
+        } else {
+            switched_off.insert(name.to_owned());
+        }
+        Ok(())
+    }
+}
+
+impl Guard {
+    /// Checks a policy and makes its entry, which the guard forgets once it is dropped.
+    pub fn enrol(&self, kind: Kind, name: &str, policy: PolicySpec) -> Result<Arc<Entry>, String> {
+        let switched_off = self.entries.switched_off.lock();
+        let entry = Arc::new(Entry {
+            kind,
+            name: name.into(),
+            enabled: AtomicBool::new(!switched_off.contains(name)),
+            rate: policy.rate.map(RateLimiter::new),
+            gate: self.limits.gate_for(&policy),
+            tally: Tally::default(),
+            policy,
+        });
+        if let Some(fault) = fault_in(&entry.policy).or_else(|| self.permissions.dead_end(&entry)) {
+            return Err(format!("{name}: {fault}"));
+        }
+        let mut enrolled = self.entries.enrolled.lock();
+        if enrolled.len() == enrolled.capacity() {
+            enrolled.retain(|entry| entry.strong_count() > 0);
+        }
+        enrolled.push(Arc::downgrade(&entry));
+        Ok(entry)
+    }
+}
+
+fn fault_in(policy: &PolicySpec) -> Option<String> {
+    if let Some(scope) = policy.scopes.iter().find(|scope| !super::access::is_scope(scope)) {
+        return Some(format!(
+            "the scope {scope:?} must be printable ASCII with no space, quote or backslash."
+        ));
+    }
+    let has_confirmation = policy.confirmation.is_some() || policy.confirmation_optional;
+    (has_confirmation && policy.effect != Some(Effect::Destructive)).then(|| {
+        "only a destructive tool is confirmed. Add destructive(), or drop the confirmation setting.".into()
+    })
+}

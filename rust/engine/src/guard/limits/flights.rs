@@ -1,0 +1,191 @@
+//! The calls whose methods are running. One timer serves all their deadlines, whether or not a client still waits.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_channel::oneshot;
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use slab::Slab;
+use tokio::sync::Notify;
+
+use super::Permits;
+use crate::guard::Outcome;
+use crate::guard::watch::{Ending, Trail};
+use crate::host::{Job, Reply};
+use crate::services::Services;
+
+/// A running call that has been neither answered nor recorded.
+pub(in crate::guard) struct Flight {
+    pub(in crate::guard) trail: Trail,
+    pub(in crate::guard) timeout: Duration,
+    pub(in crate::guard) answer: oneshot::Sender<Outcome>,
+}
+
+pub(in crate::guard) struct Flights {
+    board: Mutex<Board>,
+    emptied: Notify,
+    services: Services,
+}
+
+#[derive(Default)]
+struct Board {
+    /// A call keeps its slot until its method returns; its deadline leaves the slot empty.
+    slots: Slab<Option<(Duration, Flight)>>,
+    /// When the earliest timer that is set will ring.
+    alarm: Option<Duration>,
+    watched: bool,
+}
+
+/// Ends a flight when its method returns, or when it is dropped because the method never ran.
+pub(in crate::guard) struct Landing {
+    flights: Arc<Flights>,
+    slot: usize,
+    permits: Option<Permits>,
+    reply: Option<Reply>,
+}
+
+impl Flights {
+    pub(super) fn new(services: Services) -> Self {
+        Self { board: Mutex::default(), emptied: Notify::new(), services }
+    }
+
+    pub(in crate::guard) fn depart(self: &Arc<Self>, flight: Flight, permits: Permits) -> Landing {
+        let deadline = flight.trail.started.saturating_add(flight.timeout);
+        let mut board = self.board.lock();
+        let slot = board.slots.insert(Some((deadline, flight)));
+        let needs_timer = board.wants_alarm(deadline);
+        drop(board);
+        if needs_timer {
+            self.set_timer(deadline);
+        }
+        Landing { flights: self.clone(), slot, permits: Some(permits), reply: None }
+    }
+
+    fn set_timer(self: &Arc<Self>, due: Duration) {
+        let clock = &self.services.clock;
+        let (sleep, flights) = (clock.sleep(due.saturating_sub(clock.elapsed())), self.clone());
+        self.services.spawner.spawn(sleep.map(move |()| flights.ring(due)).boxed());
+    }
+
+    fn ring(self: &Arc<Self>, due: Duration) {
+        let now = self.services.clock.elapsed().max(due);
+        let mut board = self.board.lock();
+        board.alarm.take_if(|alarm| *alarm <= now);
+        let overdue: Vec<_> = board
+            .slots
+            .iter_mut()
+            .filter_map(|(_, slot)| slot.take_if(|(deadline, _)| *deadline <= now))
+            .collect();
+        let next =
+            board.slots.iter().filter_map(|(_, slot)| slot.as_ref().map(|(deadline, _)| *deadline)).min();
+        let next = next.filter(|next| board.wants_alarm(*next));
+        drop(board);
+        overdue.into_iter().for_each(|(_, flight)| self.time_out(flight));
+        if let Some(next) = next {
+            self.set_timer(next);
+        }
+    }
+
+    fn time_out(&self, flight: Flight) {
+        let (context, interrupter) = (flight.trail.context.clone(), flight.trail.entry.policy.interrupter);
+        let cause = format!("did not finish within {:?}", flight.timeout);
+        flight.give_up(Ending::TimedOut, &cause);
+        context.cancel();
+        if let Some(operation) = interrupter {
+            self.services.workers.submit(Job {
+                operation,
+                input: Vec::new(),
+                context: None,
+                done: Box::new(drop),
+            });
+        }
+    }
+
+    /// Ends once no method is running.
+    pub(in crate::guard) async fn all_landed(&self) {
+        loop {
+            let emptied = pin!(self.emptied.notified());
+            {
+                let mut board = self.board.lock();
+                board.watched = true;
+                if board.slots.is_empty() {
+                    return;
+                }
+            }
+            emptied.await;
+        }
+    }
+
+    /// Answers and records every call that is still running.
+    pub(in crate::guard) fn abandon(&self) {
+        let running: Vec<_> =
+            self.board.lock().slots.iter_mut().filter_map(|(_, slot)| slot.take()).collect();
+        for (_, flight) in running {
+            let context = flight.trail.context.clone();
+            flight.give_up(Ending::Abandoned, "had not finished when the server shut down");
+            context.cancel();
+        }
+    }
+}
+
+impl Board {
+    fn wants_alarm(&mut self, due: Duration) -> bool {
+        let is_sooner = self.alarm.is_none_or(|alarm| due < alarm);
+        if is_sooner {
+            self.alarm = Some(due);
+        }
+        is_sooner
+    }
+}
+
+impl Flight {
+    fn give_up(self, ending: Ending, cause: &str) {
+        let entry = &self.trail.entry;
+        let warning = match entry.may_write() {
+            true => " It may have made its change, or may still make it: check before calling it again.",
+            false => "",
+        };
+        let message = format!("{} {cause}.{warning}", entry.name);
+        self.trail.end(ending, &message, !self.answer.is_canceled());
+        drop(self.answer.send(Outcome::Refused(message)));
+    }
+
+    fn finish(self, reply: Reply) {
+        let (ending, text) = match &reply {
+            Reply::Text(text) | Reply::Structured(text) | Reply::Json(text) => (Ending::Ok, text),
+            Reply::Failed(text) | Reply::Error(text) => (Ending::Failed, text),
+            Reply::Asked(text) => (Ending::Asked, text),
+        };
+        self.trail.end(ending, text, !self.answer.is_canceled());
+        drop(self.answer.send(Outcome::Replied(reply)));
+    }
+}
+
+impl Landing {
+    pub(in crate::guard) fn land(mut self, reply: Reply) {
+        self.reply = Some(reply);
+    }
+}
+
+impl Drop for Landing {
+    fn drop(&mut self) {
+        // First, so that a client which calls again as soon as it is answered finds them free.
+        self.permits = None;
+        let mut board = self.flights.board.lock();
+        let flight = board.slots.remove(self.slot);
+        let was_last = board.watched && board.slots.is_empty();
+        drop(board);
+        match (flight, self.reply.take()) {
+            (Some((_, flight)), Some(reply)) => flight.finish(reply),
+            (Some((_, flight)), None) => {
+                flight.give_up(Ending::Abandoned, "was stopped before it gave a result")
+            }
+            (None, _) => {}
+        }
+        if was_last {
+            self.flights.emptied.notify_waiters();
+        }
+    }
+}

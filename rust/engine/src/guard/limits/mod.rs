@@ -1,0 +1,130 @@
+//! What keeps callers from wearing the host down.
+
+mod body;
+mod flights;
+mod gate;
+mod rate;
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::{Either, select};
+
+pub(super) use flights::{Flight, Flights, Landing};
+pub(super) use gate::{Gate, Permit};
+pub(super) use rate::RateLimiter;
+
+use super::settings::LimitSettings;
+use super::{Entry, PolicySpec};
+use crate::services::{Clock, Services};
+use body::Memory;
+
+/// With the hooks' share and the audit sinks, this stays within the host's 256 workers.
+const MOST_CONCURRENT: u32 = 200;
+const CONCURRENT_HOOKS: u32 = 32;
+
+pub(super) struct Limits {
+    pub(super) settings: LimitSettings,
+    pub(super) rate: RateLimiter,
+    pub(super) flights: Arc<Flights>,
+    pub(super) memory: Arc<Memory>,
+    pub(super) server: Gate,
+    hooks: Gate,
+    /// The container's threads that read a body, or run a hook or a call.
+    request_threads: Gate,
+    clock: Arc<dyn Clock>,
+}
+
+/// Leave to run one call, for as long as its method does.
+pub(super) struct Permits {
+    _entry: Permit,
+    _server: Permit,
+    _thread: Option<Permit>,
+}
+
+impl Limits {
+    pub(super) fn new(settings: &LimitSettings, services: &Services, problems: &mut Vec<String>) -> Self {
+        if settings.max_concurrent > MOST_CONCURRENT {
+            problems.push(format!("The server's maxConcurrent can be at most {MOST_CONCURRENT}."));
+        }
+        if settings.max_body > settings.max_memory {
+            problems.push(
+                "maxBodyBytes is over maxMemoryBytes, so such a body could never be read. Raise both.".into(),
+            );
+        }
+        Self {
+            rate: RateLimiter::new(settings.rate),
+            flights: Arc::new(Flights::new(services.clone())),
+            memory: Arc::new(Memory::new(settings.max_memory)),
+            server: Gate::new(settings.max_concurrent, settings.max_queued),
+            hooks: Gate::new(CONCURRENT_HOOKS, settings.max_queued),
+            request_threads: Gate::new(
+                settings.max_request_threads.unwrap_or(settings.max_concurrent.max(64)),
+                0,
+            ),
+            settings: settings.clone(),
+            clock: services.clock.clone(),
+        }
+    }
+
+    /// By default an entry may take half of a large server. A small limit marks a slow tool, so its queue is short.
+    pub(super) fn gate_for(&self, policy: &PolicySpec) -> Gate {
+        let LimitSettings { max_concurrent: server, max_queued, .. } = self.settings;
+        let running = policy.max_concurrent.unwrap_or((server / 2).max(server.min(32)));
+        let own_queue =
+            policy.max_concurrent.map(|running| running.saturating_mul(4).max(16).min(max_queued));
+        Gate::new(running, policy.max_queued.or(own_queue).unwrap_or(max_queued))
+    }
+
+    pub(super) fn timeout(&self, entry: &Entry, is_task: bool) -> Duration {
+        let LimitSettings { timeout, task_timeout, .. } = self.settings;
+        Duration::from_millis(entry.policy.timeout.unwrap_or(if is_task { task_timeout } else { timeout }))
+    }
+
+    /// Takes the entry's permit first, so that calls queued for a slow tool hold nothing that others need.
+    pub(super) async fn permits(
+        &self,
+        entry: &Entry,
+        on_request_thread: bool,
+        is_task: bool,
+    ) -> Result<Permits, String> {
+        let patience = match (on_request_thread, is_task) {
+            (true, _) => Duration::ZERO,
+            (false, true) => self.timeout(entry, true),
+            (false, false) => Duration::from_millis(self.settings.queue_timeout),
+        };
+        let busy = |who: &str, gate: &Gate| {
+            format!(
+                "{who} is busy (at most {} at once), so this call did not run. Try again in a moment.",
+                gate.limit
+            )
+        };
+        let own =
+            entry.gate.enter(patience, &*self.clock).await.ok_or_else(|| busy(&entry.name, &entry.gate))?;
+        let server = self
+            .server
+            .enter(patience, &*self.clock)
+            .await
+            .ok_or_else(|| busy("The server", &self.server))?;
+        let threads = &self.request_threads;
+        let thread =
+            on_request_thread.then(|| threads.try_enter().ok_or_else(|| busy("The server", threads)));
+        Ok(Permits { _entry: own, _server: server, _thread: thread.transpose()? })
+    }
+
+    pub(super) async fn hook_permit(&self, on_request_thread: bool) -> Option<Permit> {
+        if on_request_thread {
+            return self.request_threads.try_enter();
+        }
+        self.hooks.enter(Duration::from_millis(self.settings.queue_timeout), &*self.clock).await
+    }
+}
+
+/// `None` if `work` takes longer than `limit`. No timer is set for work that is ready at once.
+pub(super) async fn within<F: Future>(clock: &dyn Clock, limit: Duration, work: F) -> Option<F::Output> {
+    match select(pin!(work), pin!(async { clock.sleep(limit).await })).await {
+        Either::Left((output, _)) => Some(output),
+        Either::Right(_) => None,
+    }
+}

@@ -1,0 +1,207 @@
+//! Which names mark a value as secret. docs/security.md publishes these lists.
+
+/// Secret wherever they stand, even inside a longer word: no ordinary word holds them.
+const ANYWHERE: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "passwort",
+    "密码",
+    "密碼",
+    "口令",
+    "密钥",
+    "密鑰",
+    "秘钥",
+    "私钥",
+    "私鑰",
+    "令牌",
+    "盐值",
+    "卡号",
+    "卡號",
+    "验证码",
+    "パスワード",
+    "비밀번호",
+];
+
+/// Secret as a whole word, or run together from several.
+fn is_secret_word(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"pwd"
+            | b"pswd"
+            | b"psw"
+            | b"pw"
+            | b"passcode"
+            | b"passkey"
+            | b"passhash"
+            | b"salt"
+            | b"secret"
+            | b"token"
+            | b"credential"
+            | b"jwt"
+            | b"otp"
+            | b"totp"
+            | b"cvv"
+            | b"cvc"
+            | b"ssn"
+            | b"mima"
+            | b"cookie"
+            | b"authorization"
+            | b"privatekey"
+            | b"privkey"
+            | b"apikey"
+            | b"accesskey"
+            | b"appkey"
+            | b"authkey"
+            | b"signkey"
+            | b"signingkey"
+            | b"encryptkey"
+            | b"encryptionkey"
+            | b"aeskey"
+            | b"masterkey"
+            | b"sessionkey"
+            | b"sshkey"
+            | b"sessionid"
+            | b"jsessionid"
+            | b"cardno"
+            | b"cardnum"
+            | b"cardnumber"
+            | b"ccnumber"
+            | b"creditcard"
+            | b"debitcard"
+            | b"bankcard"
+            | b"idcard"
+            | b"pincode"
+            | b"securitycode"
+            | b"securityanswer"
+            | b"recoverycode"
+            | b"verifycode"
+            | b"verificationcode"
+            | b"smscode"
+            | b"connectionstring"
+    )
+}
+
+/// Secret as a name's last word: `dbPass` is, `passRate` is not.
+fn is_secret_ending(word: &[u8]) -> bool {
+    matches!(word, b"pass" | b"pin")
+}
+
+/// Words before such an ending that show it to mean something else.
+fn is_harmless_lead(word: &[u8]) -> bool {
+    matches!(word, b"is" | b"boarding" | b"season" | b"day" | b"by" | b"audit" | b"check" | b"map")
+}
+
+/// Words that old code writes hard against a secret one, as in `accesstoken` or `pwdhash`.
+const COMPANIONS: &[&str] = &[
+    "access",
+    "admin",
+    "api",
+    "app",
+    "auth",
+    "aws",
+    "bearer",
+    "client",
+    "confirm",
+    "csrf",
+    "db",
+    "enc",
+    "encrypted",
+    "ftp",
+    "hash",
+    "hashed",
+    "id",
+    "jwt",
+    "key",
+    "login",
+    "mail",
+    "md",
+    "my",
+    "new",
+    "oauth",
+    "old",
+    "pay",
+    "plain",
+    "pwd",
+    "refresh",
+    "reset",
+    "root",
+    "rsa",
+    "secret",
+    "session",
+    "smtp",
+    "str",
+    "sys",
+    "user",
+    "value",
+    "xsrf",
+];
+
+/// The most letters that the word lists could match; a longer run is no word of ours.
+const LONGEST: usize = 32;
+
+/// Whether a property, map key or argument of this name holds a secret.
+pub fn is_secret_name(name: &str) -> bool {
+    if holds_unmistakable(name) {
+        return true;
+    }
+    // The previous word and this one, lowercased, side by side.
+    let mut letters = [0; 2 * LONGEST];
+    let (mut previous, mut ends_secret) = (0, false);
+    for word in words(name.as_bytes()) {
+        let word = if word.len() > LONGEST { b"-" } else { word };
+        let end = previous + word.len();
+        letters[previous..end].copy_from_slice(word);
+        letters[previous..end].make_ascii_lowercase();
+        let (before, this) = letters[..end].split_at(previous);
+        if is_secret_run(this) || (previous > 0 && is_listed(&letters[..end])) {
+            return true;
+        }
+        ends_secret = is_secret_ending(this) && !is_harmless_lead(before);
+        letters.copy_within(previous..end, 0);
+        previous = word.len();
+    }
+    ends_secret
+}
+
+fn holds_unmistakable(name: &str) -> bool {
+    let bytes = name.as_bytes();
+    // Every ASCII entry starts with a "p", which keeps the usual name to one quick scan.
+    let starts = |at: usize, part: &str| {
+        bytes.get(at..at + part.len()).is_some_and(|found| found.eq_ignore_ascii_case(part.as_bytes()))
+    };
+    (0..bytes.len())
+        .filter(|at| matches!(bytes[*at], b'p' | b'P' | 0xE0..))
+        .any(|at| ANYWHERE.iter().any(|part| starts(at, part)))
+}
+
+fn is_listed(word: &[u8]) -> bool {
+    is_secret_word(word) || word.strip_suffix(b"s").is_some_and(is_secret_word)
+}
+
+fn is_secret_run(word: &[u8]) -> bool {
+    is_listed(word)
+        || word.len() >= 5
+            && COMPANIONS.iter().map(|companion| companion.as_bytes()).any(|companion| {
+                let after = word.strip_prefix(companion);
+                after.is_some_and(|rest| is_listed(rest) || is_secret_ending(rest))
+                    || word.strip_suffix(companion).is_some_and(is_listed)
+            })
+}
+
+/// Runs of ASCII letters, cut where the case turns: `APIKey2fa` gives `API`, `Key` and `fa`.
+fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    name.split(|byte| !byte.is_ascii_alphabetic()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let starts_word = |at: &usize| {
+                // A closing "s" is a plural, as in `JWTs`.
+                let lower_follows =
+                    run.get(at + 1).is_some_and(u8::is_ascii_lowercase) && run[at + 1..] != *b"s";
+                run[*at].is_ascii_uppercase() && (run[at - 1].is_ascii_lowercase() || lower_follows)
+            };
+            let (word, rest) = run.split_at((1..run.len()).find(starts_word).unwrap_or(run.len()));
+            run = rest;
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}

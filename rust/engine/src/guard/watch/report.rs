@@ -1,0 +1,89 @@
+//! The server's state and each entry's usage, as data.
+
+use std::sync::atomic::Ordering;
+
+use http::StatusCode;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Ending;
+use super::tally::BOUNDS_MICROS;
+use crate::exchange::Response;
+use crate::guard::refusal::answer_json;
+use crate::guard::{Entry, Guard, Kind};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::guard) struct Status {
+    /// Why no calls are taken, if so.
+    trouble: Option<&'static str>,
+    read_only: bool,
+    running: usize,
+    memory_bytes: usize,
+    audit_backlog_bytes: usize,
+    audit_records_lost: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::guard) struct Usage {
+    kind: Kind,
+    name: String,
+    enabled: bool,
+    calls: u64,
+    errors: u64,
+    refusals: u64,
+    running: usize,
+    queued: usize,
+    total_seconds: f64,
+    bounds_micros: &'static [u64],
+    /// How many calls took at most each bound, and last how many ran.
+    cumulative: Vec<u64>,
+}
+
+impl Usage {
+    fn of(entry: &Entry) -> Self {
+        let endings = entry.tally.endings();
+        let sum = |counts: fn(Ending) -> bool| {
+            endings.iter().filter(|(ending, _)| counts(*ending)).map(|(_, n)| n).sum()
+        };
+        Self {
+            kind: entry.kind,
+            name: entry.name.to_string(),
+            enabled: entry.enabled.load(Ordering::Relaxed),
+            calls: sum(|_| true),
+            errors: sum(Ending::is_error),
+            refusals: sum(Ending::is_refusal),
+            running: entry.gate.running(),
+            queued: entry.gate.queued(),
+            total_seconds: entry.tally.total_seconds(),
+            bounds_micros: &BOUNDS_MICROS,
+            cumulative: entry.tally.cumulative().into(),
+        }
+    }
+}
+
+impl Guard {
+    pub(in crate::guard) fn status(&self) -> Status {
+        Status {
+            trouble: self.trouble(),
+            read_only: self.permissions.read_only.load(Ordering::Relaxed),
+            running: self.limits.server.running(),
+            memory_bytes: self.limits.memory.used(),
+            audit_backlog_bytes: self.recorder.audit.backlog(),
+            audit_records_lost: self.recorder.audit.lost(),
+        }
+    }
+
+    pub(in crate::guard) fn usage(&self) -> Vec<Usage> {
+        self.entries.all().iter().map(|entry| Usage::of(entry)).collect()
+    }
+
+    /// For load balancers, which hold no key; so it tells nothing more.
+    pub(in crate::guard) fn health(&self) -> Response {
+        match self.trouble() {
+            None => answer_json(StatusCode::OK, &json!({"status": "UP"})),
+            Some(_) => answer_json(StatusCode::SERVICE_UNAVAILABLE, &json!({"status": "DOWN"})),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The audit file: whole lines only, rotated by size.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use graft_engine::guard::{AuditFile, AuditSink, Unwritten};
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+
+pub(super) struct AuditLog {
+    shared: Arc<Shared>,
+    runtime: Handle,
+}
+
+struct Shared {
+    settings: AuditFile,
+    /// The batch that has been handed over but not yet begun, which `close` writes if nobody else has.
+    batch: Mutex<Bytes>,
+    writing: Mutex<()>,
+}
+
+impl AuditLog {
+    pub(super) fn open(settings: AuditFile, runtime: Handle) -> Result<Self, String> {
+        let shared = Shared { settings, batch: Mutex::default(), writing: Mutex::default() };
+        shared
+            .end_last_line()
+            .map_err(|error| format!("The audit file cannot be written: {}", shared.explain(&error)))?;
+        Ok(Self { shared: Arc::new(shared), runtime })
+    }
+}
+
+impl AuditSink for AuditLog {
+    fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>> {
+        *self.shared.batch.lock() = lines;
+        let shared = self.shared.clone();
+        let written = self.runtime.spawn_blocking(move || shared.write_batch());
+        written
+            .map(|joined| {
+                joined.unwrap_or_else(|error| Err(Unwritten { after: 0, cause: error.to_string() }))
+            })
+            .boxed()
+    }
+
+    fn close(&self, lines: &[u8]) -> Result<(), Unwritten> {
+        if let Err(Unwritten { cause, .. }) = self.shared.write_batch() {
+            tracing::error!("The last batch of audit records could not be written: {cause}");
+        }
+        let _writing = self.shared.writing.lock();
+        self.shared.write(lines)
+    }
+}
+
+impl Shared {
+    fn write_batch(&self) -> Result<(), Unwritten> {
+        let _writing = self.writing.lock();
+        let batch = std::mem::take(&mut *self.batch.lock());
+        self.write(&batch)
+    }
+
+    fn write(&self, lines: &[u8]) -> Result<(), Unwritten> {
+        let mut after = 0;
+        while after < lines.len() {
+            after += self
+                .fill(&lines[after..])
+                .map_err(|error| Unwritten { after, cause: self.explain(&error) })?;
+        }
+        Ok(())
+    }
+
+    /// Writes the lines that fit and tells their size, or else begins a new file.
+    fn fill(&self, lines: &[u8]) -> io::Result<usize> {
+        // Opened for each batch, so that the file may be moved or deleted at any time.
+        let mut file = self.open_file()?;
+        let size = file.metadata()?.len();
+        let room = self.settings.max_bytes.saturating_sub(size).min(lines.len() as u64) as usize;
+        let end = match memchr::memrchr(b'\n', &lines[..room]) {
+            Some(last) => last + 1,
+            None if size == 0 => memchr::memchr(b'\n', lines).map_or(lines.len(), |first| first + 1),
+            None => {
+                drop(file);
+                return self.rotate().map(|()| 0);
+            }
+        };
+        // A full disk stops a write in the middle of a line.
+        file.write_all(&lines[..end]).map(|()| end).inspect_err(|_| self.cut_back(size))
+    }
+
+    /// Windows does not let a handle that appends truncate.
+    fn cut_back(&self, size: u64) {
+        drop(OpenOptions::new().write(true).open(&self.settings.path).and_then(|file| file.set_len(size)));
+    }
+
+    fn open_file(&self) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o640);
+        options.create(true).append(true).open(&self.settings.path)
+    }
+
+    /// A crash may have left half a line, which would spoil the next record too.
+    fn end_last_line(&self) -> io::Result<()> {
+        self.settings.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = self.open_file()?;
+        if file.metadata()?.len() == 0 {
+            return Ok(());
+        }
+        let (mut reader, mut last) = (File::open(&self.settings.path)?, [0]);
+        reader.seek(SeekFrom::End(-1))?;
+        reader.read_exact(&mut last)?;
+        if last == *b"\n" { Ok(()) } else { file.write_all(b"\n") }
+    }
+
+    /// Moves files up only as far as the first free number, so that a rotation which failed halfway loses nothing more.
+    fn rotate(&self) -> io::Result<()> {
+        let AuditFile { path, keep, .. } = &self.settings;
+        let numbered = |number: u32| {
+            let mut name = path.clone().into_os_string();
+            name.push(format!(".{number}"));
+            PathBuf::from(name)
+        };
+        let last = (1..*keep).find(|number| !numbered(*number).exists()).unwrap_or(*keep);
+        (1..last).rev().try_for_each(|number| fs::rename(numbered(number), numbered(number + 1)))?;
+        fs::rename(path, numbered(1))
+    }
+
+    fn explain(&self, error: &io::Error) -> String {
+        format!("{}: {error}", self.settings.path.display())
+    }
+}
