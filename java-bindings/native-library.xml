@@ -13,6 +13,8 @@
     <equals arg1="${cargo.profile}" arg2="dev"/>
   </condition>
 
+  <property name="native.folder" location="${project.build.outputDirectory}/io/github/mcpgraft/internal/bridge"/>
+
   <target name="cargo" unless="native.library">
     <exec executable="cargo" dir=".." failonerror="true">
       <arg line="build --quiet --locked --package graft-bridge --target-dir target --profile ${cargo.profile}"/>
@@ -21,7 +23,13 @@
   </target>
 
   <target name="embed" depends="cargo">
-    <copy file="${native.library}" overwrite="true"
-          tofile="${project.build.outputDirectory}/io/github/mcpgraft/internal/bridge/${native.system}-${native.cpu}/${native.file}"/>
+    <!-- A release may have left other platforms' libraries, which would go stale. -->
+    <delete><fileset dir="${native.folder}" includes="*/*mcp_graft.*"/></delete>
+    <copy file="${native.library}" overwrite="true" tofile="${native.folder}/${native.system}-${native.cpu}/${native.file}"/>
+  </target>
+
+  <!-- For release/build, which has cross-compiled them. -->
+  <target name="embed-all">
+    <copy todir="${native.folder}" overwrite="true"><fileset dir="../target/dist/libraries"/></copy>
   </target>
 </project>

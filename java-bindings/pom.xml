@@ -14,6 +14,7 @@
     <spring.version>4.1.9.RELEASE</spring.version>
     <jakarta.sources>${project.build.directory}/generated-sources/jakarta</jakarta.sources>
     <cargo.profile>release</cargo.profile>
+    <native.target>embed</native.target>
     <!-- Set native.library to a library that is already built, and cargo is not run. -->
   </properties>
 
@@ -136,7 +137,7 @@
             </goals>
             <configuration>
               <target>
-                <ant antfile="native-library.xml"/>
+                <ant antfile="native-library.xml" target="${native.target}"/>
               </target>
             </configuration>
           </execution>
@@ -236,4 +237,60 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- For release/build. -->
+      <id>release</id>
+      <properties>
+        <native.target>embed-all</native.target>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>list</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/shaded.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -2,12 +2,15 @@ package io.github.mcpgraft.internal.bridge;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +34,7 @@ final class LibraryLoader {
   private final String platform = System.getProperty(PLATFORM, Platform.ofThisJvm());
   private final String fileName = Platform.fileName(platform);
   private final String installed = System.getProperty(LIBRARY);
+  private final URL bundled = Native.class.getResource(platform + "/" + fileName);
   private final List<String> attempts = new ArrayList<>();
 
   private LibraryLoader() {}
@@ -60,7 +64,7 @@ final class LibraryLoader {
     if (installed != null && !Files.isRegularFile(Paths.get(installed))) {
       throw failure("Point -D" + LIBRARY + " at a file, or leave it out to use the jar's own.");
     }
-    if (installed == null && Native.class.getResource(platform + "/" + fileName) == null) {
+    if (installed == null && bundled == null) {
       throw failure(
           "This jar has no library for that platform. Build the jar on it, or name a library with -D"
               + LIBRARY
@@ -90,17 +94,20 @@ final class LibraryLoader {
   }
 
   private InputStream openLibrary() throws IOException {
-    return installed == null
-        ? Native.class.getResourceAsStream(platform + "/" + fileName)
-        : Files.newInputStream(Paths.get(installed));
+    if (installed != null) {
+      return Files.newInputStream(Paths.get(installed));
+    }
+    URLConnection connection = bundled.openConnection();
+    // A cached jar is shared with other class loaders, which may close it while we read.
+    connection.setUseCaches(false);
+    return connection.getInputStream();
   }
 
   private static Set<String> directories() {
-    Set<String> directories = new LinkedHashSet<>();
     if (System.getProperty(DIRECTORY) != null) {
-      directories.add(System.getProperty(DIRECTORY));
-      return directories;
+      return Collections.singleton(System.getProperty(DIRECTORY));
     }
+    Set<String> directories = new LinkedHashSet<>();
     for (String property : new String[] {"java.io.tmpdir", "user.home", "user.dir"}) {
       directories.add(System.getProperty(property));
     }
@@ -112,7 +119,9 @@ final class LibraryLoader {
       System.load(file.toString());
       return true;
     } catch (UnsatisfiedLinkError e) {
-      attempts.add(file + ": cannot load it (" + e.getMessage() + ")");
+      // The JVM's message names the file twice more.
+      String cause = String.valueOf(e.getMessage()).replace(file + ": ", "");
+      attempts.add(file + ": cannot load it (" + cause + ")");
       return false;
     } catch (RuntimeException e) {
       if (!e.getClass().getSimpleName().equals("IllegalCallerException")) {
@@ -134,8 +143,9 @@ final class LibraryLoader {
 
   /** This request, and the answer's first fourteen bytes, are the same in every version. */
   private static void checkVersion() {
-    byte[] answer = Native.cross(Request.VERSION.ordinal(), 0, 0, new byte[0], 0, new byte[14]);
-    String version = new String(answer, 14, answer.length - 14, StandardCharsets.UTF_8);
+    int start = 14;
+    byte[] answer = Native.cross(Request.VERSION.ordinal(), 0, 0, new byte[0], 0, new byte[start]);
+    String version = new String(answer, start, answer.length - start, StandardCharsets.UTF_8);
     if (!version.equals(VERSION)) {
       throw new IllegalStateException(
           "The native library is of version "

@@ -1,12 +1,13 @@
 package io.github.mcpgraft.internal.bridge;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
@@ -20,8 +21,8 @@ final class PrivateCopy implements AutoCloseable {
   private final Path file;
 
   PrivateCopy(Path parent, String fileName) throws IOException {
-    sweep(parent, fileName);
     file = Files.createTempDirectory(parent, PREFIX).resolve(fileName).toAbsolutePath();
+    sweep(parent);
   }
 
   Path write(InputStream library) throws IOException {
@@ -32,24 +33,32 @@ final class PrivateCopy implements AutoCloseable {
   /** A loaded library needs its file no more on Unix. Windows keeps it until a later sweep. */
   @Override
   public void close() {
-    if (!Boolean.getBoolean("mcpgraft.native.keep")) {
-      remove(file);
-    }
+    remove(file);
   }
 
   /** Removes what killed processes, and all processes on Windows, have left. */
-  private static void sweep(Path parent, String fileName) {
+  private void sweep(Path parent) {
     long staleBefore = System.currentTimeMillis() - STALE_MILLIS;
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
       for (Path entry : entries) {
         if (entry.getFileName().toString().startsWith(PREFIX)
-            && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
-            && entry.toFile().lastModified() < staleBefore) {
-          remove(entry.resolve(fileName));
+            && entry.toFile().lastModified() < staleBefore
+            && isOwnDirectory(entry)) {
+          remove(entry.resolve(file.getFileName()));
         }
       }
     } catch (IOException | DirectoryIteratorException ignored) {
       // A directory that cannot be listed may still take our copy.
+    }
+  }
+
+  /** Another user could swap their directory for a link to a file that we must not delete. */
+  private boolean isOwnDirectory(Path entry) {
+    try {
+      return Files.isDirectory(entry, NOFOLLOW_LINKS)
+          && Files.getOwner(entry, NOFOLLOW_LINKS).equals(Files.getOwner(file.getParent()));
+    } catch (IOException goneOrHidden) {
+      return false;
     }
   }
 
