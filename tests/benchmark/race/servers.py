@@ -1,0 +1,72 @@
+"""The servers in the race, and how each is launched."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .build import Project
+
+GRAFT = Project("graft", ("graft", "shared", "shared-tomcat"))
+SOLON = Project("solon", ("solon", "shared"))
+SDK = Project("sdk", ("sdk", "shared", "shared-tomcat"))
+SPRING_AI = Project("spring-ai", ("spring-ai", "shared"))
+BARE_SERVLET = Project("bare-servlet", ("bare-servlet", "shared", "shared-tomcat"))
+QUARKUS = Project("quarkus", ("quarkus", "shared"))
+QUARKUS_JWT = Project("quarkus-jwt", QUARKUS.folders, (*QUARKUS.command, "-Pjwt", "-Dsecured=true"))
+RMCP = Project("rmcp", ("rmcp",), ("cargo", "build", "--quiet", "--release", "--locked"))
+
+
+@dataclass(frozen=True)
+class Server:
+    """`jdk` is None for a server without a JVM. `tools` renames tools that workloads call."""
+
+    name: str
+    label: str
+    project: Project
+    jdk: int | None
+    arguments: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    credential: str | None = None
+    tools: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def ours(self) -> bool:
+        return self.project == GRAFT
+
+    @property
+    def stdio(self) -> bool:
+        return "stdio" in self.arguments
+
+    def command(self, jar: Path, port: int, options: list[str], main: str = "bench.Main") -> list[str]:
+        target = self.project.home / "target"
+        if self.jdk is None:
+            return [str(target / "release" / "rmcp-peer"), str(port)]
+        variable = f"JAVA{self.jdk}_HOME"
+        if variable not in os.environ:
+            raise SystemExit(
+                f"{self.name} runs on JDK {self.jdk}: set {variable}, or leave it out with --servers"
+            )
+        java = [f"{os.environ[variable]}/bin/java", "-Xms512m", "-Xmx512m", "-Dfile.encoding=UTF-8"]
+        java += [f"-Dport={port}", *self.options, *options]
+        if self.project.folders == QUARKUS.folders:
+            return [*java, "-jar", str(target / "quarkus-app" / "quarkus-run.jar")]
+        class_path = [target / "classes", *([jar] if self.ours else []), target / "dependency" / "*"]
+        return [*java, "-cp", os.pathsep.join(map(str, class_path)), main, *self.arguments]
+
+
+SERVERS = {
+    server.name: server
+    for server in (
+        Server("graft", "mcp-graft", GRAFT, 8, ("listener",)),
+        Server("graft-servlet", "mcp-graft in Tomcat 9", GRAFT, 8, ("servlet",)),
+        Server("graft-stdio", "mcp-graft on stdio", GRAFT, 8, ("stdio",)),
+        Server("quarkus", "Quarkus MCP", QUARKUS, 25),
+        Server("quarkus-loop", "Quarkus MCP, event loop", QUARKUS, 25, tools={"getOrder": "getOrderOnLoop"}),
+        Server("rmcp", "rmcp (Rust)", RMCP, None),
+        Server("sdk", "Official Java SDK", SDK, 25, ("servlet",)),
+        Server("sdk-stdio", "Official Java SDK on stdio", SDK, 25, ("stdio",)),
+        Server("spring-ai", "Spring AI", SPRING_AI, 25),
+        Server("solon", "Solon AI", SOLON, 8),
+        Server("bare-servlet", "Bare servlet, no MCP checks", BARE_SERVLET, 8),
+    )
+}
