@@ -24,7 +24,7 @@ pub(crate) fn put_count(out: &mut Vec<u8>, count: usize) {
     out.extend_from_slice(&(count as u32).to_le_bytes());
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn put_string(out: &mut Vec<u8>, text: &str) {
     put_count(out, text.len() << 1 | usize::from(!text.is_ascii()));
     out.extend_from_slice(text.as_bytes());

@@ -83,7 +83,9 @@ impl Input {
     pub fn to_json(&self, checked: &[u8]) -> String {
         match &self.rules {
             Rules::Modelled(model) => canonical::arguments(model, checked),
-            Rules::Written(_) => check::any(checked).ok().and_then(|tagged| canonical::any(&tagged)),
+            Rules::Written(_) => {
+                str::from_utf8(checked).ok().and_then(|json| canonical::any(&check::any(json).ok()?))
+            }
         }
         .unwrap_or_else(|| "null".to_owned())
     }

@@ -36,7 +36,7 @@ struct Declared {
 impl WrittenSchema {
     pub(crate) fn compile(schema: &RawValue) -> Result<Self, String> {
         let unusable = |cause: String| format!("the input schema cannot be used. {cause}");
-        check::any(schema.get().as_bytes()).map_err(unusable)?;
+        check::any(schema.get()).map_err(unusable)?;
         let schema: Value =
             serde_json::from_str(schema.get()).map_err(|error| unusable(error.to_string()))?;
         if schema["type"] != "object" {
@@ -63,7 +63,7 @@ impl WrittenSchema {
     pub(crate) fn check(&self, arguments: &str, withheld: Option<&str>) -> Result<Vec<u8>, String> {
         let unwrapped = serde_json::from_str::<String>(arguments).ok();
         let mut members = Members::split(unwrapped.as_deref().unwrap_or(arguments)).map_err(|_| {
-            check::any(arguments.as_bytes())
+            check::any(arguments)
                 .err()
                 .unwrap_or_else(|| format!("{WHOLE} must be an object, but was {}.", echo(arguments)))
         })?;
@@ -73,7 +73,7 @@ impl WrittenSchema {
             None => withheld != Some(key) && !is_client_key(key, || has_call_id),
         });
         let json = members.join();
-        check::any(json.as_bytes())?;
+        check::any(&json)?;
         let instance =
             serde_json::from_str(&json).map_err(|error| format!("{WHOLE} cannot be checked: {error}."))?;
         if self.validator.is_valid(&instance) {

@@ -1,8 +1,9 @@
 //! Values of no declared type.
 
-use jiter::{Jiter, Peek};
+use jiter::Peek;
 
 use super::problems::Stop;
+use super::source::Source;
 use super::{Checker, Found, must_be};
 use crate::format::{put_string, tag};
 use crate::model::{ANY_LIST, ANY_MAP};
@@ -10,7 +11,7 @@ use crate::scalar::{Decimal, Token};
 
 impl Checker<'_> {
     /// Writes a tagged value. With `as_text`, a string that holds an object or a list stands for it.
-    pub(super) fn any(&mut self, as_text: bool, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+    pub(super) fn any(&mut self, as_text: bool, json: &mut Source<'_>, peek: Peek) -> Result<Found, Stop> {
         match peek {
             Peek::Null => {
                 self.parsed(json.known_null())?;

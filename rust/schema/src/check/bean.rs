@@ -1,8 +1,9 @@
 //! Objects with declared properties.
 
-use jiter::{Jiter, Peek};
+use jiter::Peek;
 
 use super::problems::{Step, Stop};
+use super::source::Source;
 use super::{Checker, Found, Span, must_be};
 use crate::client_keys::{CALL_ID, is_client_key};
 use crate::format::{END, NULL_FLAG};
@@ -23,7 +24,7 @@ struct Given {
 
 /// What is known only of the outermost object.
 struct TopLevel<'j> {
-    start: Jiter<'j>,
+    start: Source<'j>,
     has_call_id: Option<bool>,
 }
 
@@ -44,7 +45,7 @@ impl TopLevel<'_> {
 }
 
 impl Checker<'_> {
-    pub(super) fn root(&mut self, root: &Bean, json: &mut Jiter<'_>, peek: Peek) -> Result<(), Stop> {
+    pub(super) fn root(&mut self, root: &Bean, json: &mut Source<'_>, peek: Peek) -> Result<(), Stop> {
         if peek == Peek::Object {
             let mut top = TopLevel { start: json.clone(), has_call_id: None };
             return self.properties(root, json, Some(&mut top));
@@ -60,24 +61,30 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn bean(&mut self, bean: &Bean, json: &mut Jiter<'_>) -> Result<(), Stop> {
+    pub(super) fn bean(&mut self, bean: &Bean, json: &mut Source<'_>) -> Result<(), Stop> {
         self.properties(bean, json, None)
     }
 
     fn properties(
         &mut self,
         bean: &Bean,
-        json: &mut Jiter<'_>,
+        json: &mut Source<'_>,
         mut top: Option<&mut TopLevel<'_>>,
     ) -> Result<(), Stop> {
         self.descend()?;
         let mut given = Given { first_span: self.spans.len(), filter: 0, needed: 0 };
-        let mut expected = 0;
-        let mut next = self.parsed(json.known_object())?;
-        while let Some(key) = next {
-            let index = match bean.find_exact(key, expected) {
-                None => self.other_key(bean, key, top.as_deref_mut())?,
-                exact => exact,
+        let (mut opener, mut expected) = (b'{', 0);
+        loop {
+            let index = if bean.properties.get(expected).is_some_and(|next| json.eat_key(opener, &next.name))
+            {
+                Some(expected)
+            } else {
+                let key = if opener == b'{' { json.known_object() } else { json.next_key() };
+                let Some(key) = self.parsed(key)? else { break };
+                match bean.find_exact(key, expected) {
+                    None => self.other_key(bean, key, top.as_deref_mut())?,
+                    exact => exact,
+                }
             };
             if let Some(index) = index {
                 expected = index + 1;
@@ -88,7 +95,7 @@ impl Checker<'_> {
             } else {
                 self.parsed(json.next_skip())?;
             }
-            next = self.parsed(json.next_key())?;
+            opener = b',';
         }
         if given.needed < bean.needed {
             self.supply_missing(bean, &given)?;
@@ -104,7 +111,7 @@ impl Checker<'_> {
         &mut self,
         bean: &Bean,
         index: usize,
-        json: &mut Jiter<'_>,
+        json: &mut Source<'_>,
         given: &mut Given,
     ) -> Result<(), Stop> {
         let property = &bean.properties[index];
@@ -216,9 +223,7 @@ impl Checker<'_> {
         let start = self.out.len();
         self.out.extend_from_slice(&number(index).to_le_bytes());
         let embedding = std::mem::take(&mut self.embedding);
-        if self.document(default.as_bytes(), |checker, json, peek| checker.value(of, json, peek))?
-            != Found::Value
-        {
+        if self.document(default, |checker, json, peek| checker.value(of, json, peek))? != Found::Value {
             self.out.truncate(start);
         }
         self.embedding = embedding;

@@ -1,9 +1,10 @@
 //! Lists, sets and maps.
 
-use jiter::{Jiter, Peek};
+use jiter::Peek;
 
 use super::bean::CONFLICT;
 use super::problems::{Step, Stop};
+use super::source::Source;
 use super::{Checker, Found, Span, must_be};
 use crate::canonical;
 use crate::format::{put_count, tag};
@@ -19,7 +20,7 @@ struct Open {
 }
 
 impl Checker<'_> {
-    pub(super) fn list(&mut self, list: &ListType, json: &mut Jiter<'_>) -> Result<(), Stop> {
+    pub(super) fn list(&mut self, list: &ListType, json: &mut Source<'_>) -> Result<(), Stop> {
         let open = self.open()?;
         let mut count = 0;
         let mut next = self.parsed(json.known_array())?;
@@ -41,7 +42,7 @@ impl Checker<'_> {
     pub(super) fn list_of_one(
         &mut self,
         list: &ListType,
-        json: &mut Jiter<'_>,
+        json: &mut Source<'_>,
         peek: Peek,
     ) -> Result<(), Stop> {
         let open = self.open()?;
@@ -50,7 +51,7 @@ impl Checker<'_> {
     }
 
     #[inline(always)]
-    fn item(&mut self, of: &Type, index: usize, json: &mut Jiter<'_>, peek: Peek) -> Result<(), Stop> {
+    fn item(&mut self, of: &Type, index: usize, json: &mut Source<'_>, peek: Peek) -> Result<(), Stop> {
         let known = self.problems.len();
         let outcome = self.value(of, json, peek).and_then(|found| match found {
             Found::Value => self.keep_to_size(),
@@ -69,7 +70,7 @@ impl Checker<'_> {
         self.problems.add(None, must_be(&of.expected(), shown, Misfit(None)))
     }
 
-    pub(super) fn map(&mut self, map: &MapType, json: &mut Jiter<'_>) -> Result<(), Stop> {
+    pub(super) fn map(&mut self, map: &MapType, json: &mut Source<'_>) -> Result<(), Stop> {
         let open = self.open()?;
         let mut next = self.parsed(json.known_object())?;
         while let Some(key) = next {
@@ -89,7 +90,7 @@ impl Checker<'_> {
     }
 
     /// Reads the value for the key that was written from `start`.
-    fn entry(&mut self, map: &MapType, start: usize, json: &mut Jiter<'_>) -> Result<(), Stop> {
+    fn entry(&mut self, map: &MapType, start: usize, json: &mut Source<'_>) -> Result<(), Stop> {
         let (key_end, known) = (self.out.len(), self.problems.len());
         let found = self.parsed(json.peek()).and_then(|peek| self.value(&map.items, json, peek));
         self.problems.locate(known, || key_step(&map.keys, &self.out[start..key_end]));

@@ -4,12 +4,14 @@ mod any;
 mod bean;
 mod collection;
 pub(crate) mod problems;
+mod source;
 
 use std::borrow::Cow;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use self::problems::{Problems, Stop};
+use self::source::Source;
 use crate::MAX_DEPTH;
 use crate::client_keys::{CALL_ID, is_client_key};
 use crate::members::Members;
@@ -32,7 +34,7 @@ pub(crate) fn arguments(model: &Model, text: &str, withheld: Option<&str>) -> Re
     let check = |text: &str| {
         let mut checker = Checker::new(&model.beans, text.len());
         checker.withheld = withheld;
-        checker.run(text.as_bytes(), WHOLE, |checker, json, peek| checker.root(model.root(), json, peek))
+        checker.run(text, WHOLE, |checker, json, peek| checker.root(model.root(), json, peek))
     };
     check(text)
         .or_else(|message| unwrapped(model, text, withheld).map_or(Err(message), |inner| check(&inner)))
@@ -52,7 +54,7 @@ fn unwrapped<'t>(model: &Model, text: &'t str, withheld: Option<&str>) -> Option
 }
 
 /// Checks that any JSON keeps to the limits and has no conflicting keys, and gives it as a tagged value.
-pub(crate) fn any(json: &[u8]) -> Result<Vec<u8>, String> {
+pub(crate) fn any(json: &str) -> Result<Vec<u8>, String> {
     Checker::new(&[], json.len())
         .run(json, WHOLE, |checker, json, peek| checker.any(false, json, peek).map(drop))
 }
@@ -60,9 +62,8 @@ pub(crate) fn any(json: &[u8]) -> Result<Vec<u8>, String> {
 /// The checked form of a property's default; empty if it has none, or one that means "no value".
 pub(crate) fn default_of(model: &Model, property: &Property) -> Result<Vec<u8>, String> {
     let Some(default) = &property.default else { return Ok(Vec::new()) };
-    Checker::new(&model.beans, default.len()).run(default.as_bytes(), "it", |checker, json, peek| {
-        checker.value(&property.of, json, peek).map(drop)
-    })
+    Checker::new(&model.beans, default.len())
+        .run(default, "it", |checker, json, peek| checker.value(&property.of, json, peek).map(drop))
 }
 
 /// Refuses a model with a default that would fail a call.
@@ -128,7 +129,7 @@ impl<'m> Checker<'m> {
                 .saturating_mul(MAX_GROWTH)
                 .saturating_add(FREE_GROWTH)
                 .min(MAX_CHECKED_BYTES),
-            spans: Vec::new(),
+            spans: Vec::with_capacity(16),
             problems: Problems::default(),
             depth: 0,
             embedding: 0,
@@ -137,9 +138,9 @@ impl<'m> Checker<'m> {
 
     fn run(
         mut self,
-        text: &[u8],
+        text: &str,
         whole: &str,
-        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<(), Stop>,
+        check: impl FnOnce(&mut Self, &mut Source<'_>, Peek) -> Result<(), Stop>,
     ) -> Result<Vec<u8>, String> {
         match self.document(text, check).and_then(|()| self.keep_to_size()) {
             Ok(()) if self.problems.len() == 0 => Ok(self.out),
@@ -149,10 +150,10 @@ impl<'m> Checker<'m> {
 
     fn document<T>(
         &mut self,
-        text: &[u8],
-        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<T, Stop>,
+        text: &str,
+        check: impl FnOnce(&mut Self, &mut Source<'_>, Peek) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let mut json = Jiter::new(text);
+        let mut json = Source::new(text);
         let peek = self.parsed(json.peek())?;
         let found = check(self, &mut json, peek)?;
         self.parsed(json.finish())?;
@@ -160,7 +161,7 @@ impl<'m> Checker<'m> {
     }
 
     #[inline(always)]
-    fn value(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+    fn value(&mut self, of: &Type, json: &mut Source<'_>, peek: Peek) -> Result<Found, Stop> {
         match of {
             Type::Scalar(scalar) if !matches!(peek, Peek::Null | Peek::Array | Peek::Object) => {
                 let token = self.token(json, peek)?;
@@ -173,7 +174,7 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn structure(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
+    fn structure(&mut self, of: &Type, json: &mut Source<'_>, peek: Peek) -> Result<Found, Stop> {
         match (of, peek) {
             (Type::Bean(index), Peek::Object) => self.bean(&self.beans[*index], json)?,
             (Type::List(list), Peek::Array) => self.list(list, json)?,
@@ -187,8 +188,9 @@ impl<'m> Checker<'m> {
 
     /// A value that is not of the advertised shape: JSON in a string, one item for a list, or a mistake.
     #[cold]
-    fn other_shape(&mut self, of: &Type, json: &mut Jiter<'_>, peek: Peek) -> Result<Found, Stop> {
-        let mut may_be_one_item = true;
+    fn other_shape(&mut self, of: &Type, json: &mut Source<'_>, peek: Peek) -> Result<Found, Stop> {
+        // {} could be an empty list or one empty item.
+        let mut may_be_one_item = peek != Peek::Object || !matches!(json.clone().known_object(), Ok(None));
         if peek == Peek::String {
             let mut ahead = json.clone();
             let text = self.parsed(ahead.known_str())?;
@@ -219,16 +221,16 @@ impl<'m> Checker<'m> {
     fn embedded<T>(
         &mut self,
         text: &str,
-        check: impl FnOnce(&mut Self, &mut Jiter<'_>, Peek) -> Result<T, Stop>,
+        check: impl FnOnce(&mut Self, &mut Source<'_>, Peek) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         self.embedding += 1;
-        let found = self.document(text.as_bytes(), check);
+        let found = self.document(text, check);
         self.embedding -= 1;
         found
     }
 
     /// Notes that the next value is not what was expected, and passes over it.
-    fn refuse(&mut self, expected: &str, json: &mut Jiter<'_>, peek: Peek) -> Result<(), Stop> {
+    fn refuse(&mut self, expected: &str, json: &mut Source<'_>, peek: Peek) -> Result<(), Stop> {
         let (shown, misfit) = match peek {
             Peek::Array | Peek::Object | Peek::Null => {
                 self.parsed(json.known_skip(peek))?;
@@ -254,9 +256,9 @@ impl<'m> Checker<'m> {
     }
 
     #[inline(always)]
-    fn token<'t>(&mut self, json: &'t mut Jiter<'_>, peek: Peek) -> Result<Token<'t>, Stop> {
+    fn token<'t>(&mut self, json: &'t mut Source<'_>, peek: Peek) -> Result<Token<'t>, Stop> {
         match peek {
-            Peek::String => self.parsed(json.known_str()).map(Token::Text),
+            Peek::String => self.parsed(json.string()).map(Token::Text),
             Peek::True | Peek::False => self.parsed(json.known_bool(peek)).map(Token::Boolean),
             _ => self.parsed(json.known_number_bytes(peek)).map(Token::Number),
         }

@@ -34,14 +34,14 @@ impl From<i64> for Decimal {
 
 impl Decimal {
     /// Reads JSON's number syntax, and also `+5`, `007`, `.5` and `5.`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(text: &[u8]) -> Result<Self, Misfit> {
         let negative = text.first() == Some(&b'-');
         let unsigned = if negative || text.first() == Some(&b'+') { &text[1..] } else { text };
-        let (mut wrapped, mut point, mut end) = (0i64, None, unsigned.len());
+        let (mut wrapped, mut point, mut end) = (0u64, None, unsigned.len());
         for (at, &byte) in unsigned.iter().enumerate() {
             match byte {
-                b'0'..=b'9' => wrapped = wrapped.wrapping_mul(10).wrapping_add(i64::from(byte - b'0')),
+                b'0'..=b'9' => wrapped = wrapped.wrapping_mul(10).wrapping_add(u64::from(byte - b'0')),
                 b'.' if point.is_none() => point = Some(at),
                 b'e' | b'E' => {
                     end = at;
@@ -59,10 +59,10 @@ impl Decimal {
         if digit_count > MAX_DIGITS || scale.abs() > MAX_SCALE {
             return Err(Self::too_long());
         }
-        let unscaled = if digit_count <= 18 {
-            Unscaled::Small(if negative { -wrapped } else { wrapped })
-        } else {
-            Unscaled::of(negative, &unsigned[..end])
+        let unscaled = match i64::try_from(wrapped) {
+            // Nineteen digits cannot have wrapped.
+            Ok(value) if digit_count <= 19 => Unscaled::Small(if negative { -value } else { value }),
+            _ => Unscaled::of(negative, &unsigned[..end]),
         };
         Ok(Self { unscaled, scale: scale as i32 })
     }
@@ -127,6 +127,9 @@ impl Decimal {
 
     /// Compares by value, so `2.0` equals `2`.
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        if let (Some(left), Some(right)) = (self.as_i64(), other.as_i64()) {
+            return left.cmp(&right);
+        }
         let scale = self.scale.max(other.scale);
         if let (Some(left), Some(right)) = (self.widened(scale), other.widened(scale)) {
             return left.cmp(&right);

@@ -85,7 +85,7 @@ pub(crate) struct Choice {
 
 impl Scalar {
     /// Appends the checked form of the token, or nothing if it does not fit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&self, token: Token<'_>, out: &mut Vec<u8>) -> Result<(), Misfit> {
         match self {
             Self::Text(None) => put_string(out, token.text()),
@@ -94,18 +94,9 @@ impl Scalar {
             Self::Temporal(temporal) => temporal.write(token.text(), out)?,
             Self::Choice(choices) => put_count(out, choose(choices, token.text())?),
             Self::Boolean => out.push(boolean(token.text())?.into()),
-            Self::Char => {
-                out.extend(only(token.text().encode_utf16()).ok_or(Misfit(None))?.to_le_bytes());
-            }
-            Self::Uuid => {
-                let id = uuid(token.text()).ok_or(Misfit(None))?;
-                out.extend(id.rotate_left(64).to_le_bytes());
-            }
-            Self::Bytes(size) => {
-                let bytes = base64(token, *size)?;
-                put_count(out, bytes.len());
-                out.extend(bytes);
-            }
+            Self::Char => write_char(token.text(), out).ok_or(Misfit(None))?,
+            Self::Uuid => write_uuid(token.text(), out).ok_or(Misfit(None))?,
+            Self::Bytes(size) => write_bytes(token, *size, out)?,
         }
         Ok(())
     }
@@ -171,18 +162,24 @@ fn position_by_spelling<'n>(names: impl Iterator<Item = &'n str>, text: &str) ->
     only(names.enumerate().filter(|(_, name)| fold(name) == text)).map(|(index, _)| index)
 }
 
-fn uuid(text: &str) -> Option<u128> {
+fn write_char(text: &str, out: &mut Vec<u8>) -> Option<()> {
+    only(text.encode_utf16()).map(|unit| out.extend(unit.to_le_bytes()))
+}
+
+fn write_uuid(text: &str, out: &mut Vec<u8>) -> Option<()> {
     let text = text.trim().as_bytes();
     let is_grouped = text.len() == 36 && [8, 13, 18, 23].iter().all(|&dash| text[dash] == b'-');
     if !is_grouped && text.len() != 32 {
         return None;
     }
     let hex: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'-').collect();
-    Some(u128::from_be_bytes(HEXLOWER_PERMISSIVE.decode(&hex).ok()?.try_into().ok()?))
+    let id = u128::from_be_bytes(HEXLOWER_PERMISSIVE.decode(&hex).ok()?.try_into().ok()?);
+    out.extend(id.rotate_left(64).to_le_bytes());
+    Some(())
 }
 
-/// Either alphabet, padded or not, in lines or in a `data:` URL.
-fn base64(token: Token<'_>, size: Size) -> Result<Vec<u8>, Misfit> {
+/// Takes Base64 in either alphabet, padded or not, in lines or in a `data:` URL.
+fn write_bytes(token: Token<'_>, size: Size, out: &mut Vec<u8>) -> Result<(), Misfit> {
     let Token::Text(text) = token else { return Err(Misfit(None)) };
     // Both decode, but clients send them for "no value".
     if text.trim().is_empty() || text == "null" {
@@ -203,7 +200,9 @@ fn base64(token: Token<'_>, size: Size) -> Result<Vec<u8>, Misfit> {
     if !size.admits(bytes.len()) {
         return Err(Misfit::because(format!("That is {}.", counted(bytes.len(), "byte"))));
     }
-    Ok(bytes)
+    put_count(out, bytes.len());
+    out.extend(bytes);
+    Ok(())
 }
 
 /// Trims the text, and turns the full-width forms of an East Asian keyboard into ASCII.

@@ -68,6 +68,7 @@ impl NumberRules {
         let cleaned;
         let text = match token {
             Token::Number(digits) => digits,
+            Token::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => text.as_bytes(),
             Token::Text(text) => {
                 cleaned = without_grouping(narrowed(text), self.kind.is_whole())?;
                 cleaned.as_bytes()

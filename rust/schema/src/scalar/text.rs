@@ -41,8 +41,9 @@ impl TextRules {
         if (self.not_blank && is_blank()) || (self.format.is_some() && (is_blank() || text == "null")) {
             return Err(Misfit(None));
         }
-        if self.size != Size::ANY {
-            let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+        // A UTF-16 unit takes one to three bytes, so most texts need no counting.
+        if !(self.size.admits(text.len()) && self.size.admits(text.len().div_ceil(3))) {
+            let length = text.encode_utf16().count();
             if !self.size.admits(length) {
                 return Err(Misfit::because(format!("That is {}.", counted(length, "character"))));
             }

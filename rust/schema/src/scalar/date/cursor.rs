@@ -33,7 +33,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Consumes the word, in any letter case.
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, word: &str) -> bool {
         match self.0.split_at_checked(word.len()) {
             Some((head, rest)) if head.eq_ignore_ascii_case(word) => {
@@ -44,7 +44,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_any(&mut self, words: &[&str]) -> bool {
         words.iter().any(|word| self.eat(word))
     }
@@ -58,11 +58,12 @@ impl<'t> Cursor<'t> {
     }
 
     /// As many digits as there are, within `width`, which ends at nine or less.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, width: RangeInclusive<usize>) -> Option<u32> {
-        let digits = self.0.bytes().take(*width.end()).take_while(u8::is_ascii_digit);
-        let (count, value) =
-            digits.fold((0, 0), |(count, value), digit| (count + 1, value * 10 + u32::from(digit - b'0')));
+        let (mut count, mut value) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = self.0.as_bytes().get(count).filter(|_| count < *width.end()) {
+            (count, value) = (count + 1, value * 10 + u32::from(digit - b'0'));
+        }
         width.contains(&count).then(|| {
             self.0 = &self.0[count..];
             value

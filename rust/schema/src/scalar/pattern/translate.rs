@@ -27,11 +27,29 @@ pub(super) fn translate(source: &str) -> Result<(String, Traits), String> {
             _ if translator.open_classes > 0 => translator.class_member(c),
             _ => translator.operator_or_literal(c)?,
         }
+        if translator.in_range && translator.range_start.is_none() {
+            return Err("a range does not end in a character".to_owned());
+        }
     }
     if translator.traits.ignores_ascii_case && translator.has_cased_non_ascii {
         return Err("it ignores the case of ASCII letters only, yet holds other letters".to_owned());
     }
     Ok((translator.out, translator.traits))
+}
+
+fn hex_escape(c: char) -> String {
+    format!(r"\x{{{:x}}}", u32::from(c))
+}
+
+/// A range as a class of its own. fancy-regex drops the escapes of `-`, `&`, `~` and `:`, and side by side
+/// they would act as operators.
+fn members(low: char, high: char) -> String {
+    match (low, high) {
+        ('-', '-') => "[-]".to_owned(),
+        ('-', _) => format!("[-]{}", members('.', high)),
+        (_, '-') => format!("{}[-]", members(low, ',')),
+        _ => format!("[{}-{}]", hex_escape(low), hex_escape(high)),
+    }
 }
 
 #[derive(Default)]
@@ -43,8 +61,8 @@ struct Translator<'p> {
     open_groups: usize,
     dot_matches_all: bool,
     has_cased_non_ascii: bool,
-    /// Inside a class: the last member was one character, so a `-` after it makes a range.
-    may_start_range: bool,
+    /// Inside a class: the last member, if it was one character, and where it starts in `out`.
+    range_start: Option<(char, usize)>,
     in_range: bool,
 }
 
@@ -67,12 +85,19 @@ impl<'p> Translator<'p> {
 
     fn literal(&mut self, c: char) {
         self.has_cased_non_ascii |= !c.is_ascii() && (c.is_lowercase() || c.is_uppercase());
-        self.may_start_range = !std::mem::take(&mut self.in_range);
-        let _ = write!(self.out, r"\x{{{:x}}}", u32::from(c));
+        let is_range_end = std::mem::take(&mut self.in_range);
+        match self.range_start.take() {
+            _ if self.open_classes == 0 => self.out += &hex_escape(c),
+            Some((low, at)) if is_range_end => self.out.replace_range(at.., &members(low, c)),
+            _ => {
+                self.range_start = Some((c, self.out.len()));
+                self.out += &members(c, c);
+            }
+        }
     }
 
     fn class(&mut self, members: &str, negated: bool) {
-        self.may_start_range = false;
+        self.range_start = None;
         let _ = write!(self.out, "[{}{members}]", if negated { "^" } else { "" });
     }
 
@@ -89,7 +114,7 @@ impl<'p> Translator<'p> {
     fn open_class(&mut self) {
         self.traits.java_only |= self.open_classes > 0;
         self.open_classes += 1;
-        self.may_start_range = false;
+        self.range_start = None;
         let negated = self.eat("^");
         self.out += if negated { "[^" } else { "[" };
         if self.eat("]") {
@@ -102,20 +127,20 @@ impl<'p> Translator<'p> {
         match c {
             ']' => {
                 self.open_classes -= 1;
-                self.may_start_range = false;
+                self.range_start = None;
                 self.out.push(']');
             }
             '&' if self.eat("&") => {
-                self.may_start_range = false;
+                self.range_start = None;
                 self.java_only("&&");
             }
-            '-' if self.may_start_range && !self.rest.starts_with([']', '[']) => {
-                (self.may_start_range, self.in_range) = (false, true);
-                self.out.push('-');
+            '-' if self.range_start.is_some() && !self.in_range && !self.rest.starts_with([']', '[']) => {
+                self.in_range = true;
             }
             _ => {
                 // JavaScript refuses [\w-.].
-                self.traits.java_only |= c == '-' && self.out.ends_with(']') && !self.rest.starts_with(']');
+                let is_at_an_end = self.out.ends_with(['[', '^']) || self.rest.starts_with(']');
+                self.traits.java_only |= c == '-' && !is_at_an_end;
                 self.literal(c);
             }
         }

@@ -1,0 +1,75 @@
+//! JSON text whose syntax has been checked, read through jiter.
+//!
+//! Most of a call is keys in their declared order and strings with no escape. Both can be taken straight
+//! from the text, which spares jiter decoding them and validating their UTF-8 a second time.
+
+use std::ops::{Deref, DerefMut};
+
+use jiter::{Jiter, JiterResult};
+
+#[derive(Clone)]
+pub(super) struct Source<'j> {
+    /// What `jiter` was last started on.
+    text: &'j str,
+    jiter: Jiter<'j>,
+}
+
+impl<'j> Source<'j> {
+    pub(super) fn new(text: &'j str) -> Self {
+        Self { text, jiter: Jiter::new(text.as_bytes()) }
+    }
+
+    /// Consumes `{"name":` or `,"name":` if that comes next. The name must need no escapes.
+    #[inline(always)]
+    pub(super) fn eat_key(&mut self, opener: u8, name: &str) -> bool {
+        let after_name = match self.rest() {
+            [first, b'"', key @ ..] | [first, b' ', b'"', key @ ..] if *first == opener => {
+                key.strip_prefix(name.as_bytes())
+            }
+            _ => None,
+        };
+        let Some([b'"', b':', value @ ..]) = after_name else { return false };
+        self.restart(self.text.len() - value.len());
+        true
+    }
+
+    /// The string that has been peeked at.
+    #[inline(always)]
+    pub(super) fn string(&mut self) -> JiterResult<&str> {
+        let (text, start) = (self.text, self.jiter.current_index() + 1);
+        match memchr::memchr2(b'"', b'\\', &self.rest()[1..]).map(|length| start + length) {
+            Some(end) if text.as_bytes()[end] == b'"' => {
+                self.restart(end + 1);
+                Ok(&text[start..end])
+            }
+            _ => self.jiter.known_str(),
+        }
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> &'j [u8] {
+        &self.text.as_bytes()[self.jiter.current_index()..]
+    }
+
+    /// `at` follows an ASCII character. The buffer for decoded escapes is kept.
+    #[inline(always)]
+    fn restart(&mut self, at: usize) {
+        self.text = &self.text[at..];
+        let tape = std::mem::replace(&mut self.jiter, Jiter::new(&[])).into_tape();
+        self.jiter = Jiter::with_tape(self.text.as_bytes(), tape);
+    }
+}
+
+impl<'j> Deref for Source<'j> {
+    type Target = Jiter<'j>;
+
+    fn deref(&self) -> &Jiter<'j> {
+        &self.jiter
+    }
+}
+
+impl DerefMut for Source<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.jiter
+    }
+}
