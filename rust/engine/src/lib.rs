@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod console;
 pub mod context;
 pub mod exchange;
 pub mod guard;

@@ -35,7 +35,7 @@ impl Guard {
             }
             "status" => Ok(json!(self.status())),
             "usage" => Ok(json!(self.usage())),
-            "recent" => Ok(json!(self.recorder.recent.newest_first(&*self.services.clock))),
+            "recent" => Ok(json!(self.recorder.recent.newest_first(None, &*self.services.clock))),
             "prometheus" => Ok(self.prometheus().into()),
             _ => Err(vec![format!("The engine has no command {name:?}.")]),
         }

@@ -60,8 +60,7 @@ pub struct PolicySpec {
     pub(super) max_concurrent: Option<u32>,
     pub(super) max_queued: Option<u32>,
     pub(super) timeout: Option<u64>,
-    /// Run after a deadline has set a call's cancellation flag.
-    pub(super) interrupter: Option<OperationId>,
+
     pub(super) confirmation: Option<String>,
     pub(super) confirmation_optional: bool,
     pub(super) repeat_window: Option<u64>,

@@ -51,6 +51,7 @@ pub(super) struct Access {
     keys_in_query: bool,
     warned_of_query: AtomicBool,
     over_http: bool,
+    console: bool,
 }
 
 impl Access {
@@ -85,6 +86,7 @@ impl Access {
             keys: Keys::new(settings, key_file, scopes.clone(), services, problems),
             anonymous: settings.allow_anonymous.then(|| Arc::new(Caller::new(ANONYMOUS, ANONYMOUS))),
             authenticator: settings.authenticator,
+            console: settings.console,
             keys_in_query: !settings.no_keys_in_query,
             warned_of_query: AtomicBool::new(false),
             public,
@@ -113,6 +115,9 @@ impl Guard {
             None => match self.identify(head, host).await {
                 Ok(caller) if head.method == Method::GET && head.route() == "/metrics" => {
                     self.metrics(&caller)
+                }
+                Ok(caller) if self.is_for_console(head, "/console/activity") => {
+                    self.activity(&caller, host).await
                 }
                 Ok(caller) => return Admission::Admitted(caller),
                 Err(stranger) => self.turn_away(head, stranger),
@@ -152,9 +157,16 @@ impl Guard {
         if head.method == Method::OPTIONS {
             return Some(sites::preflight(head));
         }
+        if !matches!(head.method, Method::GET | Method::HEAD) {
+            return None;
+        }
         let route = head.route();
-        if route == "/health" && matches!(head.method, Method::GET | Method::HEAD) {
+        if route == "/health" {
             return Some(self.health());
+        }
+        // A browser cannot send a key when it navigates, and the page holds no data.
+        if self.is_for_console(head, "/console") {
+            return Some(crate::console::page());
         }
         let (_, document) = route.split_once("/.well-known/")?;
         Some(match &self.access.oauth {
@@ -164,6 +176,10 @@ impl Guard {
             // A 401 here would send clients that hold a key into an OAuth flow.
             _ => refuse(StatusCode::NOT_FOUND, "This server publishes no such document."),
         })
+    }
+
+    fn is_for_console(&self, head: &RequestHead, route: &str) -> bool {
+        self.access.console && head.method == Method::GET && head.route() == route
     }
 
     fn turn_away(&self, head: &RequestHead, stranger: Stranger) -> Response {

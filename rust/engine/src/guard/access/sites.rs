@@ -15,6 +15,8 @@ pub(super) struct Sites {
     origins: Vec<String>,
     /// Whether the host names were listed on purpose, and so are the only ones.
     hosts_are_closed: bool,
+    /// Whether the console may be used under any name: a rebound page has no key, and nothing else would let it in.
+    trusts_own_origin: bool,
 }
 
 impl Sites {
@@ -41,7 +43,9 @@ impl Sites {
                 )),
             }
         }
-        Self { hosts, origins, hosts_are_closed: !settings.hosts.is_empty() }
+        let trusts_own_origin =
+            settings.console && !settings.allow_anonymous && settings.authenticator.is_none();
+        Self { hosts, origins, hosts_are_closed: !settings.hosts.is_empty(), trusts_own_origin }
     }
 
     pub(super) fn check(&self, head: &RequestHead) -> Result<(), String> {
@@ -57,7 +61,8 @@ impl Sites {
         }
         for origin in head.headers.get_all(header::ORIGIN).iter().map(text) {
             // A rebound page's origin equals its Host, so that proves something only for a name that we know.
-            let is_own = known && authority.is_some_and(|authority| is_same_site(origin, authority));
+            let is_own = (known || self.trusts_own_origin)
+                && authority.is_some_and(|authority| is_same_site(origin, authority));
             if !is_own
                 && !self.origins.iter().any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(origin))
             {

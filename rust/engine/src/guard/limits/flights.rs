@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use super::Permits;
 use crate::guard::Outcome;
 use crate::guard::watch::{Ending, Trail};
-use crate::host::{Job, Reply};
+use crate::host::Reply;
 use crate::services::Services;
 
 /// A running call that has been neither answered nor recorded.
@@ -82,24 +82,12 @@ impl Flights {
             board.slots.iter().filter_map(|(_, slot)| slot.as_ref().map(|(deadline, _)| *deadline)).min();
         let next = next.filter(|next| board.wants_alarm(*next));
         drop(board);
-        overdue.into_iter().for_each(|(_, flight)| self.time_out(flight));
+        for (_, flight) in overdue {
+            let cause = format!("did not finish within {:?}", flight.timeout);
+            flight.give_up(Ending::TimedOut, &cause);
+        }
         if let Some(next) = next {
             self.set_timer(next);
-        }
-    }
-
-    fn time_out(&self, flight: Flight) {
-        let (context, interrupter) = (flight.trail.context.clone(), flight.trail.entry.policy.interrupter);
-        let cause = format!("did not finish within {:?}", flight.timeout);
-        flight.give_up(Ending::TimedOut, &cause);
-        context.cancel();
-        if let Some(operation) = interrupter {
-            self.services.workers.submit(Job {
-                operation,
-                input: Vec::new(),
-                context: None,
-                done: Box::new(drop),
-            });
         }
     }
 
@@ -123,9 +111,7 @@ impl Flights {
         let running: Vec<_> =
             self.board.lock().slots.iter_mut().filter_map(|(_, slot)| slot.take()).collect();
         for (_, flight) in running {
-            let context = flight.trail.context.clone();
             flight.give_up(Ending::Abandoned, "had not finished when the server shut down");
-            context.cancel();
         }
     }
 }
@@ -142,7 +128,7 @@ impl Board {
 
 impl Flight {
     fn give_up(self, ending: Ending, cause: &str) {
-        let entry = &self.trail.entry;
+        let (entry, context) = (&self.trail.entry, self.trail.context.clone());
         let warning = match entry.may_write() {
             true => " It may have made its change, or may still make it: check before calling it again.",
             false => "",
@@ -150,6 +136,7 @@ impl Flight {
         let message = format!("{} {cause}.{warning}", entry.name);
         self.trail.end(ending, &message, !self.answer.is_canceled());
         drop(self.answer.send(Outcome::Refused(message)));
+        context.cancel();
     }
 
     fn finish(self, reply: Reply) {

@@ -23,13 +23,15 @@ use body::Memory;
 /// With the hooks' share and the audit sinks, this stays within the host's 256 workers.
 const MOST_CONCURRENT: u32 = 200;
 const CONCURRENT_HOOKS: u32 = 32;
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+const LONG_WORK_TIMEOUT: Duration = Duration::from_secs(3_600);
 
 pub(super) struct Limits {
     pub(super) settings: LimitSettings,
     pub(super) rate: RateLimiter,
     pub(super) flights: Arc<Flights>,
     pub(super) memory: Arc<Memory>,
-    pub(super) server: Gate,
+    server: Gate,
     hooks: Gate,
     /// The container's threads that read a body, or run a hook or a call.
     request_threads: Gate,
@@ -78,8 +80,8 @@ impl Limits {
     }
 
     pub(super) fn timeout(&self, entry: &Entry, is_task: bool) -> Duration {
-        let LimitSettings { timeout, task_timeout, .. } = self.settings;
-        Duration::from_millis(entry.policy.timeout.unwrap_or(if is_task { task_timeout } else { timeout }))
+        let usual = if is_task || self.settings.long_work { LONG_WORK_TIMEOUT } else { CALL_TIMEOUT };
+        entry.policy.timeout.or(self.settings.timeout).map_or(usual, Duration::from_millis)
     }
 
     /// Takes the entry's permit first, so that calls queued for a slow tool hold nothing that others need.

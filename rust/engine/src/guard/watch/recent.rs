@@ -54,7 +54,7 @@ impl Recent {
         *self.places[self.next.fetch_add(1, Ordering::Relaxed) % KEPT].lock() = Some(call);
     }
 
-    pub(in crate::guard) fn newest_first(&self, clock: &dyn Clock) -> Vec<Value> {
+    pub(in crate::guard) fn newest_first(&self, only: Option<&Caller>, clock: &dyn Clock) -> Vec<Value> {
         let since_1970 = clock.now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let clock_start = since_1970.saturating_sub(clock.elapsed());
         let next = self.next.load(Ordering::Relaxed);
@@ -68,8 +68,15 @@ impl Recent {
                 "durationMicros": call.duration.as_micros() as u64,
             })
         };
+        let is_wanted = |call: &&Call| {
+            only.is_none_or(|only| {
+                (only.authenticator, &only.name) == (call.caller.authenticator, &call.caller.name)
+            })
+        };
         (1..=KEPT)
-            .filter_map(|back| self.places[next.wrapping_sub(back) % KEPT].lock().as_ref().map(describe))
+            .filter_map(|back| {
+                self.places[next.wrapping_sub(back) % KEPT].lock().as_ref().filter(is_wanted).map(describe)
+            })
             .collect()
     }
 }

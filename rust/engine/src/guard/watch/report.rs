@@ -1,5 +1,6 @@
 //! The server's state and each entry's usage, as data.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use http::StatusCode;
@@ -10,7 +11,8 @@ use super::Ending;
 use super::tally::BOUNDS_MICROS;
 use crate::exchange::Response;
 use crate::guard::refusal::answer_json;
-use crate::guard::{Entry, Guard, Kind};
+use crate::guard::{Caller, Entry, Guard, Kind};
+use crate::host::Host;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,9 +20,7 @@ pub(in crate::guard) struct Status {
     /// Why no calls are taken, if so.
     trouble: Option<&'static str>,
     read_only: bool,
-    running: usize,
     memory_bytes: usize,
-    audit_backlog_bytes: usize,
     audit_records_lost: u64,
 }
 
@@ -68,15 +68,25 @@ impl Guard {
         Status {
             trouble: self.trouble(),
             read_only: self.permissions.read_only.load(Ordering::Relaxed),
-            running: self.limits.server.running(),
+
             memory_bytes: self.limits.memory.used(),
-            audit_backlog_bytes: self.recorder.audit.backlog(),
+
             audit_records_lost: self.recorder.audit.lost(),
         }
     }
 
     pub(in crate::guard) fn usage(&self) -> Vec<Usage> {
         self.entries.all().iter().map(|entry| Usage::of(entry)).collect()
+    }
+
+    /// What the console shows: the tools that this caller may use, and its own calls.
+    pub(in crate::guard) async fn activity(&self, caller: &Arc<Caller>, host: &Arc<dyn Host>) -> Response {
+        let mut tools = self.entries.all();
+        tools.retain(|entry| entry.kind == Kind::Tool);
+        let tools = Box::pin(self.visible(caller, tools, Arc::as_ref, host)).await;
+        let usage: Vec<_> = tools.iter().map(|entry| Usage::of(entry)).collect();
+        let recent = self.recorder.recent.newest_first(Some(caller), &*self.services.clock);
+        answer_json(StatusCode::OK, &json!({"caller": caller.name, "tools": usage, "recent": recent}))
     }
 
     /// For load balancers, which hold no key; so it tells nothing more.
