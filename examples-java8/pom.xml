@@ -10,6 +10,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>order-service</module>
   </modules>
 
   <properties>

@@ -11,6 +11,8 @@
 
   <modules>
     <module>support</module>
+    <module>clients</module>
+    <module>docs</module>
     <module>lifecycle</module>
     <module>values</module>
     <module>protocol</module>

@@ -1,0 +1,104 @@
+package io.github.mcpgraft.docs;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.mcpgraft.support.Outside;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Keeps the README and docs/ true to the checkout. */
+class PagesTest {
+  private static final Path README = Outside.file("README.md");
+  private static final List<String> COMPILED =
+      Stream.of("tests", "examples-java8")
+          .flatMap(folder -> filesUnder(Outside.file(folder), ".java"))
+          .map(source -> unindented(read(source)))
+          .collect(toList());
+
+  static Stream<Path> pages() {
+    return Stream.concat(Stream.of(README), filesUnder(Outside.file("docs"), ".md"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void eachJavaBlockIsPartOfACompiledSource(Path page) {
+    assertThat(matches("(?ms)^ *```java\\R(.*?)^ *```", read(page)))
+        .filteredOn(
+            block -> COMPILED.stream().noneMatch(source -> source.contains(unindented(block))))
+        .as("blocks of %s that no source under tests/ or examples-java8/ holds", page)
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void eachLinkToAFileLeadsToOne(Path page) {
+    String prose = read(page).replaceAll("(?s)```.*?```|`[^`]*`", "");
+    assertThat(matches("\\]\\((?!\\w+:|#)([^)#]+)", prose))
+        .filteredOn(link -> !Files.exists(page.resolveSibling(link)))
+        .as("dead links in %s", page)
+        .isEmpty();
+  }
+
+  @Test
+  void theReadmeLinksToEveryPage() {
+    assertThat(filesUnder(Outside.file("docs"), ".md"))
+        .isNotEmpty()
+        .filteredOn(page -> !read(README).contains("](docs/" + page.getFileName()))
+        .as("pages that the README's table lacks")
+        .isEmpty();
+  }
+
+  @Test
+  void theReadmeShowsTheDependencyThatTheOutsideProjectUses() {
+    String pom = unindented(read(Outside.file("tests/clients/consumer/pom.xml")));
+    assertThat(matches("(?s)(<dependency>.*?</dependency>)", read(README)))
+        .isNotEmpty()
+        .allMatch(dependency -> pom.contains(unindented(dependency)));
+  }
+
+  private static List<String> matches(String regex, String text) {
+    List<String> found = new ArrayList<>();
+    for (Matcher match = Pattern.compile(regex).matcher(text); match.find(); ) {
+      found.add(match.group(1));
+    }
+    return found;
+  }
+
+  private static String unindented(String code) {
+    return Stream.of(code.trim().split("\\R")).map(String::trim).collect(joining("\n"));
+  }
+
+  private static Stream<Path> filesUnder(Path path, String ending) {
+    String name = path.getFileName().toString();
+    // The benchmark's peers are not compiled with the suites.
+    if (name.matches("target|node_modules|\\.venv|benchmark")) {
+      return Stream.empty();
+    } else if (!Files.isDirectory(path)) {
+      return name.endsWith(ending) ? Stream.of(path) : Stream.empty();
+    }
+    return Stream.of(path.toFile().list())
+        .sorted()
+        .flatMap(child -> filesUnder(path.resolve(child), ending));
+  }
+
+  private static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
