@@ -16,14 +16,20 @@ use crate::members::Members;
 use crate::scalar::BACKTRACK_LIMIT;
 use crate::wording::{clipped, echo};
 
-/// The validator collects all errors before it gives any, so larger arguments get only their first.
+/// The validator gathers all errors before it gives any, and within alternatives even when asked for one.
 const MAX_BYTES_FULLY_EXPLAINED: usize = 16 * 1024;
+/// It also explains each alternative anew at every level, which in a recursive schema takes exponential time.
+const MAX_RECURSIVE_LEVELS_EXPLAINED: usize = 4;
+const BRANCHING_KEYWORDS: [&str; 6] = ["anyOf", "oneOf", "allOf", "if", "dependentSchemas", "dependencies"];
+const REFERENCE_KEYWORDS: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 const MAX_EXPLANATION: usize = 300;
 
 #[derive(Debug)]
 pub(crate) struct WrittenSchema {
     validator: Validator,
     declared: HashMap<String, Declared>,
+    branches: bool,
+    recurs: bool,
 }
 
 /// What the schema plainly says of a top-level property.
@@ -53,7 +59,12 @@ impl WrittenSchema {
             let required = required.is_some_and(|names| names.iter().any(|required| required == name));
             (name.clone(), Declared { only_type, required })
         });
-        Ok(Self { validator, declared: declared.collect() })
+        let branches = mentions(&schema, &BRANCHING_KEYWORDS);
+        // Inlining leaves only the references that lead in a circle.
+        let inlined = || jsonschema::options().offline().dereference(&schema).ok();
+        let recurs = mentions(&schema, &REFERENCE_KEYWORDS)
+            && inlined().is_none_or(|inlined| mentions(&inlined, &REFERENCE_KEYWORDS));
+        Ok(Self { validator, declared: declared.collect(), branches, recurs })
     }
 
     pub(crate) fn declares(&self, name: &str) -> bool {
@@ -79,14 +90,21 @@ impl WrittenSchema {
         if self.validator.is_valid(&instance) {
             return Ok(json.into_bytes());
         }
+        Err(self.refusal(&instance, json.len() > MAX_BYTES_FULLY_EXPLAINED))
+    }
+
+    fn refusal(&self, instance: &Value, is_large: bool) -> String {
+        if self.branches && (is_large || (self.recurs && levels(instance) > MAX_RECURSIVE_LEVELS_EXPLAINED)) {
+            return format!("{WHOLE} does not fit the schema, and is too large or too deep to say where.");
+        }
         let mut problems = Problems::default();
         let mut note = |error| explain(&error, &mut problems);
-        let _ = if json.len() <= MAX_BYTES_FULLY_EXPLAINED {
-            self.validator.iter_errors(&instance).try_for_each(note)
+        let _ = if is_large {
+            self.validator.validate(instance).or_else(&mut note)
         } else {
-            self.validator.validate(&instance).or_else(&mut note)
+            self.validator.iter_errors(instance).try_for_each(note)
         };
-        Err(problems.message(WHOLE))
+        problems.message(WHOLE)
     }
 }
 
@@ -120,6 +138,24 @@ fn type_of(json: &str) -> JsonType {
         Some(b'n') => JsonType::Null,
         _ => JsonType::Number,
     }
+}
+
+fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(value.as_object().into_iter().flat_map(|object| object.values()))
+}
+
+/// Whether any object inside has one of the keys. A property of that name counts too, to be safe.
+fn mentions(schema: &Value, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| schema.get(keyword).is_some())
+        || children(schema).any(|child| mentions(child, keywords))
+}
+
+fn levels(value: &Value) -> usize {
+    children(value).map(|child| levels(child) + 1).max().unwrap_or(0)
 }
 
 fn explain(error: &ValidationError<'_>, problems: &mut Problems) -> Result<(), Stop> {

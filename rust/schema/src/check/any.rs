@@ -2,9 +2,9 @@
 
 use jiter::Peek;
 
-use super::problems::Stop;
+use super::problems::{Stop, must_be};
 use super::source::Source;
-use super::{Checker, Found, must_be};
+use super::{Checker, Found};
 use crate::format::{put_string, tag};
 use crate::model::{ANY_LIST, ANY_MAP};
 use crate::scalar::{Decimal, Token};

@@ -2,9 +2,9 @@
 
 use jiter::Peek;
 
-use super::problems::{Step, Stop};
+use super::problems::{Step, Stop, must_be};
 use super::source::Source;
-use super::{Checker, Found, Span, must_be};
+use super::{Checker, Found, Span};
 use crate::client_keys::{CALL_ID, is_client_key};
 use crate::format::{END, NULL_FLAG};
 use crate::model::{Bean, Property, Type};

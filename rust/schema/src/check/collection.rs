@@ -3,9 +3,9 @@
 use jiter::Peek;
 
 use super::bean::CONFLICT;
-use super::problems::{Step, Stop};
+use super::problems::{Step, Stop, must_be};
 use super::source::Source;
-use super::{Checker, Found, Span, must_be};
+use super::{Checker, Found, Span};
 use crate::canonical;
 use crate::format::{put_count, tag};
 use crate::model::{ListType, MapType, Size, Type};

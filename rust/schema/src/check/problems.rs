@@ -1,9 +1,13 @@
 //! What is wrong with a call's arguments, and where.
 
+use jiter::{JiterError, JiterErrorType, JsonErrorType};
+
+use crate::MAX_DEPTH;
+use crate::scalar::Misfit;
 use crate::wording::{echo, echo_quoted};
 
 /// More would crowd out the model's context, and each costs time.
-pub(crate) const MAX_PROBLEMS: usize = 8;
+const MAX_PROBLEMS: usize = 8;
 const STEPS_SHOWN_AT_EACH_END: usize = 6;
 
 /// Checking has been given up; the reason is among the problems.
@@ -91,5 +95,29 @@ impl Problem {
             }
         }
         format!("{} {}", if subject.is_empty() { whole } else { &subject }, self.predicate)
+    }
+}
+
+pub(super) fn must_be(expected: &str, shown: &str, misfit: Misfit) -> String {
+    let why = misfit.0.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+    format!("must be {expected}, but was {shown}.{why}")
+}
+
+pub(super) fn too_deep() -> String {
+    format!("is nested more than {MAX_DEPTH} levels deep.")
+}
+
+#[cold]
+pub(super) fn unreadable(error: &JiterError) -> String {
+    use JsonErrorType::{
+        LoneLeadingSurrogateInHexEscape, NumberOutOfRange, RecursionLimitExceeded, UnexpectedEndOfHexEscape,
+    };
+    match &error.error_type {
+        JiterErrorType::JsonError(RecursionLimitExceeded) => too_deep(),
+        JiterErrorType::JsonError(NumberOutOfRange) => "holds a number with too many digits.".to_owned(),
+        JiterErrorType::JsonError(LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape) => {
+            "holds half of a surrogate pair, which is not a character.".to_owned()
+        }
+        other => format!("is not valid JSON: {other}."),
     }
 }

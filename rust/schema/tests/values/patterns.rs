@@ -49,9 +49,19 @@ fn a_pattern_accepts_what_java_accepts() {
 
 #[test]
 fn a_pattern_that_cannot_be_checked_fails_registration() {
-    for pattern in
-        [r"(?m)^a$", r"(?x) a", r"a(?s).", r"\p{InGreek}", r"\R", r"(?i)é", "a)|(b", "[a", r"\uD83D"]
-    {
+    for pattern in [
+        r"(?m)^a$",
+        r"(?x) a",
+        r"a(?s).",
+        r"\p{InGreek}",
+        r"\R",
+        r"(?i)é",
+        "a)|(b",
+        "[a",
+        "[a&&]",
+        "{2}a",
+        r"\uD83D",
+    ] {
         let problem = Input::from_model(raw(&model(pattern))).unwrap_err();
         assert!(problem.starts_with(&format!("v: the pattern {pattern} cannot be checked: ")), "{problem}");
     }

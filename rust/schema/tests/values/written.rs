@@ -1,6 +1,7 @@
 //! Hand-written schemas.
 
 use graft_schema::Input;
+use serde_json::json;
 
 use crate::{outcome, raw};
 
@@ -86,8 +87,7 @@ fn the_limits_of_a_model_hold_here_too() {
 fn a_schema_that_cannot_be_used_is_refused() {
     let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("referenced-schema.json");
     std::fs::write(&file, "{}").unwrap();
-    let on_disk =
-        serde_json::json!({"type": "object", "$ref": format!("file://{}", file.display())}).to_string();
+    let on_disk = json!({"type": "object", "$ref": format!("file://{}", file.display())}).to_string();
     for (schema, part) in [
         (on_disk.as_str(), "referenced-schema.json"),
         (r#"{"type":"string"}"#, "at its root"),
@@ -105,4 +105,18 @@ fn a_schema_that_refers_to_itself_ends() {
     let input = written(r##"{"type":"object","allOf":[{"$ref":"#"}],"required":["a"]}"##);
     assert!(input.check(Some(r#"{"a":1}"#)).is_ok());
     assert!(input.check(None).is_err());
+}
+
+#[test]
+fn alternatives_within_alternatives_do_not_multiply() {
+    let branch =
+        |op| json!({"type": "object", "properties": {"of": {"$ref": "#/$defs/term"}, "op": {"const": op}}});
+    let term = json!({"oneOf": [branch("not"), branch("all"), branch("any")]});
+    let schema = json!({"type": "object", "$ref": "#/$defs/term", "$defs": {"term": term}});
+    let input = written(&schema.to_string());
+    let nested =
+        |levels, leaf| (0..levels).fold(leaf, |inner, _| json!({"of": inner, "op": "any"})).to_string();
+    assert!(input.check(Some(&nested(60, json!({"op": "not"})))).is_ok());
+    assert!(input.check(Some(&nested(60, json!(1)))).unwrap_err().contains("too deep to say where"));
+    assert!(input.check(Some(&nested(2, json!(1)))).unwrap_err().contains("oneOf"));
 }
