@@ -11,11 +11,10 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from . import targets, workloads
-from .build import build, package_jar
+from . import targets, wide, workloads
+from .build import WORK, build, package_jar
 from .chart import chart
 from .host_costs import measure_host_costs
-from .process import WORK
 from .report import report
 from .rounds import Plan, race
 from .servers import SERVERS
@@ -23,9 +22,16 @@ from .servers import SERVERS
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("tests/benchmark/run", description=__doc__)
+    parser.add_argument(
+        "--wide", action="store_true", help="race other features, ten times the size, and audit"
+    )
     parser.add_argument("--servers", help="separated by commas, of: " + ", ".join(SERVERS))
     parser.add_argument(
-        "--workloads", help="separated by commas, of: " + ", ".join(its.name for its in workloads.MAIN)
+        "--workloads",
+        help="separated by commas, of: "
+        + ", ".join(its.name for its in workloads.MAIN)
+        + "; with --wide: "
+        + ", ".join(its.name for its in wide.WORKLOADS),
     )
     parser.add_argument("--warm-up", type=int, default=30, help="seconds for each server (default 30)")
     parser.add_argument("--rounds", type=int, default=3, help="default 3")
@@ -50,13 +56,10 @@ def chosen(names: str | None, known: Collection[str]) -> Collection[str]:
 def main() -> int:
     arguments = parse_arguments()
     servers = chosen(arguments.servers, SERVERS)
-    names = chosen(arguments.workloads, [its.name for its in workloads.MAIN])
+    offered, goals = (wide.WORKLOADS, wide.TARGETS) if arguments.wide else (workloads.MAIN, targets.MAIN)
+    names = chosen(arguments.workloads, [its.name for its in offered])
     entries = [
-        (server, its)
-        for its in workloads.MAIN
-        if its.name in names
-        for server in its.servers
-        if server in servers
+        (server, its) for its in offered if its.name in names for server in its.servers if server in servers
     ]
     if not entries:
         raise SystemExit("None of those servers runs any of those workloads.")
@@ -75,10 +78,11 @@ def main() -> int:
     for name in plan.servers:
         build(SERVERS[name].project, jar)
 
-    costs = {} if arguments.no_host_costs else measure_host_costs(plan)
+    costs = {} if arguments.no_host_costs or arguments.wide else measure_host_costs(plan)
     results = race(plan)
-    report(results, targets.MAIN, costs)
-    (WORK / "chart.svg").write_text(chart(results))
+    report(results, goals, costs)
+    if not arguments.wide:
+        (WORK / "chart.svg").write_text(chart(results))
     return int(any(its.failures for (name, _), its in results.items() if SERVERS[name].ours))
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 BENCHMARK = Path(__file__).resolve().parents[1]
 CHECKOUT = BENCHMARK.parents[1]
 SOURCES = BENCHMARK / "servers"
+WORK = CHECKOUT / "target" / "benchmark"
 CACHE = Path.home() / ".cache" / "mcp-graft" / "benchmark"
 
 

@@ -52,6 +52,7 @@ def verify(process: Process, workload: Workload, raw: bytes, status: int = 200) 
         last_event = raw.rpartition(b"\ndata:")[2].removeprefix(b"data:")
         reply: Json = json.loads(last_event) if status == 200 else {}
         right = status == workload.status and workload.marker.encode() in raw and workload.check(reply)
+        right = right and raw.count(b"notifications/progress") == workload.progress_notices
     except (ValueError, LookupError, TypeError):
         right = False
     if not right:

@@ -6,10 +6,8 @@ import socket
 import subprocess
 from pathlib import Path
 
-from .build import CHECKOUT
+from .build import WORK
 from .servers import Server
-
-WORK = CHECKOUT / "target" / "benchmark"
 
 # These wake by themselves in any JVM.
 JVM_THREADS = re.compile(r"VM |C[12] Compiler|ParGC|GC Thread|G1 |Service Thread|Monitor Deflat")
@@ -23,7 +21,7 @@ def free_port() -> int:
 class Process:
     """Launches a server in the work folder, with its output in NAME.log there."""
 
-    def __init__(self, server: Server, jar: Path, options: list[str], main: str = "bench.Main") -> None:
+    def __init__(self, server: Server, jar: Path, options: list[str], main: str | None) -> None:
         self.server = server
         self.port = free_port()
         self.probe_port = free_port()

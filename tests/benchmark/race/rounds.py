@@ -10,7 +10,7 @@ from .client import Driver
 from .http_driver import HttpDriver
 from .process import Process
 from .servers import SERVERS
-from .stdio_driver import StdioDriver
+from .stream_driver import SseDriver, StdioDriver
 from .targets import Entry
 from .workloads import Workload
 
@@ -42,13 +42,15 @@ class Plan:
     def servers(self) -> list[str]:
         return list(dict.fromkeys(server for server, _ in self.entries))
 
-    def launch(self, name: str, *options: str, main: str = "bench.Main") -> Process:
+    def launch(self, name: str, *options: str, main: str | None = None) -> Process:
         server = SERVERS[name]
         return Process(server, self.jar, [*options, *(self.our_options if server.ours else [])], main)
 
 
 def drive(process: Process, workload: Workload) -> Driver:
-    return StdioDriver(process, workload) if process.server.stdio else HttpDriver(process, workload)
+    if process.server.stdio:
+        return StdioDriver(process, workload)
+    return SseDriver(process, workload) if workload.sse else HttpDriver(process, workload)
 
 
 def measure(process: Process, driver: Driver, seconds: int, title: str) -> Figures:

@@ -1,9 +1,11 @@
 """The servers in the race, and how each is launched."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from . import issuer
 from .build import Project
 
 GRAFT = Project("graft", ("graft", "shared", "shared-tomcat"))
@@ -25,8 +27,8 @@ class Server:
     project: Project
     jdk: int | None
     arguments: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()
-    credential: str | None = None
+    main: str = "bench.Main"
+    credential: Callable[[], str] | None = None
     tools: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -37,7 +39,7 @@ class Server:
     def stdio(self) -> bool:
         return "stdio" in self.arguments
 
-    def command(self, jar: Path, port: int, options: list[str], main: str = "bench.Main") -> list[str]:
+    def command(self, jar: Path, port: int, options: list[str], main: str | None) -> list[str]:
         target = self.project.home / "target"
         if self.jdk is None:
             return [str(target / "release" / "rmcp-peer"), str(port)]
@@ -47,13 +49,20 @@ class Server:
                 f"{self.name} runs on JDK {self.jdk}: set {variable}, or leave it out with --servers"
             )
         java = [f"{os.environ[variable]}/bin/java", "-Xms512m", "-Xmx512m", "-Dfile.encoding=UTF-8"]
-        java += [f"-Dport={port}", *self.options, *options]
+        java += [f"-Dport={port}", *options]
+        if self.credential == issuer.token:
+            java.append(f"-Dissuer={issuer.url()}")
         if self.project.folders == QUARKUS.folders:
             return [*java, "-jar", str(target / "quarkus-app" / "quarkus-run.jar")]
         class_path = [target / "classes", *([jar] if self.ours else []), target / "dependency" / "*"]
-        return [*java, "-cp", os.pathsep.join(map(str, class_path)), main, *self.arguments]
+        return [*java, "-cp", os.pathsep.join(map(str, class_path)), main or self.main, *self.arguments]
 
 
+def wide(name: str, *arguments: str, credential: Callable[[], str] | None = None) -> Server:
+    return Server(name, "mcp-graft", GRAFT, 8, arguments, main="bench.WideMain", credential=credential)
+
+
+KEY = "sample-key-for-the-benchmark"
 SERVERS = {
     server.name: server
     for server in (
@@ -68,5 +77,10 @@ SERVERS = {
         Server("spring-ai", "Spring AI", SPRING_AI, 25),
         Server("solon", "Solon AI", SOLON, 8),
         Server("bare-servlet", "Bare servlet, no MCP checks", BARE_SERVLET, 8),
+        wide("graft-wide", "anonymous"),
+        wide("graft-audited", "audited", KEY, credential=lambda: KEY),
+        wide("graft-jwt", "jwt", "1000", credential=issuer.token),
+        wide("graft-jwt-x10", "jwt", "10000", credential=issuer.token),
+        Server("quarkus-jwt", "Quarkus MCP", QUARKUS_JWT, 25, credential=issuer.token),
     )
 }

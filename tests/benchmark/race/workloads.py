@@ -24,6 +24,8 @@ class Workload:
     check: Callable[[Json], bool]
     method: str = "tools/call"
     status: int = 200
+    progress_notices: int = 0
+    sse: bool = False
     headers: dict[str, str] = field(default_factory=dict)
 
     def body(self, renamed: dict[str, str]) -> str:
