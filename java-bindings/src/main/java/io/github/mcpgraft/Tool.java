@@ -38,6 +38,9 @@ public @interface Tool {
   /** The scopes that a caller must hold. */
   String[] scopes() default {};
 
+  /** How many calls may run at once; the server's limit if 0. */
+  int maxConcurrent() default 0;
+
   /** The host's authority that the caller's user must hold. */
   String authority() default "";
 

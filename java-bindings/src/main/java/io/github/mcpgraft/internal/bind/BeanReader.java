@@ -1,0 +1,132 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.internal.model.Creators;
+import java.lang.reflect.Array;
+import java.lang.reflect.Executable;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Makes a bean, or a map with named keys, from its parts. */
+final class BeanReader implements Reader {
+  /** Makes a blank one; null if the creator takes values. */
+  Supplier<Object> blank;
+
+  Executable creator;
+
+  private Part[] parts;
+  private Reader[] readers;
+
+  /**
+   * Each value can go straight into a blank bean, and {@link #parts} are in the order of their
+   * indexes.
+   */
+  private boolean direct;
+
+  /**
+   * Called once the parts are known, which for a recursive bean is after it has been handed out.
+   */
+  void complete(List<Part> all, Members members) {
+    parts = all.toArray(new Part[0]);
+    readers = members.readers();
+    direct = blank != null && !members.anyNullable;
+    for (int i = 0; i < parts.length; i++) {
+      direct &= parts[i].index == i && parts[i].fallback == null && parts[i].key == null;
+    }
+    direct &= !members.anyDeferred;
+  }
+
+  @Override
+  public Object read(Checked in) throws Exception {
+    if (!direct) {
+      return apply(null, in.values(readers), in);
+    }
+    Object bean = blank.get();
+    for (int tag = in.u16(); tag != 0; tag = in.u16()) {
+      parts[tag - 1].setter.set(bean, readers[tag - 1].read(in));
+    }
+    return bean;
+  }
+
+  /** Reads the values, and keeps them for a bean that may exist already. */
+  Changes readChanges(Checked in) throws Exception {
+    return new Changes(this, in.values(readers));
+  }
+
+  /** What is applied when the caller says nothing of this bean. */
+  Changes noChanges() {
+    return new Changes(this, new Object[readers.length]);
+  }
+
+  /** Applies values to a bean, or to a new one if that is null or immutable. */
+  Object apply(Object existing, Object[] values, Checked in) throws Exception {
+    Object bean = existing;
+    if (blank == null && (existing == null || changesCreatorPart(values))) {
+      bean = create(existing, values, in);
+    } else if (existing == null) {
+      bean = blank.get();
+    }
+    for (Part part : parts) {
+      Object value = part.position < 0 ? part.value(values, in) : null;
+      if (value != null) {
+        part.set(
+            bean,
+            settle(
+                value,
+                value instanceof Changes ? part.get(existing == null ? bean : existing) : null,
+                in));
+      } else if (part.position < 0 && existing != null && bean != existing) {
+        part.set(bean, part.get(existing));
+      }
+    }
+    return bean;
+  }
+
+  private boolean changesCreatorPart(Object[] values) {
+    for (Part part : parts) {
+      if (part.position >= 0
+          && (part.fallback != null || (part.index >= 0 && values[part.index] != null))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Object create(Object existing, Object[] values, Checked in) throws Exception {
+    Class<?>[] types = creator.getParameterTypes();
+    Object[] arguments = new Object[types.length];
+    for (Part part : parts) {
+      if (part.position >= 0) {
+        Object value = part.value(values, in);
+        Object stored = existing == null ? null : part.get(existing);
+        arguments[part.position] = value == null ? stored : settle(value, stored, in);
+      }
+    }
+    for (int i = 0; i < types.length; i++) {
+      if (arguments[i] == null && types[i].isPrimitive()) {
+        // Only one that is closed to callers can be absent, and it starts as a field would.
+        arguments[i] = Array.get(Array.newInstance(types[i], 1), 0);
+      }
+    }
+    return Creators.create(creator, arguments);
+  }
+
+  /** The object that a part's value stands for. */
+  static Object settle(Object value, Object existing, Checked in) throws Exception {
+    if (value instanceof Changes) {
+      Changes changes = (Changes) value;
+      return changes.reader.apply(existing, changes.values, in);
+    }
+    return value == Checked.NULL ? null : value;
+  }
+
+  /** Values that have been read, and not yet applied. */
+  static final class Changes {
+    final BeanReader reader;
+    final Object[] values;
+
+    Changes(BeanReader reader, Object[] values) {
+      this.reader = reader;
+      this.values = values;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.internal.invoke.Call;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the engine's checked format, which docs/value-formats.md describes. */
+final class Checked {
+  /** An explicit null, as opposed to an absent value. */
+  static final Object NULL = new Object();
+
+  private static final int NULL_FLAG = 0x8000;
+
+  /** The call that the values belong to. */
+  final Call call;
+
+  private final byte[] bytes;
+  private int at;
+  private char[] scratch;
+
+  Checked(Call call, byte[] bytes, int start) {
+    this.call = call;
+    this.bytes = bytes;
+    at = start;
+  }
+
+  int u8() {
+    return bytes[at++] & 0xff;
+  }
+
+  int u16() {
+    int i = at;
+    at = i + 2;
+    return bytes[i] & 0xff | (bytes[i + 1] & 0xff) << 8;
+  }
+
+  int i32() {
+    int i = at;
+    at = i + 4;
+    return bytes[i] & 0xff
+        | (bytes[i + 1] & 0xff) << 8
+        | (bytes[i + 2] & 0xff) << 16
+        | bytes[i + 3] << 24;
+  }
+
+  long i64() {
+    return i32() & 0xffffffffL | (long) i32() << 32;
+  }
+
+  byte[] bytes() {
+    int length = i32();
+    at += length;
+    return Arrays.copyOfRange(bytes, at - length, at);
+  }
+
+  @SuppressWarnings("deprecation")
+  String string() {
+    int header = i32();
+    int start = at;
+    at += header >>> 1;
+    return (header & 1) == 0 ? new String(bytes, 0, start, at - start) : decode(start, at);
+  }
+
+  /** The engine has checked the UTF-8. JDK 8's own decoder would allocate twice more per string. */
+  private String decode(int start, int end) {
+    if (scratch == null || scratch.length < end - start) {
+      scratch = new char[Math.max(end - start, 32)];
+    }
+    char[] chars = scratch;
+    int count = 0;
+    int i = start;
+    while (i < end) {
+      int first = bytes[i++];
+      if (first >= 0) {
+        chars[count++] = (char) first;
+      } else if (first < (byte) 0xe0) {
+        chars[count++] = (char) ((first & 0x1f) << 6 | bytes[i++] & 0x3f);
+      } else if (first < (byte) 0xf0) {
+        chars[count++] =
+            (char) ((first & 0xf) << 12 | (bytes[i++] & 0x3f) << 6 | bytes[i++] & 0x3f);
+      } else {
+        int point =
+            (first & 7) << 18
+                | (bytes[i++] & 0x3f) << 12
+                | (bytes[i++] & 0x3f) << 6
+                | bytes[i++] & 0x3f;
+        count += Character.toChars(point, chars, count);
+      }
+    }
+    return new String(chars, 0, count);
+  }
+
+  BigDecimal decimal() {
+    int scale = i32();
+    long unscaled = i64();
+    return unscaled == Long.MIN_VALUE
+        ? new BigDecimal(new BigInteger(string()), scale)
+        : BigDecimal.valueOf(unscaled, scale);
+  }
+
+  /** A bean's values by index: null where absent, {@link #NULL} where cleared. */
+  Object[] values(Reader[] readers) throws Exception {
+    Object[] values = new Object[readers.length];
+    for (int tag = u16(); tag != 0; tag = u16()) {
+      int index = (tag & ~NULL_FLAG) - 1;
+      values[index] = tag >= NULL_FLAG ? NULL : readers[index].read(this);
+    }
+    return values;
+  }
+
+  /** A value of no declared type, in the classes that a JSON library would give old code. */
+  Object any() {
+    int tag = u8();
+    switch (tag) {
+      case 0:
+        return null;
+      case 1:
+      case 2:
+        return tag == 2;
+      case 3:
+        long whole = i64();
+        return whole == (int) whole ? (Object) (int) whole : (Object) whole;
+      case 4:
+        return decimal().toBigInteger();
+      case 5:
+        return decimal();
+      case 6:
+        return string();
+      case 7:
+        List<Object> list = new ArrayList<>();
+        for (int count = i32(); count > 0; count--) {
+          list.add(any());
+        }
+        return list;
+      default:
+        Map<String, Object> map = new LinkedHashMap<>();
+        for (int count = i32(); count > 0; count--) {
+          map.put(string(), any());
+        }
+        return map;
+    }
+  }
+}

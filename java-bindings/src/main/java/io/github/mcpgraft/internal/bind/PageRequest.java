@@ -1,0 +1,21 @@
+package io.github.mcpgraft.internal.bind;
+
+/** The page that a caller asked for. */
+public final class PageRequest {
+  /** The page's number, from 1. */
+  public final int number;
+
+  /** How many rows a page has. */
+  public final int size;
+
+  /** Whether the method has given just this page; if not, it is cut from the whole result. */
+  public boolean applied;
+
+  /** How many rows there are in all; negative if unknown. */
+  public long total = -1;
+
+  PageRequest(int number, int size) {
+    this.number = number;
+    this.size = size;
+  }
+}

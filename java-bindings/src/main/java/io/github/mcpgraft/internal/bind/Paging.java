@@ -1,0 +1,238 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.Creators;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+
+/** The inputs {@code page}, {@code pageSize} and {@code sort}, and the ways they reach a method. */
+public final class Paging {
+  private static final String SPRING = "org.springframework.data.domain.";
+  private static final String PLUS = "com.baomidou.mybatisplus.";
+
+  /** How a method that takes no page is paged. */
+  public enum Mode {
+    /** Not at all. */
+    NONE,
+    /** By cutting a page from all its rows. */
+    IN_MEMORY,
+    /** By starting PageHelper before the call. */
+    PAGE_HELPER,
+    /** By HTTP parameters that a controller reads for itself. */
+    REQUEST
+  }
+
+  /** How the method is paged. */
+  public Mode mode = Mode.NONE;
+
+  /** The names of the HTTP parameters for the page's number and size. */
+  public String[] requestNames;
+
+  /** The rows on a page when the caller does not say; 0 if the team has not said either. */
+  public int defaultSize;
+
+  /** The most rows that a caller may ask for. */
+  public int maxSize = 200;
+
+  /** The properties that callers may sort by. Any other might tell them of a hidden value. */
+  public final List<String> sortable = new ArrayList<>();
+
+  private boolean takesPage;
+  private boolean takesSort;
+  private int firstIndex = -1;
+  private int sortIndex = -1;
+  private Class<?> pageHelper;
+
+  /** How to make a parameter from the arguments, or null if it has nothing to do with paging. */
+  Function<Object[], Object> parameter(Class<?> type, Annotated annotations) {
+    if (type.getName().equals(SPRING + "Sort")) {
+      takesSort = true;
+      return values -> sort(type, annotations, values);
+    }
+    if (type.getName().equals(SPRING + "Pageable")
+        || type.getName().equals(SPRING + "PageRequest")) {
+      takesSort = true;
+      takesPage = true;
+      for (Object size : annotations.values("PageableDefault.size", "PageableDefault.value")) {
+        // Whichever alias is unset holds Spring's default of 10.
+        defaultSize =
+            defaultSize == 0 || (defaultSize == 10 && annotations.has("PageableDefault"))
+                ? (Integer) size
+                : defaultSize;
+      }
+      Class<?> request = Reflect.load(SPRING + "PageRequest", type);
+      Class<?> sort = Reflect.load(SPRING + "Sort", type);
+      return values ->
+          make(
+              request,
+              "of",
+              new Class<?>[] {int.class, int.class, sort},
+              number(values) - 1,
+              size(values),
+              sort(sort, annotations, values));
+    }
+    if (type.getName().startsWith(PLUS) && type.getSimpleName().endsWith("Page")) {
+      takesPage = true;
+      Class<?> page =
+          type.isInterface()
+              ? Reflect.load(PLUS + "extension.plugins.pagination.Page", type)
+              : type;
+      Class<?> width = Reflect.method(page, "getSize").getReturnType();
+      return values ->
+          make(page, "of", new Class<?>[] {width, width}, number(values), size(values));
+    }
+    return null;
+  }
+
+  /** Newer versions have a static factory where older ones have a constructor. */
+  private static Object make(
+      Class<?> type, String factory, Class<?>[] parameters, Object... arguments) {
+    Method method = Reflect.method(type, factory, parameters);
+    for (Constructor<?> constructor : type.getConstructors()) {
+      if (method == null && Arrays.equals(constructor.getParameterTypes(), parameters)) {
+        return Creators.create(constructor, arguments);
+      }
+    }
+    return Creators.create(method, arguments);
+  }
+
+  private Object sort(Class<?> type, Annotated annotations, Object[] values) {
+    String asked = sortIndex < 0 ? null : (String) values[sortIndex];
+    String[] properties =
+        asked != null
+            ? new String[] {asked.split(" ")[0]}
+            : annotations
+                .values("PageableDefault.sort", "SortDefault.sort", "SortDefault.value")
+                .toArray(new String[0]);
+    if (properties.length == 0) {
+      Method unsorted = Reflect.method(type, "unsorted");
+      return unsorted == null ? null : Reflect.invoke(unsorted, null);
+    }
+    boolean descending =
+        asked != null
+            ? asked.endsWith(" desc")
+            : annotations.says("DESC", "PageableDefault.direction", "SortDefault.direction");
+    Class<?> direction = Reflect.load(SPRING + "Sort$Direction", type);
+    return make(
+        type,
+        "by",
+        new Class<?>[] {direction, String[].class},
+        Literals.fit(descending ? "DESC" : "ASC", direction),
+        properties);
+  }
+
+  /** Adds the inputs that the method's parameters, or the team's settings, call for. */
+  void addInputs(Members arguments, Class<?> host) {
+    if (!sortable.isEmpty()) {
+      addSort(arguments);
+    }
+    if (!takesPage && mode == Mode.NONE) {
+      return;
+    }
+    if (takesPage && mode != Mode.NONE) {
+      throw new Misuse(
+          "it takes a page already, so it needs no other paging. Remove paged() or its kin.");
+    }
+    if (arguments.names.contains("page") || arguments.names.contains("pageSize")) {
+      throw new Misuse(
+          "paging adds the inputs page and pageSize, and one of those names is taken. Leave that input out, or rename it.");
+    }
+    pageHelper =
+        mode == Mode.PAGE_HELPER ? Reflect.load("com.github.pagehelper.PageHelper", host) : null;
+    if (mode == Mode.PAGE_HELPER && pageHelper == null) {
+      throw new Misuse("PageHelper is not on the class path. Use paged() instead.");
+    }
+    int size = Math.min(defaultSize == 0 ? 20 : defaultSize, maxSize);
+    firstIndex =
+        addCount(arguments, "page", "Which page to return, from 1", 1, Integer.MAX_VALUE / maxSize);
+    addCount(arguments, "pageSize", "How many rows a page has", size, maxSize);
+  }
+
+  private void addSort(Members arguments) {
+    if (!takesSort || arguments.names.contains("sort")) {
+      throw new Misuse(
+          "sortBy needs a Pageable or Sort parameter, and no other input named sort. Remove it.");
+    }
+    List<Object> orders = new ArrayList<>();
+    for (String property : sortable) {
+      orders.addAll(Arrays.asList(property, property, property + " desc", property + " desc"));
+    }
+    Choices choices = new Choices(orders.toArray());
+    sortIndex =
+        arguments.add(
+            Json.object(
+                "name", "sort", "description", "The order of the rows", "type", choices.model()),
+            in -> choices.values.get(in.i32()));
+  }
+
+  private static int addCount(
+      Members arguments, String name, String description, int initial, int most) {
+    Map<String, Object> type = Kind.INT.model();
+    type.putAll(Json.object("min", 1, "max", most));
+    return arguments.add(
+        Json.object("name", name, "description", description, "default", initial, "type", type),
+        new ScalarReader(Kind.INT));
+  }
+
+  private int number(Object[] values) {
+    return (Integer) values[firstIndex];
+  }
+
+  private int size(Object[] values) {
+    return (Integer) values[firstIndex + 1];
+  }
+
+  /** The page that the arguments ask for, or null if the tool has no pages. */
+  PageRequest request(Object[] values, Checked in) {
+    if (firstIndex < 0) {
+      return null;
+    }
+    PageRequest request = new PageRequest(number(values), size(values));
+    request.applied = takesPage || mode == Mode.REQUEST;
+    if (mode == Mode.REQUEST) {
+      RequestParameters parameters = new RequestParameters();
+      parameters.values.put(requestNames[0], Integer.toString(request.number));
+      parameters.values.put(requestNames[1], Integer.toString(request.size));
+      in.call.attach(RequestParameters.class, parameters);
+    }
+    return request;
+  }
+
+  boolean hasPages() {
+    return firstIndex >= 0;
+  }
+
+  boolean usesPageHelper() {
+    return pageHelper != null;
+  }
+
+  /** Pages the method's first query, and leaves nothing behind for the thread's next. */
+  Object withPageHelper(PageRequest request, Callable<Object> method) throws Exception {
+    Object page =
+        Reflect.invoke(
+            Reflect.method(pageHelper, "startPage", int.class, int.class),
+            null,
+            request.number,
+            request.size);
+    try {
+      Object result = method.call();
+      // A method that answered from a cache has left the page unused.
+      request.applied = Reflect.invoke(Reflect.method(pageHelper, "getLocalPage"), null) != page;
+      request.total = ((Number) Reflect.call(page, "getTotal")).longValue();
+      return result;
+    } finally {
+      Reflect.invoke(Reflect.method(pageHelper, "clearPage"), null);
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package io.github.mcpgraft.internal.bind;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.host.Controllers;
+import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.ParameterSource;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.model.TypeModel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Works out which of a method's parameters callers fill, and where a team's paths lead. */
+final class Parameters {
+  /** What a web framework takes from the request itself, and a caller must not get to choose. */
+  private static final String[] FROM_REQUEST = {
+    "RequestHeader",
+    "CookieValue",
+    "SessionAttribute",
+    "RequestAttribute",
+    "AuthenticationPrincipal",
+    "HeaderParam",
+    "CookieParam"
+  };
+
+  final List<Parameter> all = new ArrayList<>();
+  final Members arguments = new Members();
+  final BeanInputs beans;
+
+  /** The name of the bean parameter whose properties are the arguments, or null. */
+  String wrapper;
+
+  private final Binding binding;
+  private final HostMethod method;
+  private final InputRules rules;
+  private final Map<Parameter, InputRule> fromCaller = new LinkedHashMap<>();
+  private final Map<String, InputRule> unplaced;
+  private Parameter lone;
+
+  Parameters(Binding binding, HostMethod method, InputRules rules, Consumer<String> problems) {
+    this.binding = binding;
+    this.method = method;
+    this.rules = rules;
+    beans = new BeanInputs(binding, rules, problems);
+    unplaced = new LinkedHashMap<>(rules.root.children);
+    int count = method.parameterTypes.size();
+    if (rules.parameterNames != null && rules.parameterNames.size() != count) {
+      throw new Misuse(
+          "parameterNames gives "
+              + rules.parameterNames.size()
+              + " names for "
+              + method.signature()
+              + ". Give one for each parameter.");
+    }
+    for (int i = 0; i < count; i++) {
+      add(i);
+    }
+    placeRules(problems);
+    Parameter updated = rules.stored == null ? null : updated();
+    boolean sound = true;
+    for (Map.Entry<Parameter, InputRule> entry : fromCaller.entrySet()) {
+      try {
+        describe(entry.getKey(), entry.getValue(), entry.getKey() == updated);
+      } catch (Misuse misuse) {
+        problems.accept(misuse.getMessage());
+        sound = false;
+      }
+    }
+    if (updated != null && sound) {
+      findId(updated);
+    }
+    rules.paging.addInputs(arguments, method.owner);
+  }
+
+  private void add(int index) {
+    Annotated annotations = method.annotations(index);
+    ResolvedType type = method.parameterTypes.get(index);
+    String name = name(index, annotations);
+    Parameter parameter = new Parameter(name, type, annotations);
+    all.add(parameter);
+    InputRule rule = unplaced.get(name);
+    if (rule == null && binding.fromCall.containsKey(type.getErasedType())) {
+      parameter.part.fallback =
+          Parts.fromCall(
+              binding.fromCall.get(type.getErasedType()),
+              type.getErasedType(),
+              TypeModel.name(type));
+    } else if (rule == null || !rule.isSupplied()) {
+      Function<Call, Object> source = source(type.getErasedType(), annotations);
+      if (source != null) {
+        parameter.part.fallback = in -> source.apply(in.call);
+      } else {
+        parameter.paging = rules.paging.parameter(type.getErasedType(), annotations);
+      }
+    }
+    if (!parameter.isHidden()) {
+      fromCaller.put(parameter, null);
+    }
+  }
+
+  private String name(int index, Annotated annotations) {
+    if (rules.parameterNames != null) {
+      return rules.parameterNames.get(index);
+    }
+    String declared =
+        annotations.text(
+            "ToolParam.name",
+            "RequestParam.value",
+            "RequestParam.name",
+            "PathVariable.value",
+            "PathVariable.name",
+            "Param.value",
+            "QueryParam.value",
+            "PathParam.value",
+            "FormParam.value",
+            "WebParam.name",
+            "JsonProperty.value");
+    return declared != null ? declared : method.compiledName(index);
+  }
+
+  private Function<Call, Object> source(Class<?> type, Annotated annotations) {
+    for (ParameterSource source : binding.registration.parameterSources) {
+      Function<Call, Object> supplier = source.supplierFor(type, annotations.toArray());
+      if (supplier != null) {
+        return supplier;
+      }
+    }
+    if (type == Map.class
+        && annotations.toArray().length == 0
+        && Controllers.isController(method.owner)) {
+      return Controllers::modelFor;
+    }
+    return null;
+  }
+
+  /** Gives each parameter its rule. Names that are no parameter's go inside a lone bean. */
+  private void placeRules(Consumer<String> problems) {
+    List<Parameter> open = new ArrayList<>();
+    for (Parameter parameter : fromCaller.keySet()) {
+      InputRule rule = unplaced.get(parameter.name);
+      boolean settled = rule != null && (rule.isSupplied() || rule.lookup != null);
+      if (!settled || (fromCaller.size() == 1 && hasProperty(parameter, parameter.name))) {
+        open.add(parameter);
+      }
+    }
+    lone = open.size() == 1 && hasProperties(open.get(0)) ? open.get(0) : null;
+    List<String> names = new ArrayList<>();
+    for (Map.Entry<Parameter, InputRule> entry : fromCaller.entrySet()) {
+      Parameter parameter = entry.getKey();
+      if (parameter != lone || !hasProperty(lone, lone.name)) {
+        entry.setValue(unplaced.remove(parameter.name));
+      }
+      if (parameter.name != null) {
+        names.add(parameter.name);
+      }
+    }
+    if (lone != null && !unplaced.isEmpty()) {
+      fromCaller.putIfAbsent(lone, new InputRule());
+      fromCaller.get(lone).absorb(unplaced);
+      return;
+    }
+    for (String name : unplaced.keySet()) {
+      problems.accept(
+          "the input \""
+              + name
+              + "\" is named, but the method has no such parameter. "
+              + Names.suggest(name, names));
+    }
+  }
+
+  private ResolvedType boundType(Parameter parameter, InputRule rule) {
+    return rule == null || rule.type == null ? parameter.type : binding.types.resolve(rule.type);
+  }
+
+  private Kind kind(Parameter parameter) {
+    return binding.types.kind(parameter.type.getErasedType());
+  }
+
+  /** Whether it is a bean or a map, or a list of beans, so that paths can start inside it. */
+  private boolean hasProperties(Parameter parameter) {
+    Kind kind = kind(parameter);
+    return kind == Kind.BEAN
+        || kind == Kind.MAP
+        || (kind == Kind.LIST
+            && binding.types.kind(binding.types.items(parameter.type).getErasedType())
+                == Kind.BEAN);
+  }
+
+  private boolean hasProperty(Parameter parameter, String name) {
+    return kind(parameter) == Kind.BEAN
+        && binding.types.bean(parameter.type.getErasedType()).property(name) != null;
+  }
+
+  private Parameter updated() {
+    List<Parameter> candidates = new ArrayList<>();
+    for (Map.Entry<Parameter, InputRule> entry : fromCaller.entrySet()) {
+      InputRule rule = entry.getValue();
+      if (kind(entry.getKey()) == Kind.BEAN
+          && (rule == null || (!rule.isSupplied() && rule.lookup == null))) {
+        candidates.add(entry.getKey());
+      }
+    }
+    if (candidates.size() != 1) {
+      throw new Misuse(
+          "loadFirst needs exactly one bean parameter to update, and "
+              + method.signature()
+              + " has "
+              + candidates.size()
+              + ". Remove it.");
+    }
+    return candidates.get(0);
+  }
+
+  private void describe(Parameter parameter, InputRule rule, boolean updating) {
+    String name = parameter.name != null ? parameter.name : "#" + (all.indexOf(parameter) + 1);
+    Site site = new Site(null, name, parameter.type, parameter.annotations, rule);
+    site.open = !rules.restricted || site.rule.listed;
+    site.updating = updating;
+    site.pathsStartInside = parameter == lone;
+    if (parameter.annotations.has("Valid", "Validated")) {
+      site.groups = parameter.annotations.values("Validated.value");
+    }
+    if (!site.rule.isSupplied() && parameter.annotations.has(FROM_REQUEST)) {
+      throw site.misuse(
+          "comes from the web request, so a caller may not choose it. Give \""
+              + name
+              + "\" a value with fixed(...) or fromCaller(...).");
+    }
+    boolean flat =
+        parameter == lone && rules.restricted && !site.rule.listed && kind(parameter) != Kind.LIST;
+    if (flat) {
+      parameter.flattened = beans.flattened(boundType(parameter, rule), site, arguments);
+      wrapper = name;
+    } else if (parameter.name == null && !site.rule.isSupplied()) {
+      throw site.misuse(
+          "has no name that can be recovered. Add @ToolParam(name = ...), compile with -parameters or -g, or call parameterNames(...).");
+    } else {
+      beans.parts.describe(parameter.part, site, name, arguments);
+    }
+    if (site.groups != null
+        && site.rule.lookup == null
+        && !site.rule.isSupplied()
+        && hasProperties(parameter)) {
+      parameter.validator = binding.validation.check(method.owner, flat ? "" : name, site.groups);
+    }
+  }
+
+  private void findId(Parameter updated) {
+    updated.stored = rules.stored;
+    String id = rules.storedId.substring(rules.storedId.lastIndexOf('.') + 1);
+    InputRule idRule = rules.root.at(rules.storedId);
+    updated.idIndex = arguments.rules.indexOf(idRule);
+    updated.idIsArgument = updated.idIndex >= 0;
+    if (!updated.idIsArgument && updated.part.members != null) {
+      updated.idIndex = updated.part.members.rules.indexOf(idRule);
+    }
+    if (updated.idIndex < 0) {
+      throw new Misuse(
+          "loadFirst names \""
+              + id
+              + "\", which is not an input. Name a parameter, or a property of "
+              + TypeModel.name(updated.type)
+              + ", that callers send.");
+    }
+  }
+}

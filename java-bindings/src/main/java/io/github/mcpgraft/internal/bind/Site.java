@@ -1,0 +1,76 @@
+package io.github.mcpgraft.internal.bind;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.TypeModel;
+import java.util.List;
+
+/** A parameter or property that is being described, with what it inherits from those around it. */
+final class Site {
+  private static final InputRule NO_RULE = new InputRule();
+
+  final Site parent;
+  final String name;
+  final ResolvedType type;
+  final Annotated annotations;
+  final InputRule rule;
+
+  /** The class that it is a property of, or null. */
+  Class<?> owner;
+
+  /** Every property inside it may be set, named or not. */
+  boolean open;
+
+  /** It is part of an update of a stored entity, so that nothing in it need be given. */
+  boolean updating;
+
+  /** The groups that the host's validator checks here; null if it does not run. */
+  List<Object> groups;
+
+  /** Where paths start, if that is inside this bean. */
+  boolean pathsStartInside;
+
+  Site(Site parent, String name, ResolvedType type, Annotated annotations, InputRule rule) {
+    this.parent = parent;
+    this.name = name;
+    this.type = type;
+    this.annotations = annotations;
+    this.rule = rule == null ? NO_RULE : rule;
+    if (parent != null) {
+      open = parent.open || this.rule.listed;
+      updating = parent.updating;
+      groups = annotations.has("Valid") ? parent.groups : null;
+    }
+  }
+
+  /** Whether the team has named it, so that it may not be passed over in silence. */
+  boolean isNamed() {
+    return rule != NO_RULE;
+  }
+
+  /** The path of one of its children, as the team writes it. */
+  String pathOf(String child) {
+    if (pathsStartInside) {
+      return child;
+    }
+    return (parent == null ? name : parent.pathOf(name)) + "." + child;
+  }
+
+  /** Its own path, as the team writes it. */
+  String path() {
+    return parent == null ? name : parent.pathOf(name);
+  }
+
+  /** As {@code parameter Order order > List<Line> lines > File scan}. */
+  String chain() {
+    return (parent == null ? "parameter " : parent.chain() + " > ")
+        + TypeModel.name(type)
+        + " "
+        + name;
+  }
+
+  Misuse misuse(String fault) {
+    return new Misuse(chain() + " " + fault);
+  }
+}

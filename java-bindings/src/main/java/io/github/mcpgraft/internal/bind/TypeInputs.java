@@ -1,0 +1,248 @@
+package io.github.mcpgraft.internal.bind;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.Conversion;
+import io.github.mcpgraft.internal.model.DateStyle;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.render.Treatment;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IllformedLocaleException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Describes each type that callers send, for the engine and the binder in one step. */
+final class TypeInputs {
+  private static final int MOST_LAYERS = 16;
+
+  private final Binding binding;
+  private final TypeModel types;
+  private final BeanInputs beans;
+
+  TypeInputs(Binding binding, BeanInputs beans) {
+    this.binding = binding;
+    this.beans = beans;
+    types = binding.types;
+  }
+
+  /** The input for a site's own type. It throws a {@code Misuse} if callers cannot send one. */
+  Input of(Site site) {
+    return of(site.type, site, 0);
+  }
+
+  private Input of(ResolvedType declared, Site site, int layer) {
+    Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(declared.getErasedType());
+    Class<?> narrower = site.rule.type;
+    boolean holder = kind == Kind.LIST || declared.getErasedType() == Optional.class;
+    if (site.rule.lookup != null && !holder) {
+      Input id = plain(types.resolve(narrower), site, layer);
+      String entity = declared.getErasedType().getSimpleName();
+      return new Input(
+          id.model, in -> found(site, id.reader.read(in), entity, declared.getErasedType()));
+    }
+    if (narrower == null || (holder && !declared.getErasedType().isAssignableFrom(narrower))) {
+      return plain(declared, site, layer);
+    }
+    if (!Kind.boxed(declared.getErasedType()).isAssignableFrom(Kind.boxed(narrower))) {
+      throw site.misuse(
+          "cannot hold a " + narrower.getSimpleName() + ". Give type(...) one of its subtypes.");
+    }
+    return plain(types.resolve(narrower), site, layer);
+  }
+
+  private static Object found(Site site, Object id, String entity, Class<?> type) throws Exception {
+    return type.cast(present(site.rule.lookup.find(id), entity, id));
+  }
+
+  /** What a lookup found. */
+  static Object present(Object found, String entity, Object id) {
+    Object value = found instanceof Optional ? ((Optional<?>) found).orElse(null) : found;
+    if (value == null) {
+      throw new ToolException("Not found: no " + entity + " has the id " + id + ".");
+    }
+    return value;
+  }
+
+  private Input plain(ResolvedType type, Site site, int layer) {
+    Class<?> erased = type.getErasedType();
+    Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(erased);
+    if (kind.isScalar() || kind == Kind.ANY) {
+      if (!site.rule.children.isEmpty()) {
+        String child = site.rule.children.keySet().iterator().next();
+        throw site.misuse("has no properties. Remove the path \"" + site.pathOf(child) + "\".");
+      }
+      return scalar(kind, erased, site);
+    }
+    switch (kind) {
+      case LIST:
+        return list(type, site, layer);
+      case MAP:
+        return site.rule.children.isEmpty() ? map(type, site, layer) : beans.of(type, site);
+      case BEAN:
+        return beans.of(type, site);
+      case CONVERTED:
+        return converted(type, site, layer);
+      default:
+        throw unreadable(type, site, "is not data");
+    }
+  }
+
+  static RuntimeException unreadable(ResolvedType type, Site site, String reason) {
+    String name = type.getErasedType().getSimpleName();
+    return site.misuse(
+        "cannot come from a caller, since "
+            + name
+            + " "
+            + reason
+            + ". Add converter("
+            + name
+            + ".class, ...), or give \""
+            + site.path()
+            + "\" a value with fixed(...), fromCaller(...) or input(...).");
+  }
+
+  private Input scalar(Kind kind, Class<?> type, Site site) {
+    Choices labels = binding.labels(site);
+    if (labels != null || kind == Kind.ENUM) {
+      return choice(labels != null ? labels : types.choices(type), type, site);
+    }
+    Map<String, Object> model = kind.model();
+    if (kind.isTemporal()) {
+      if (!DateReader.makes(type)) {
+        throw unreadable(types.resolve(type), site, "is a date of the host's own");
+      }
+      DateStyle style = DateStyle.in(site.annotations, types.zone());
+      if (style.pattern != null) {
+        model.put("datePattern", style.pattern);
+      }
+      return new Input(model, new DateReader(kind, type, style.zone, site.name));
+    }
+    if (kind == Kind.LONG || kind == Kind.BIG_INTEGER) {
+      boolean identifier = site.rule.lookup != null || Names.isIdentifier(site.name);
+      if (identifier || (site.rule.name != null && Names.isIdentifier(site.rule.name))) {
+        model.put("asString", true);
+      }
+    } else if (kind == Kind.STRING && binding.isMasked(site.name)) {
+      model.put("mask", Treatment.MASK);
+    }
+    return new Input(model, new ScalarReader(kind));
+  }
+
+  private static Input choice(Choices choices, Class<?> type, Site site) {
+    List<Object> values = new ArrayList<>();
+    for (Object code : choices.values) {
+      Object value = Literals.fit(code, type);
+      if (value == null) {
+        throw site.misuse("cannot hold the code " + code + ". Correct its labels(...).");
+      }
+      values.add(value);
+    }
+    return new Input(choices.model(), in -> values.get(in.i32()));
+  }
+
+  /** What is inside a container is made whole, never merged with what is stored. */
+  private Input inside(ResolvedType type, Site site, int layer) {
+    boolean updating = site.updating;
+    site.updating = false;
+    try {
+      return of(type, site, layer + 1);
+    } finally {
+      site.updating = updating;
+    }
+  }
+
+  private Input list(ResolvedType type, Site site, int layer) {
+    ResolvedType itemType = types.items(type);
+    Input items = inside(itemType, site, layer);
+    Reader reader = Containers.list(type.getErasedType(), itemType.getErasedType(), items.reader);
+    if (reader == null) {
+      throw unreadable(type, site, "has no constructor that takes nothing");
+    }
+    Map<String, Object> model = Kind.LIST.model();
+    model.put("items", items.model);
+    if (type.isInstanceOf(Set.class)) {
+      model.put("unique", true);
+    }
+    return new Input(model, reader);
+  }
+
+  private Input map(ResolvedType type, Site site, int layer) {
+    ResolvedType keyType = types.argument(type, Map.class, 0);
+    Kind keyKind = types.kind(keyType.getErasedType());
+    Kind itemKind = types.kind(types.items(type).getErasedType());
+    boolean textKeys = keyKind == Kind.STRING || keyKind == Kind.ANY;
+    if (textKeys
+        && (itemKind == Kind.STRING || itemKind == Kind.ANY)
+        && site.parent != null
+        && !site.isNamed()) {
+      // Such maps carry SQL fragments and row filters.
+      throw site.misuse("is a free-form map. Name it, or its keys, in inputs(...).");
+    }
+    Site keySite = new Site(null, "key", keyType, new Annotated(), null);
+    Input keys =
+        textKeys
+            ? scalar(Kind.STRING, String.class, keySite)
+            : keyKind == Kind.BEAN ? null : of(keySite);
+    if (keys == null || keys.bean != null || keys.model.containsKey("items")) {
+      throw unreadable(keyType, site, "is a key that is not text");
+    }
+    Supplier<Object> factory = Containers.factory(type.getErasedType(), keyType.getErasedType());
+    if (factory == null) {
+      throw unreadable(type, site, "has no constructor that takes nothing");
+    }
+    Input items = inside(types.items(type), site, layer);
+    Map<String, Object> model = Kind.MAP.model();
+    model.put("keys", keys.model);
+    model.put("items", items.model);
+    return new Input(model, Containers.map(factory, keys.reader, items.reader));
+  }
+
+  private Input converted(ResolvedType type, Site site, int layer) {
+    Conversion conversion = types.conversion(type.getErasedType());
+    if (conversion.in == null) {
+      throw unreadable(type, site, "cannot be made from JSON");
+    }
+    ResolvedType simplerType = types.simpler(type);
+    boolean holder = type.getErasedType() == Optional.class;
+    Input simpler =
+        holder || site.rule.type == null
+            ? inside(simplerType, site, layer)
+            : plain(simplerType, site, layer + 1);
+    if (conversion.format != null && simpler.model.get("kind").equals("string")) {
+      simpler.model.put("format", conversion.format);
+    }
+    String wanted =
+        site.name
+            + " is not a valid "
+            + (conversion.format != null
+                ? conversion.format
+                : type.getErasedType().getSimpleName());
+    return new Input(
+        simpler.model,
+        in -> {
+          Object value = simpler.reader.read(in);
+          try {
+            return conversion.in.apply(value);
+          } catch (IllegalArgumentException
+              | DateTimeException
+              | IllformedLocaleException refusal) {
+            String reason = refusal.getMessage() == null ? "." : ": " + refusal.getMessage();
+            throw new IllegalArgumentException(wanted + reason, refusal);
+          }
+        });
+  }
+
+  /** Whether a type is a list or an array. */
+  static boolean isList(ResolvedType type) {
+    return type.isArray() || type.isInstanceOf(Collection.class);
+  }
+}

@@ -1,0 +1,99 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs the host's Bean Validation where a controller would: on {@code @Valid} parameters. */
+public final class Validation {
+  private static final int MOST_SHOWN = 10;
+
+  private final Registration registration;
+  private Object validator;
+  private boolean sought;
+
+  Validation(Registration registration) {
+    this.registration = registration;
+  }
+
+  /** A check of one parameter; null if the host has no validator. */
+  Consumer<Object> check(Class<?> host, String prefix, List<Object> groups) {
+    Object found = validator(host);
+    if (found == null) {
+      return null;
+    }
+    Method validate = Reflect.method(found.getClass(), "validate", Object.class, Class[].class);
+    Class<?>[] classes = groups.toArray(new Class<?>[0]);
+    return value -> {
+      boolean many = value instanceof Collection || value instanceof Object[];
+      Collection<?> beans =
+          value instanceof Object[]
+              ? Arrays.asList((Object[]) value)
+              : many ? (Collection<?>) value : Collections.singleton(value);
+      int index = 0;
+      for (Object bean : beans) {
+        Collection<?> violations = (Collection<?>) Reflect.invoke(validate, found, bean, classes);
+        if (!violations.isEmpty()) {
+          throw new ToolException(describe(many ? prefix + "[" + index + "]" : prefix, violations));
+        }
+        index++;
+      }
+    };
+  }
+
+  private Object validator(Class<?> host) {
+    if (registration.validator != null) {
+      return registration.validator;
+    }
+    if (!sought) {
+      sought = true;
+      validator = build(host);
+    }
+    return validator;
+  }
+
+  private Object build(Class<?> host) {
+    Throwable fault = null;
+    for (String entry :
+        Arrays.asList("javax.validation.Validation", "jakarta.validation.Validation")) {
+      Class<?> api = Reflect.load(entry, host);
+      try {
+        if (api != null) {
+          Object factory =
+              Reflect.invoke(Reflect.method(api, "buildDefaultValidatorFactory"), null);
+          if (Reflect.method(factory.getClass(), "close") != null) {
+            registration.onClose.add(() -> Reflect.call(factory, "close"));
+          }
+          return Reflect.call(factory, "getValidator");
+        }
+      } catch (RuntimeException | LinkageError noProvider) {
+        fault = noProvider;
+      }
+    }
+    Log.MAIN.log(
+        Log.Level.WARN,
+        "@Valid parameters get only the schema's checks, since no Bean Validation provider starts.",
+        fault);
+    return null;
+  }
+
+  /** Violations as sentences. The rejected values are left out, since they may be secrets. */
+  public static String describe(String prefix, Collection<?> violations) {
+    List<String> sentences = new ArrayList<>();
+    for (Object violation : violations) {
+      String path = Reflect.call(violation, "getPropertyPath").toString();
+      String whole = prefix.isEmpty() || path.isEmpty() ? prefix + path : prefix + "." + path;
+      sentences.add((whole.isEmpty() ? "" : whole + ": ") + Reflect.call(violation, "getMessage"));
+    }
+    Collections.sort(sentences);
+    return String.join("\n", sentences.subList(0, Math.min(sentences.size(), MOST_SHOWN)));
+  }
+}

@@ -1,0 +1,100 @@
+package io.github.mcpgraft.internal.model;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+
+/** Reads or writes one member of a bean. It is linked on first use, which keeps start-up quick. */
+public final class Accessor {
+  private final Member member;
+  private final MethodType shape;
+  private MethodHandle handle;
+
+  private Accessor(Member member, MethodType shape) {
+    this.member = member;
+    this.shape = shape;
+  }
+
+  /** For {@link #get}, of a field or getter. */
+  public static Accessor reading(Member member) {
+    return new Accessor(member, MethodType.methodType(Object.class, Object.class));
+  }
+
+  /** For {@link #getLong}, of a field or getter of a primitive whole number. */
+  public static Accessor readingLong(Member member) {
+    return new Accessor(member, MethodType.methodType(long.class, Object.class));
+  }
+
+  /** For {@link #set}, of a field or setter. */
+  public static Accessor writing(Member member) {
+    return new Accessor(member, MethodType.methodType(void.class, Object.class, Object.class));
+  }
+
+  /** For {@link #create}, of a constructor or static factory that takes nothing. */
+  public static Accessor creating(Member member) {
+    return new Accessor(member, MethodType.methodType(Object.class));
+  }
+
+  /** The member's value. */
+  public Object get(Object bean) {
+    try {
+      return (Object) handle().invokeExact(bean);
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+
+  /** The member's value, unboxed. */
+  public long getLong(Object bean) {
+    try {
+      return (long) handle().invokeExact(bean);
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+
+  /** Sets the member. */
+  public void set(Object bean, Object value) {
+    try {
+      handle().invokeExact(bean, value);
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+
+  /** A new bean. */
+  public Object create() {
+    try {
+      return (Object) handle().invokeExact();
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+
+  private MethodHandle handle() throws IllegalAccessException {
+    MethodHandle linked = handle;
+    if (linked == null) {
+      linked = link().asFixedArity().asType(shape);
+      handle = linked;
+    }
+    return linked;
+  }
+
+  private MethodHandle link() throws IllegalAccessException {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    if (member instanceof Method) {
+      return lookup.unreflect(Reflect.open((Method) member));
+    }
+    if (member instanceof Constructor) {
+      return lookup.unreflectConstructor(Reflect.open((Constructor<?>) member));
+    }
+    Field field = Reflect.open((Field) member);
+    return shape.parameterCount() == 1
+        ? lookup.unreflectGetter(field)
+        : lookup.unreflectSetter(field);
+  }
+}

@@ -1,0 +1,39 @@
+package io.github.mcpgraft.internal.model;
+
+import java.lang.reflect.Type;
+import java.util.function.Function;
+
+/** How a class stands for another, simpler one. */
+public final class Conversion {
+  /** The simpler type, in terms of {@link #declaring}'s type variables. */
+  final Type simpler;
+
+  final Class<?> declaring;
+
+  /** Gives the simpler value, or null for none. */
+  public final Function<Object, Object> out;
+
+  /** Makes a value from the simpler one; null if callers cannot send one. */
+  public final Function<Object, Object> in;
+
+  /** The engine's name for the text's format, or null. */
+  public final String format;
+
+  /** A team's own converter. */
+  public Conversion(Class<?> simpler, Function<Object, Object> out, Function<Object, Object> in) {
+    this(simpler, null, out, in, null);
+  }
+
+  Conversion(
+      Type simpler,
+      Class<?> declaring,
+      Function<Object, Object> out,
+      Function<Object, Object> in,
+      String format) {
+    this.simpler = simpler;
+    this.declaring = declaring;
+    this.out = out;
+    this.in = in;
+    this.format = format;
+  }
+}

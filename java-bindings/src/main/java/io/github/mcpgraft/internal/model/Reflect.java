@@ -1,0 +1,128 @@
+package io.github.mcpgraft.internal.model;
+
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reaches the host's libraries by name, so that any version of them works. */
+public final class Reflect {
+  private static final String[] PLATFORM = {"java.", "javax.", "jakarta.", "jdk.", "sun."};
+
+  private Reflect() {}
+
+  /** Whether a class belongs to the platform, whose internals are never read. */
+  public static boolean isPlatform(Class<?> type) {
+    return type.getClassLoader() == null || startsWithAny(type.getName(), PLATFORM);
+  }
+
+  /** Whether a name starts with one of these. */
+  public static boolean startsWithAny(String name, String... prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The class, its superclasses and then all their interfaces, nearest first. */
+  public static List<Class<?>> supertypes(Class<?> type) {
+    List<Class<?>> all = new ArrayList<>();
+    for (Class<?> next = type; next != null && next != Object.class; next = next.getSuperclass()) {
+      all.add(next);
+    }
+    for (int i = 0; i < all.size(); i++) {
+      for (Class<?> implemented : all.get(i).getInterfaces()) {
+        if (!all.contains(implemented)) {
+          all.add(implemented);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** The supertype that has one of these names, or null. */
+  public static Class<?> supertype(Class<?> type, String... names) {
+    for (Class<?> candidate : supertypes(type)) {
+      for (String name : names) {
+        if (candidate.getName().equals(name)) {
+          return candidate;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Whether a class is, or extends, one of these. */
+  public static boolean is(Class<?> type, String... names) {
+    return supertype(type, names) != null;
+  }
+
+  /** A class as another class sees it, or null. */
+  public static Class<?> load(String name, Class<?> from) {
+    try {
+      return Class.forName(name, false, from.getClassLoader());
+    } catch (ClassNotFoundException absent) {
+      return null;
+    }
+  }
+
+  /** Lifts access checks, but never on the platform's members, where newer JDKs would object. */
+  public static <M extends AccessibleObject & Member> M open(M member) {
+    if (!isPlatform(member.getDeclaringClass())) {
+      member.setAccessible(true);
+    }
+    return member;
+  }
+
+  /** A public method, by its most general declaration and ready to call; null if there is none. */
+  public static Method method(Class<?> type, String name, Class<?>... parameters) {
+    Method found = null;
+    for (Class<?> candidate : supertypes(type)) {
+      if (found != null && !Modifier.isPublic(candidate.getModifiers())) {
+        continue;
+      }
+      try {
+        Method method = candidate.getMethod(name, parameters);
+        if (Modifier.isStatic(method.getModifiers())) {
+          return open(method);
+        }
+        found = method;
+      } catch (NoSuchMethodException absent) {
+        if (candidate == type) {
+          return null;
+        }
+      }
+    }
+    return found == null ? null : open(found);
+  }
+
+  /** Calls a public method that takes nothing. */
+  public static Object call(Object target, String name) {
+    return invoke(method(target.getClass(), name), target);
+  }
+
+  /** Calls a method, and throws what it throws. */
+  public static Object invoke(Method method, Object target, Object... arguments) {
+    try {
+      return method.invoke(target, arguments);
+    } catch (ReflectiveOperationException failure) {
+      throw rethrow(failure);
+    }
+  }
+
+  /** Throws a failure unchecked, without reflection's wrapper. */
+  public static RuntimeException rethrow(Throwable failure) {
+    boolean wrapped = failure instanceof InvocationTargetException;
+    return Reflect.<RuntimeException>unchecked(wrapped ? failure.getCause() : failure);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> T unchecked(Throwable failure) throws T {
+    throw (T) failure;
+  }
+}

@@ -1,0 +1,258 @@
+package io.github.mcpgraft.internal.model;
+
+import com.fasterxml.classmate.ResolvedType;
+import com.fasterxml.classmate.TypeResolver;
+import com.fasterxml.classmate.types.ResolvedRecursiveType;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * All that one server knows of the host's types. Nothing here is static, so that no class loader
+ * outlives its server.
+ */
+public final class TypeModel {
+  private static final String[] MACHINERY = {
+    "java.lang.Throwable",
+    "java.lang.AutoCloseable",
+    "java.lang.ClassLoader",
+    "java.lang.Thread",
+    "java.lang.annotation.Annotation",
+    "java.lang.reflect.Type",
+    "java.util.concurrent.Executor",
+    "java.util.concurrent.Future",
+    "javax.sql.CommonDataSource",
+    "javax.servlet.ServletRequest",
+    "javax.servlet.ServletResponse",
+    "javax.servlet.http.HttpSession",
+    "jakarta.servlet.ServletRequest",
+    "jakarta.servlet.ServletResponse",
+    "jakarta.servlet.http.HttpSession",
+    "org.springframework.beans.factory.BeanFactory",
+    "org.springframework.core.env.PropertyResolver",
+    "org.springframework.core.io.InputStreamSource",
+    "org.reactivestreams.Publisher",
+    "groovy.lang.MetaClass"
+  };
+
+  /** A team's own converters, which also serve subclasses. */
+  public final Map<Class<?>, Conversion> converters = new LinkedHashMap<>();
+
+  /** The server's zone. */
+  public ZoneId zone;
+
+  final ClassFiles classFiles = new ClassFiles();
+
+  private final Function<Class<?>, Class<?>> mixIns;
+  private final TypeResolver resolver = new TypeResolver();
+  private final Map<Class<?>, Bean> beans = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Kind> kinds = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Conversion> conversions = new ConcurrentHashMap<>();
+
+  /** A model that honours the mix-ins of the host's mapper. */
+  public TypeModel(Function<Class<?>, Class<?>> mixIns) {
+    this.mixIns = mixIns;
+  }
+
+  Class<?> mixIn(Class<?> type) {
+    return mixIns.apply(type);
+  }
+
+  /** The server's zone, which is the JVM's unless set. */
+  public ZoneId zone() {
+    return zone == null ? ZoneId.systemDefault() : zone;
+  }
+
+  /** A class's properties. */
+  public Bean bean(Class<?> type) {
+    Bean bean = beans.get(type);
+    if (bean == null) {
+      beans.putIfAbsent(type, new BeanScanner(this, Proxies.userClass(type)).scan());
+      bean = beans.get(type);
+    }
+    return bean;
+  }
+
+  /** What a class is. */
+  public Kind kind(Class<?> type) {
+    Kind kind = kinds.get(type);
+    if (kind == null) {
+      kind = classify(type);
+      kinds.put(type, kind);
+    }
+    return kind;
+  }
+
+  /** The conversion of a class whose kind is {@code CONVERTED}. */
+  public Conversion conversion(Class<?> type) {
+    return conversions.get(type);
+  }
+
+  /** The choices of an enum. */
+  public Choices choices(Class<?> type) {
+    Class<?> declaring = type.isEnum() ? type : type.getSuperclass();
+    return new Choices(declaring, bean(declaring).valueMember);
+  }
+
+  /** A team's converter for a class, or null. */
+  public Conversion converter(Class<?> type) {
+    for (Class<?> supertype : Reflect.supertypes(Kind.boxed(type))) {
+      if (converters.containsKey(supertype)) {
+        return converters.get(supertype);
+      }
+    }
+    return null;
+  }
+
+  private Kind classify(Class<?> type) {
+    Kind builtIn = Kind.builtIn(type);
+    Conversion conversion = converter(type);
+    boolean settled = builtIn != null && Reflect.isPlatform(type);
+    if (conversion == null && (!settled || builtIn == Kind.INSTANT || type == char[].class)) {
+      conversion = Conversions.of(type);
+    }
+    if (conversion == null) {
+      if (settled || builtIn == Kind.ENUM || type.isArray()) {
+        return builtIn;
+      }
+      if (!Proxy.isProxyClass(type) && Reflect.isPlatform(type)) {
+        return Kind.OPAQUE;
+      }
+      conversion = valueConversion(type, builtIn);
+    }
+    if (conversion == null) {
+      return hostKind(type, builtIn);
+    }
+    conversions.put(type, conversion);
+    return Kind.CONVERTED;
+  }
+
+  private Kind hostKind(Class<?> type, Kind builtIn) {
+    if (builtIn == null && Reflect.is(type, MACHINERY)) {
+      return Kind.OPAQUE;
+    }
+    Annotated annotations = builtIn == null ? bean(type).annotations : Annotated.ofClass(type);
+    if (annotations.says(true, "JsonIgnoreType.value")
+        || JsonRules.hasHostSerializer(annotations)) {
+      return Kind.OPAQUE;
+    }
+    if (builtIn != null) {
+      return builtIn;
+    }
+    for (Property property : bean(type).properties) {
+      if (property.shown && !property.javaName.equals("empty")) {
+        return Kind.BEAN;
+      }
+    }
+    return Iterable.class.isAssignableFrom(type) ? Kind.LIST : Kind.BEAN;
+  }
+
+  private Conversion valueConversion(Class<?> type, Kind builtIn) {
+    Member member = builtIn != null || Reflect.is(type, MACHINERY) ? null : bean(type).valueMember;
+    if (member == null) {
+      return null;
+    }
+    Type value = genericType(member);
+    Executable creator = new Creators(this, bean(type)).fromValue(resolve(value).getErasedType());
+    return new Conversion(
+        value,
+        member.getDeclaringClass(),
+        Accessor.reading(member)::get,
+        creator == null ? null : simple -> Creators.create(creator, simple),
+        null);
+  }
+
+  /** A type on its own. */
+  public ResolvedType resolve(Type type) {
+    return resolver.resolve(type);
+  }
+
+  /** The type of a list of these. */
+  public ResolvedType listOf(ResolvedType items) {
+    return resolver.resolve(List.class, items);
+  }
+
+  /** A type that a supertype of {@code owner} declares, with its variables filled in. */
+  public ResolvedType resolve(ResolvedType owner, Class<?> declaring, Type type) {
+    ResolvedType context = type instanceof Class ? null : owner.findSupertype(declaring);
+    return context == null
+        ? resolve(type)
+        : whole(resolver.resolve(context.getTypeBindings(), type));
+  }
+
+  /** Inside {@code User extends Base<User>}, the inner {@code User} is only a reference. */
+  private ResolvedType whole(ResolvedType type) {
+    return type instanceof ResolvedRecursiveType ? resolve(type.getErasedType()) : type;
+  }
+
+  /** A type argument of one of a type's supertypes; {@code Object} if it is raw. */
+  public ResolvedType argument(ResolvedType type, Class<?> supertype, int index) {
+    List<ResolvedType> arguments = type.typeParametersFor(supertype);
+    return arguments == null || arguments.size() <= index
+        ? resolve(Object.class)
+        : whole(arguments.get(index));
+  }
+
+  /** The type of a list's or array's items, or of a map's values. */
+  public ResolvedType items(ResolvedType type) {
+    if (type.isArray()) {
+      return whole(type.getArrayElementType());
+    }
+    if (type.isInstanceOf(Map.class)) {
+      return argument(type, Map.class, 1);
+    }
+    return argument(
+        type, type.isInstanceOf(Collection.class) ? Collection.class : Iterable.class, 0);
+  }
+
+  /** The type that a {@code CONVERTED} one stands for. */
+  public ResolvedType simpler(ResolvedType type) {
+    Conversion conversion = conversion(type.getErasedType());
+    return resolve(type, conversion.declaring, conversion.simpler);
+  }
+
+  /** The type that a property gives. */
+  public ResolvedType typeOut(ResolvedType owner, Property property) {
+    return resolve(owner, property.source().getDeclaringClass(), genericType(property.source()));
+  }
+
+  /** The type that a property takes. */
+  public ResolvedType typeIn(ResolvedType owner, Property property) {
+    Executable taker =
+        property.position >= 0 ? bean(owner.getErasedType()).creator : property.setter;
+    if (taker == null) {
+      return resolve(owner, property.field.getDeclaringClass(), property.field.getGenericType());
+    }
+    Type type = taker.getGenericParameterTypes()[Math.max(property.position, 0)];
+    return resolve(owner, taker.getDeclaringClass(), type);
+  }
+
+  private static Type genericType(Member member) {
+    return member instanceof Method
+        ? ((Method) member).getGenericReturnType()
+        : ((Field) member).getGenericType();
+  }
+
+  /** A type as source code would write it, without packages. */
+  public static String name(ResolvedType type) {
+    List<String> arguments = new ArrayList<>();
+    if (!type.isArray() && !(type instanceof ResolvedRecursiveType)) {
+      for (ResolvedType argument : type.getTypeParameters()) {
+        arguments.add(name(argument));
+      }
+    }
+    String name = type.getErasedType().getSimpleName();
+    return arguments.isEmpty() ? name : name + "<" + String.join(", ", arguments) + ">";
+  }
+}

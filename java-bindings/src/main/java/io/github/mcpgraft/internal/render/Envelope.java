@@ -1,0 +1,186 @@
+package io.github.mcpgraft.internal.render;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.Accessor;
+import io.github.mcpgraft.internal.model.Bean;
+import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.model.Property;
+import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.TypeModel;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A class that wraps a result with a code and a message, as a team has declared it. */
+public final class Envelope implements Wrapper {
+  private static final List<String> CODES =
+      Arrays.asList(
+          "code",
+          "status",
+          "success",
+          "ok",
+          "errcode",
+          "errorcode",
+          "errno",
+          "resultcode",
+          "retcode",
+          "statuscode");
+  private static final List<String> MESSAGES =
+      Arrays.asList("msg", "message", "errmsg", "errormsg", "errormessage", "resultmsg", "retmsg");
+  private static final List<String> PAYLOADS =
+      Arrays.asList("data", "result", "content", "rows", "obj", "payload", "body");
+
+  /** The member that tells success, or null. */
+  public String code;
+
+  /** The text of each code that means success. */
+  public final List<String> okCodes = new ArrayList<>();
+
+  /** The member that holds the message, or null. */
+  public String message;
+
+  /** The member that holds the payload, or a page's rows; null if that is the envelope itself. */
+  public String data;
+
+  /** The member that holds a page's total, or null. */
+  public String total;
+
+  private final Class<?> type;
+  private final Map<String, Accessor> getters = new HashMap<>();
+
+  /** A declaration for a class and its subclasses. */
+  public Envelope(Class<?> type) {
+    this.type = type;
+  }
+
+  /** Whether a class looks like an envelope. This only ever asks for a declaration. */
+  static boolean resembles(Class<?> type, TypeModel types) {
+    List<String> names = new ArrayList<>();
+    List<String> factories = new ArrayList<>();
+    for (Property property : types.bean(type).properties) {
+      names.add(property.javaName);
+    }
+    for (Method method : type.getMethods()) {
+      if (Modifier.isStatic(method.getModifiers())
+          && type.isAssignableFrom(method.getReturnType())) {
+        factories.add(method.getName());
+      }
+    }
+    return resembles(names, factories, Map.class.isAssignableFrom(type));
+  }
+
+  /** Whether a class with these properties and static factories looks like an envelope. */
+  public static boolean resembles(
+      Collection<String> properties, Collection<String> factories, boolean isMap) {
+    List<String> names = new ArrayList<>();
+    for (String property : properties) {
+      names.add(Names.fold(property));
+    }
+    boolean fails =
+        !Collections.disjoint(factories, Arrays.asList("error", "fail", "failed", "failure"));
+    boolean coded = !Collections.disjoint(names, CODES) && !Collections.disjoint(names, MESSAGES);
+    if (isMap) {
+      return fails;
+    }
+    return coded && !names.contains("id") && (fails || !Collections.disjoint(names, PAYLOADS));
+  }
+
+  /** Finds the members that the declaration names. */
+  void link(TypeModel types) {
+    if (code == null && total == null) {
+      throw new Misuse(
+          "say how it tells success, with okWhen(...), or that it is a page, with page(...).");
+    }
+    Bean bean = Map.class.isAssignableFrom(type) ? null : types.bean(type);
+    for (String name : Arrays.asList(code, message, data, total)) {
+      if (name != null && bean != null) {
+        Property property = bean.property(name);
+        if (property == null || property.source() == null) {
+          throw new Misuse(bean.lacks(name));
+        }
+        getters.put(name, Accessor.reading(property.source()));
+      }
+    }
+  }
+
+  private Object member(Object envelope, String name) {
+    if (name == null) {
+      return null;
+    }
+    return envelope instanceof Map
+        ? ((Map<?, ?>) envelope).get(name)
+        : getters.get(name).get(envelope);
+  }
+
+  /** The message, if it is text: any other object's {@code toString()} may print a secret. */
+  String messageOf(Object envelope) {
+    Object text = member(envelope, message);
+    return text instanceof String && !((String) text).isEmpty() ? (String) text : null;
+  }
+
+  @Override
+  public Object open(Object envelope) {
+    Object actual = member(envelope, code);
+    if (code != null && (actual == null || !okCodes.contains(Choices.code(actual)))) {
+      boolean printable =
+          actual == null || actual instanceof Enum || Reflect.isPlatform(actual.getClass());
+      String text = messageOf(envelope);
+      String reason =
+          (text == null ? "The call failed" : text)
+              + " ("
+              + code
+              + (printable ? " " + actual : "")
+              + ")";
+      throw Failures.reported(reason);
+    }
+    Object payload = member(envelope, data);
+    if (total != null) {
+      Object count = member(envelope, total);
+      return new Page(payload, count instanceof Number ? ((Number) count).longValue() : -1, -1, -1);
+    }
+    if (envelope instanceof Map) {
+      // Such envelopes take further payload under any key.
+      Map<Object, Object> rest = new LinkedHashMap<>((Map<?, ?>) envelope);
+      rest.keySet().removeAll(Arrays.asList(code, message));
+      if (rest.size() > (rest.containsKey(data) ? 1 : 0)) {
+        return new Outcome(payload, rest, null);
+      }
+    } else if (data == null) {
+      return new Outcome(envelope, null, null);
+    }
+    return payload != null ? payload : new Outcome(null, null, messageOf(envelope));
+  }
+
+  @Override
+  public ResolvedType payload(ResolvedType declared, TypeModel types) {
+    if (declared.isInstanceOf(Map.class)) {
+      return types.resolve(total == null ? Object.class : List.class);
+    }
+    return data == null ? null : types.typeOut(declared, types.bean(type).property(data));
+  }
+
+  /** A success that is not opened further. */
+  static final class Outcome {
+    final Object payload;
+
+    /** The payload with what lay beside it, for tools that do not restrict their rows; or null. */
+    final Object everything;
+
+    final String message;
+
+    Outcome(Object payload, Object everything, String message) {
+      this.payload = payload;
+      this.everything = everything;
+      this.message = message;
+    }
+  }
+}

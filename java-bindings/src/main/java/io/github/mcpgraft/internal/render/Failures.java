@@ -1,0 +1,210 @@
+package io.github.mcpgraft.internal.render;
+
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.bind.Validation;
+import io.github.mcpgraft.internal.bridge.NativeNames;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns what was thrown into words fit for the caller. */
+public final class Failures {
+  private static final int MOST_CAUSES = 16;
+  private static final int LONGEST_MESSAGE = 1000;
+  private static final String[] NOT_FOUND = {
+    "org.springframework.dao.EmptyResultDataAccessException",
+    "org.springframework.orm.ObjectRetrievalFailureException",
+    "org.hibernate.ObjectNotFoundException",
+    "javax.persistence.EntityNotFoundException",
+    "javax.persistence.NoResultException",
+    "jakarta.persistence.EntityNotFoundException",
+    "jakarta.persistence.NoResultException"
+  };
+  private static final String[] INTERNAL = {
+    "java.lang.Error",
+    "java.lang.NullPointerException",
+    "java.io.IOException",
+    "java.sql.SQLException",
+    "javax.persistence.PersistenceException",
+    "jakarta.persistence.PersistenceException",
+    "org.springframework.dao.DataAccessException",
+    "org.springframework.transaction.TransactionException",
+    "org.hibernate.HibernateException",
+    "org.apache.ibatis.exceptions.PersistenceException",
+    "org.jooq.exception.DataAccessException"
+  };
+
+  private final Map<Class<?>, Function<Throwable, String>> mappings = new LinkedHashMap<>(0);
+
+  private final Failures wider;
+
+  /** Mappings that are tried before the wider ones, which may be null. */
+  public Failures(Failures wider) {
+    this.wider = wider;
+  }
+
+  /** Gives a team's own words for an exception. */
+  public <E extends Throwable> void map(Class<E> type, Function<E, String> message) {
+    mappings.put(type, thrown -> message.apply(type.cast(thrown)));
+  }
+
+  /**
+   * The failure for a reason that the host gave as a value, which is shown on the same terms as an
+   * exception's message.
+   */
+  static RuntimeException reported(String reason) {
+    return revealsInternals(reason)
+        ? new IllegalStateException(reason)
+        : new ToolException(tidy(reason));
+  }
+
+  /** The words for a failure of the named tool. What they leave out is logged. */
+  public String describe(String name, Throwable thrown) {
+    if (thrown instanceof Unsendable) {
+      return "The method ran, but its result could not be sent. Do not repeat a write without checking the current state. "
+          + reference(name + " ran, but its result could not be sent", thrown.getCause());
+    }
+    String shown = shown(causes(thrown));
+    if (shown == null) {
+      return "The call failed because of an internal error. " + reference(name + " failed", thrown);
+    }
+    Log.MAIN.log(Log.Level.DEBUG, name + " failed", thrown);
+    return shown;
+  }
+
+  private static String reference(String event, Throwable cause) {
+    String reference = UUID.randomUUID().toString().substring(0, 8);
+    Log.MAIN.error(event + " (reference " + reference + ")", cause);
+    return "The server's log has the details under reference " + reference + ".";
+  }
+
+  /** The failure and its causes, without the wrappers that only carry it. */
+  private static List<Throwable> causes(Throwable thrown) {
+    List<Throwable> causes = new ArrayList<>();
+    Throwable next = thrown;
+    for (int i = 0; next != null && i < MOST_CAUSES; i++, next = next.getCause()) {
+      boolean carrier =
+          next instanceof InvocationTargetException
+              || next instanceof UndeclaredThrowableException
+              || next instanceof ExecutionException
+              || next instanceof CompletionException;
+      if (!carrier || next.getCause() == null) {
+        causes.add(next);
+      }
+    }
+    return causes;
+  }
+
+  private String shown(List<Throwable> causes) {
+    if (!causes.isEmpty()
+        && causes.get(0) instanceof ToolException
+        && hasText(causes.get(0).getMessage())) {
+      return causes.get(0).getMessage();
+    }
+    for (Throwable cause : causes) {
+      String known = known(cause);
+      if (known != null) {
+        return known;
+      }
+    }
+    String message = null;
+    for (Throwable cause : causes) {
+      if (Reflect.is(cause.getClass(), INTERNAL)) {
+        return null;
+      }
+      // new RuntimeException(cause) takes the cause's class and message for its own.
+      if (cause == causes.get(0) || cause.toString().equals(message)) {
+        message = cause.getMessage();
+      }
+    }
+    return hasText(message) && !revealsInternals(message) ? tidy(message) : null;
+  }
+
+  private String known(Throwable cause) {
+    for (Failures level = this; level != null; level = level.wider) {
+      for (Class<?> type : Reflect.supertypes(cause.getClass())) {
+        String mapped =
+            level.mappings.containsKey(type) ? level.mappings.get(type).apply(cause) : null;
+        if (hasText(mapped)) {
+          return mapped;
+        }
+      }
+    }
+    if (Reflect.is(cause.getClass(), NOT_FOUND)) {
+      return "Not found: no record matches these arguments.";
+    }
+    if (Reflect.is(
+        cause.getClass(),
+        "javax.validation.ConstraintViolationException",
+        "jakarta.validation.ConstraintViolationException")) {
+      Collection<?> violations = (Collection<?>) Reflect.call(cause, "getConstraintViolations");
+      return violations == null || violations.isEmpty()
+          ? null
+          : tidy(Validation.describe("", violations));
+    }
+    return null;
+  }
+
+  private static boolean hasText(String message) {
+    return message != null && !message.trim().isEmpty();
+  }
+
+  /**
+   * Old code often copies a database's or a stack trace's text into a message, and drops the cause.
+   */
+  private static boolean revealsInternals(String message) {
+    return Patterns.INTERNALS.matcher(message).find();
+  }
+
+  /** A message of modest length, without the secrets that an entity's {@code toString()} put in. */
+  static String tidy(String message) {
+    String text =
+        message.length() > LONGEST_MESSAGE
+            ? message.substring(0, LONGEST_MESSAGE) + "..."
+            : message;
+    StringBuilder tidy = new StringBuilder();
+    int done = 0;
+    Matcher name = Patterns.NAME.matcher(text);
+    Matcher value = Patterns.VALUE.matcher(text);
+    while (name.find(done)) {
+      tidy.append(text, done, name.end());
+      done = name.end();
+      if (NativeNames.isSecret(name.group(1)) && value.region(done, text.length()).lookingAt()) {
+        tidy.append(Treatment.MASK);
+        done = value.end();
+      }
+    }
+    return tidy.append(text, done, text.length()).toString();
+  }
+
+  /** Compiled at the first failure, not at start-up. */
+  private static final class Patterns {
+    static final Pattern INTERNALS =
+        Pattern.compile(
+            "### (Error|SQL|Cause)|SQL\\w{0,40}Exception|bad SQL grammar|SQL \\[|nested exception is|jdbc:\\w"
+                + "|java\\.(io|net|sql)\\.\\w{1,40}Exception|NullPointerException|\\n\\tat ");
+    static final Pattern NAME = Pattern.compile("(?<![\\w-])([\\w-]++)(?: ?= ?|\"\\s?:\\s?)");
+    static final Pattern VALUE = Pattern.compile("\"[^\"]*\"?|'[^']*'?|[^,&;)}\\]\\r\\n]+");
+  }
+
+  /** The method returned, and what went wrong came after. */
+  static final class Unsendable extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Unsendable(Throwable cause) {
+      super("The result could not be sent.", cause);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.github.mcpgraft.internal.render;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.model.JsonRules;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.TypeModel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The engine's model of a structured result, and the shape that holds the renderer to it. */
+final class OutputModel {
+  private static final int DEEPEST = 12;
+
+  /** The member that holds the payload; null if the payload is a bean, and so the whole result. */
+  final String member;
+
+  final Shape shape;
+  final Map<String, Object> model;
+
+  private final Plans plans;
+  private final TypeModel types;
+  private final List<Map<String, Object>> beans = new ArrayList<>();
+  private final Map<List<Object>, Described> described = new HashMap<>();
+
+  OutputModel(Plans plans, DeclaredResult result, Slot root) {
+    this.plans = plans;
+    types = plans.types;
+    Described payload =
+        describe(result.isVoid ? types.resolve(Object.class) : result.payload, root, 0);
+    Object kind = payload.model.get("kind");
+    member = kind.equals("bean") ? null : kind.equals("list") ? "items" : "result";
+    shape = payload.shape;
+    List<Object> properties = new ArrayList<>();
+    if (member == null) {
+      properties.addAll(Json.asList(beans.get(0).get("properties")));
+    } else if (!result.isVoid) {
+      properties.add(Json.object("name", member, "type", payload.model));
+    }
+    model = Json.object("properties", properties, "beans", beans);
+  }
+
+  private Described describe(ResolvedType type, Slot slot, int depth) {
+    Kind kind = depth > DEEPEST ? Kind.ANY : types.kind(type.getErasedType());
+    if (kind == Kind.CONVERTED) {
+      return describe(types.simpler(type), slot, depth + 1);
+    }
+    if (kind == Kind.BEAN) {
+      return bean(type, plans.plan(type.getErasedType(), slot.selection), depth);
+    }
+    if (kind == Kind.LIST || kind == Kind.MAP) {
+      // What is said of a map's keys decides how its values are written.
+      boolean uniform = kind == Kind.LIST || (slot.selection.isBlank() && plans.rules.isEmpty());
+      Slot inner = kind == Kind.LIST ? slot : plans.rootSlot(null);
+      Described items =
+          describe(uniform ? types.items(type) : types.resolve(Object.class), inner, depth + 1);
+      Described container =
+          new Described(kind.model(), kind == Kind.LIST ? Shape.Form.ARRAY : Shape.Form.OBJECT);
+      container.model.put("items", items.model);
+      container.shape.items = items.shape;
+      return container;
+    }
+    if (!kind.isScalar()) {
+      return new Described(Kind.ANY.model(), Shape.Form.ANY);
+    }
+    if (!slot.plain || (slot.quoted && kind.isNumber())) {
+      return new Described(Kind.STRING.model(), Shape.Form.STRING);
+    }
+    return new Described(
+        kind == Kind.ENUM ? types.choices(type.getErasedType()).model() : kind.model(), form(kind));
+  }
+
+  private static Shape.Form form(Kind kind) {
+    switch (kind) {
+      case BOOLEAN:
+        return Shape.Form.BOOLEAN;
+      case BYTE:
+      case SHORT:
+      case INT:
+        return Shape.Form.INTEGER;
+      case FLOAT:
+      case DOUBLE:
+        return Shape.Form.NUMBER;
+      default:
+        return Shape.Form.STRING;
+    }
+  }
+
+  private Described bean(ResolvedType type, Plan plan, int depth) {
+    List<Object> key = Arrays.asList(type.getSignature(), plan.selection);
+    if (described.containsKey(key)) {
+      return described.get(key);
+    }
+    Described bean =
+        new Described(Json.object("kind", "bean", "bean", beans.size()), Shape.Form.OBJECT);
+    described.put(key, bean);
+    List<Object> properties = new ArrayList<>();
+    beans.add(Json.object("name", plan.type.getSimpleName(), "properties", properties));
+    for (Slot slot : plan.slots) {
+      ResolvedType held = types.typeOut(type, slot.property);
+      if (types.kind(held.getErasedType()) != Kind.OPAQUE) {
+        Described property = describe(held, slot, depth + 1);
+        bean.shape.properties.put(slot.name, property.shape);
+        properties.add(
+            Json.object(
+                "name",
+                slot.name,
+                "type",
+                property.model,
+                "description",
+                JsonRules.description(slot.property.annotations)));
+      }
+    }
+    return bean;
+  }
+
+  /** One type, as the engine and the renderer each need it. */
+  private static final class Described {
+    final Map<String, Object> model;
+    final Shape shape;
+
+    Described(Map<String, Object> model, Shape.Form form) {
+      this.model = model;
+      shape = form == Shape.Form.ANY ? Shape.ANY : new Shape(form);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package io.github.mcpgraft.internal.render;
+
+/** What a team has said of one tool's result. */
+public final class ResultRules {
+  /** The paths, from one row. */
+  public final Selection selection = new Selection();
+
+  /** The class of a row, where the method does not declare it; or null. */
+  public Class<?> rows;
+
+  /** Whether the result is sent as structured content. */
+  public boolean structured;
+}

@@ -1,0 +1,226 @@
+package io.github.mcpgraft.internal.render;
+
+import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.bind.PageRequest;
+import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
+import io.github.mcpgraft.internal.model.Kind;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.BaseStream;
+
+/** Turns what one tool returns into its reply. */
+public final class Results {
+  private static final int MOST_LAYERS = 16;
+  private static final byte[] ITEMS = JsonOut.ascii("{\"items\":");
+  private static final byte[] RESULT = JsonOut.ascii("{\"result\":");
+
+  /** What the method's return type says. */
+  public final DeclaredResult declared;
+
+  private final Plans plans;
+  private final Wrappers wrappers;
+  private final Map<Class<?>, BiConsumer<Call, Object>> writers;
+  private final Slot root;
+  private final OutputModel structured;
+
+  /** Replies for a method of this return type. Values of the writers' classes go to those. */
+  public Results(
+      Plans plans,
+      Wrappers wrappers,
+      Map<Class<?>, BiConsumer<Call, Object>> writers,
+      ResolvedType returned,
+      ResultRules rules) {
+    this.plans = plans;
+    this.wrappers = wrappers;
+    this.writers = writers;
+    declared = new DeclaredResult(returned, rules.rows, plans.types, wrappers);
+    root = plans.rootSlot(rules.selection);
+    structured = rules.structured ? new OutputModel(plans, declared, root) : null;
+  }
+
+  /** The engine's model of the structured result; null if there is none. */
+  public Map<String, Object> outputModel() {
+    return structured == null ? null : structured.model;
+  }
+
+  /** The writer that takes over for values of a class, or null. */
+  public BiConsumer<Call, Object> writerFor(Class<?> type) {
+    for (Map.Entry<Class<?>, BiConsumer<Call, Object>> writer : writers.entrySet()) {
+      if (writer.getKey().isAssignableFrom(type)) {
+        return writer.getValue();
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Writes the reply, and throws if the result reports a failure.
+   *
+   * @param page the page that the caller asked for, or null
+   * @param judge checks the payload and may replace it; or null
+   */
+  public void reply(Call call, Object result, PageRequest page, UnaryOperator<Object> judge) {
+    Object value = result;
+    Object opened = null;
+    String message = null;
+    BaseStream<?, ?> stream = null;
+    for (int layer = 0;
+        layer < MOST_LAYERS && value != null && !(value instanceof String);
+        layer++) {
+      Wrapper wrapper = wrappers.of(value.getClass());
+      if (wrapper == null || value == opened) {
+        break;
+      }
+      opened = value;
+      stream = value instanceof BaseStream ? (BaseStream<?, ?>) value : stream;
+      value = wrappers.open(wrapper, value);
+      if (value instanceof Envelope.Outcome) {
+        Envelope.Outcome outcome = (Envelope.Outcome) value;
+        boolean whole =
+            outcome.everything != null
+                && root.selection.isBlank()
+                && structured == null
+                && judge == null;
+        value = whole ? outcome.everything : outcome.payload;
+        message = outcome.message;
+      }
+    }
+    try (BaseStream<?, ?> closing = stream) {
+      send(call, judge == null ? value : judge.apply(value), page, message);
+    }
+  }
+
+  private void send(Call call, Object value, PageRequest page, String message) {
+    try {
+      BiConsumer<Call, Object> writer = value == null ? null : writerFor(value.getClass());
+      if (writer != null) {
+        writer.accept(call, value);
+      } else if (value == null) {
+        String sentence =
+            declared.isVoid || message != null
+                ? "The call succeeded. It returns no value."
+                : "The call returned null: there is no such value.";
+        say(call, message == null ? sentence : sentence + " Message: " + Failures.tidy(message));
+      } else if (value instanceof String && structured == null) {
+        text(call, (String) value);
+      } else {
+        json(call, page == null ? value : paged(value, page));
+      }
+    } catch (ToolException shown) {
+      throw shown;
+    } catch (Throwable failure) {
+      throw new Failures.Unsendable(failure);
+    }
+  }
+
+  private Object paged(Object value, PageRequest asked) {
+    if (value instanceof Page) {
+      return ((Page) value).numbered(asked.number, asked.size);
+    }
+    if (plans.types.kind(value.getClass()) != Kind.LIST) {
+      return value;
+    }
+    if (asked.applied) {
+      return new Page(value, asked.total, asked.number, asked.size);
+    }
+    return Page.slice(
+        value instanceof Iterable ? (Iterable<?>) value : Renderer.asList(value),
+        asked.number,
+        asked.size);
+  }
+
+  private void say(Call call, String sentence) {
+    if (structured == null) {
+      call.replyText(ReplyKind.TEXT, sentence);
+    } else {
+      Buffer out = call.reply(ReplyKind.STRUCTURED);
+      JsonOut.raw(out, "{}");
+      annotate(out, out.size - 2, "_note", sentence);
+    }
+  }
+
+  private void text(Call call, String text) {
+    if (text.isEmpty()) {
+      say(call, "The call returned an empty string.");
+      return;
+    }
+    byte[] bytes = text.length() > plans.budget ? null : text.getBytes(StandardCharsets.UTF_8);
+    if (bytes != null && bytes.length <= plans.budget) {
+      call.reply(ReplyKind.TEXT).append(bytes);
+      return;
+    }
+    int fitting = JsonOut.fitting(text, plans.budget - Shortfall.RESERVE);
+    Shortfall shortfall = new Shortfall();
+    shortfall.addCount(root, fitting, text.length(), "characters");
+    call.replyText(
+        ReplyKind.TEXT, text.substring(0, fitting) + "\n\n" + shortfall.sentence(plans.budget));
+  }
+
+  private void json(Call call, Object value) {
+    Buffer out = call.reply(structured == null ? ReplyKind.TEXT : ReplyKind.STRUCTURED);
+    int start = out.size;
+    Page page = value instanceof Page ? (Page) value : null;
+    String member = page != null ? "items" : structured == null ? null : structured.member;
+    if (page != null) {
+      page.writeCounts(out);
+    }
+    if (member != null) {
+      JsonOut.raw(out, ",\"" + member + "\":");
+      out.bytes[start] = '{';
+    }
+    Renderer renderer = new Renderer(plans, out);
+    if (!renderer.write(
+        page != null ? page.rows : value, root, structured == null ? null : structured.shape)) {
+      nothingWritten(call, value);
+      return;
+    }
+    if (member != null) {
+      JsonOut.put(out, '}');
+    }
+    if (renderer.shortfall != null) {
+      annotate(out, start, "_truncated", renderer.shortfall.sentence(plans.budget));
+    } else if (renderer.tooDeep) {
+      annotate(
+          out,
+          start,
+          "_truncated",
+          "What is nested more than " + Renderer.MAX_DEPTH + " levels deep is missing.");
+    } else if (structured == null && out.size == start + 2) {
+      sayEmpty(call, out.bytes[start], value);
+    }
+  }
+
+  private void nothingWritten(Call call, Object value) {
+    Kind kind = plans.types.kind(value.getClass());
+    if (kind == Kind.OPAQUE || root.selection.closed) {
+      throw new IllegalStateException(
+          value.getClass() + " has no properties to show. Add a converter for it.");
+    }
+    say(call, "The call returned no value that JSON can hold.");
+  }
+
+  private void sayEmpty(Call call, byte opening, Object value) {
+    if (opening == '[') {
+      say(call, "The call returned an empty list: there are no items.");
+    } else if (value instanceof Map && ((Map<?, ?>) value).isEmpty()) {
+      say(call, "The call returned an empty map: there are no entries.");
+    }
+  }
+
+  /** Adds a sentence inside the JSON, so that the whole text still parses. */
+  private static void annotate(Buffer out, int start, String key, String sentence) {
+    if (out.bytes[start] == '{') {
+      out.size--;
+    } else {
+      JsonOut.insert(out, start, out.bytes[start] == '[' ? ITEMS : RESULT);
+    }
+    JsonOut.raw(out, (out.size == start + 1 ? "\"" : ",\"") + key + "\":");
+    JsonOut.string(out, sentence, sentence.length());
+    JsonOut.put(out, '}');
+  }
+}
