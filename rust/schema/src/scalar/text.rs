@@ -37,8 +37,9 @@ impl TextRules {
             ));
         }
         let is_blank = || text.chars().all(|c| c <= ' ' || c.is_whitespace());
-        // No format that Java parses is blank or "null", so these can only mean "no value".
-        if (self.not_blank && is_blank()) || (self.format.is_some() && (is_blank() || text == "null")) {
+        // Nothing that Java parses is blank or "null", so these mean "no value". An address may be emptied.
+        let is_parsed = self.format.as_deref().is_some_and(|format| format != "email");
+        if ((self.not_blank || is_parsed) && is_blank()) || (is_parsed && text == "null") {
             return Err(Misfit(None));
         }
         // A UTF-16 unit takes one to three bytes, so most texts need no counting.
@@ -85,6 +86,7 @@ impl TextRules {
             "offset-time" => "a time with its offset such as 09:30:00+08:00",
             "zone-id" => "a time zone such as Asia/Shanghai",
             "uri" => "a URI",
+            "email" => "an email address",
             other => return Some(format!("text in the {other} format")),
         };
         Some(phrase.to_owned())

@@ -102,12 +102,6 @@ fn number(rules: &NumberRules) -> Draft {
         return draft;
     }
     let mut draft = Draft::of_type(if rules.kind.is_whole() { "integer" } else { "number" });
-    // The limits of an int or a long would only be noise.
-    if let NumberKind::Integer { bits: bits @ (8 | 16) } = rules.kind {
-        let span = NumberKind::span(bits);
-        draft.set("minimum", *span.start());
-        draft.set("maximum", *span.end());
-    }
     // Gemini takes `enum` only for strings.
     let mut needs_words =
         !rules.allowed.is_empty() || rules.integer_digits.or(rules.fraction_digits).is_some();
@@ -118,6 +112,16 @@ fn number(rules: &NumberRules) -> Draft {
         match exact_value(&bound.value.to_string()) {
             Some(value) => draft.set(if bound.exclusive { exclusive } else { inclusive }, value),
             None => needs_words = true,
+        }
+    }
+    // The limits of an int or a long would only be noise.
+    if let NumberKind::Integer { bits: bits @ (8 | 16) } = rules.kind {
+        let (least, most) = NumberKind::span(bits).into_inner();
+        if rules.min.as_ref().is_none_or(|min| min.is_below(&least.into())) {
+            draft.set("minimum", least);
+        }
+        if rules.max.as_ref().is_none_or(|max| max.is_above(&most.into())) {
+            draft.set("maximum", most);
         }
     }
     if needs_words {

@@ -19,6 +19,8 @@ const ROWS: &[(&str, &[&str], &[&str])] = &[
     (r"[\w-.]+@[^\s@]+", &["a-b.c@d"], &["a,b@d"]),
     (r"a.c", &["a订c", "a🚀c"], &["a\rc", "a\u{2028}c"]),
     (r"(?s)a.c", &["a\nc"], &["ac"]),
+    (r"(?m)(?s)^a$.+^b$", &["a\nb", "a\r\nb"], &["a b", "a\nb\n"]),
+    (r"\p{InCJK_Unified_Ideographs}+", &["订单"], &["の"]),
     (r"(?i)[a-z]+", &["aBK"], &["\u{212a}"]),
     (r"(?iu)é", &["É"], &["e"]),
     (r"a(?i:b)c", &["aBc"], &["aBC"]),
@@ -50,7 +52,8 @@ fn a_pattern_accepts_what_java_accepts() {
 #[test]
 fn a_pattern_that_cannot_be_checked_fails_registration() {
     for pattern in [
-        r"(?m)^a$",
+        r"a(?m)$",
+        "[^a[b]]",
         r"(?x) a",
         r"a(?s).",
         r"\p{InGreek}",

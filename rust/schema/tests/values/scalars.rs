@@ -112,6 +112,7 @@ fn text_constraints_hold() {
     let order = r#"{"kind":"string","allowed":["createTime","id"]}"#;
     assert_reads(order, &[(r#""create_time""#, r#""createTime""#)]);
     assert_refuses(order, &[(r#""id; --""#, r#"one of "createTime", "id""#)]);
+    assert_reads(r#"{"kind":"string","format":"email"}"#, &[(r#""""#, r#""""#)]);
     assert_reads(r#"{"kind":"string","format":"duration"}"#, &[(r#""null""#, ""), (r#""""#, "")]);
 }
 

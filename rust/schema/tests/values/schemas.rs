@@ -15,7 +15,10 @@ fn each_type_has_a_plain_schema() {
     let described = |description: &str| json!({"type": "string", "description": description});
     for (of, schema) in [
         (r#"{"kind":"integer","bits":32}"#, json!({"type": "integer"})),
-        (r#"{"kind":"integer","bits":8,"min":1}"#, json!({"type": "integer", "minimum": 1, "maximum": 127})),
+        (
+            r#"{"kind":"integer","bits":8,"min":1,"max":999}"#,
+            json!({"type": "integer", "minimum": 1, "maximum": 127}),
+        ),
         (r#"{"kind":"integer","asString":true,"min":1}"#, described("A whole number no less than 1.")),
         (
             r#"{"kind":"decimal","min":0.5,"minExclusive":true}"#,

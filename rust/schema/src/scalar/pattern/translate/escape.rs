@@ -1,6 +1,7 @@
 //! What follows a backslash.
 
 use super::Translator;
+use crate::names::fold;
 
 const POSIX_CLASSES: [&str; 13] = [
     "Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl",
@@ -48,6 +49,8 @@ impl Translator<'_> {
             if self.eat("{") { self.until('}')?.to_owned() } else { self.next().into_iter().collect() };
         if POSIX_CLASSES.contains(&name.as_str()) {
             self.class(&format!("[:{}:]", name.to_ascii_lowercase()), negated);
+        } else if fold(&name) == "incjkunifiedideographs" {
+            self.class(r"\x{4e00}-\x{9fff}", negated);
         } else if name.starts_with("In") || name.starts_with("java") {
             return Err(format!(r"\p{{{name}}} is not supported"));
         } else {

@@ -6,6 +6,7 @@ mod escape;
 use std::fmt::Write;
 
 const LINE_ENDS: &str = r"\n\r\x{85}\x{2028}\x{2029}";
+const NOT_IN_CRLF: &str = r"(?!(?<=\r)\n)";
 
 /// What the translation found out about a pattern.
 #[derive(Debug, Default)]
@@ -22,6 +23,9 @@ pub(super) fn translate(source: &str) -> Result<(String, Traits), String> {
     while let Some(c) = translator.next() {
         match c {
             '\\' => translator.escape()?,
+            '[' | '&' if translator.in_negated_class && (c == '[' || translator.rest.starts_with('&')) => {
+                return Err("Java 8 and 9 disagree on [ and && inside a negated class".to_owned());
+            }
             '[' => translator.open_class(),
             _ if translator.open_classes > 0 => translator.class_member(c)?,
             '{' if !follows_operand => return Err("a count in braces has nothing to repeat".to_owned()),
@@ -59,8 +63,10 @@ struct Translator<'p> {
     out: String,
     traits: Traits,
     open_classes: usize,
+    in_negated_class: bool,
     open_groups: usize,
     dot_matches_all: bool,
+    multiline: bool,
     has_cased_non_ascii: bool,
     /// Inside a class: the last member, if it was one character, and where it starts in `out`.
     range_start: Option<(char, usize)>,
@@ -116,8 +122,8 @@ impl<'p> Translator<'p> {
         self.traits.java_only |= self.open_classes > 0;
         self.open_classes += 1;
         self.range_start = None;
-        let negated = self.eat("^");
-        self.out += if negated { "[^" } else { "[" };
+        self.in_negated_class = self.eat("^");
+        self.out += if self.in_negated_class { "[^" } else { "[" };
         if self.eat("]") {
             self.traits.java_only = true;
             self.literal(']');
@@ -128,6 +134,7 @@ impl<'p> Translator<'p> {
         match c {
             ']' => {
                 self.open_classes -= 1;
+                self.in_negated_class = false;
                 self.range_start = None;
                 self.out.push(']');
             }
@@ -160,6 +167,10 @@ impl<'p> Translator<'p> {
             }
             '.' if self.dot_matches_all => self.out += "(?s:.)",
             '.' => self.class(LINE_ENDS, true),
+            '^' if self.multiline => {
+                self.backtracking(&format!(r"(?:(?<![^{LINE_ENDS}])(?!\z){NOT_IN_CRLF})"))
+            }
+            '$' if self.multiline => self.backtracking(&format!("(?:(?![^{LINE_ENDS}]){NOT_IN_CRLF})")),
             // Nothing follows, and the whole value must match, so it can only be the very end.
             '$' if self.rest.is_empty() || (self.open_groups == 0 && self.rest.starts_with('|')) => {
                 self.out.push(c);
@@ -186,7 +197,7 @@ impl<'p> Translator<'p> {
 
     fn end_of_last_line(&mut self) {
         self.traits.backtracks = true;
-        let _ = write!(self.out, r"(?=(?:\r\n|[{LINE_ENDS}])?\z)");
+        let _ = write!(self.out, r"(?:(?=(?:\r\n|[{LINE_ENDS}])?\z){NOT_IN_CRLF})");
     }
 
     fn open_group(&mut self) -> Result<(), String> {
@@ -211,12 +222,14 @@ impl<'p> Translator<'p> {
         let (flags, rest) = self.rest.split_at(end);
         let is_scoped = rest.starts_with(':');
         let governs_all = !is_scoped && matches!(self.out.as_str(), "" | "(?i)");
-        if !flags.chars().all(|flag| matches!(flag, 'i' | 'u') || (flag == 's' && governs_all)) {
+        if !flags.chars().all(|flag| matches!(flag, 'i' | 'u') || (matches!(flag, 's' | 'm') && governs_all))
+        {
             return Err(format!("(?{flags}) is not supported here"));
         }
         self.rest = &rest[1..];
         self.open_groups -= usize::from(!is_scoped);
         self.dot_matches_all |= flags.contains('s');
+        self.multiline |= flags.contains('m');
         self.traits.ignores_ascii_case |= flags.contains('i') && !flags.contains('u');
         self.java_only(match (flags.contains('i'), is_scoped) {
             (true, true) => "(?i:",
