@@ -38,6 +38,25 @@
       <version>9.11.1</version>
       <optional>true</optional>
     </dependency>
+    <!-- For the jar's commands alone; a server loads none of these. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.11.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.javaparser</groupId>
+      <artifactId>javaparser-core</artifactId>
+      <version>3.27.1</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- The host's, where it has them. Only the adapters touch these. -->
     <dependency>
@@ -182,6 +201,7 @@
           <archive>
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifest>
+              <mainClass>io.github.mcpgraft.internal.cli.Main</mainClass>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
@@ -219,6 +239,14 @@
                   <pattern>org.objectweb.asm.</pattern>
                   <shadedPattern>io.github.mcpgraft.internal.shaded.asm.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>picocli.</pattern>
+                  <shadedPattern>io.github.mcpgraft.internal.shaded.picocli.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.javaparser.</pattern>
+                  <shadedPattern>io.github.mcpgraft.internal.shaded.javaparser.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -241,6 +269,18 @@
                 </filter>
                 <filter>
                   <artifact>org.ow2.asm:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>info.picocli:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.github.javaparser:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>

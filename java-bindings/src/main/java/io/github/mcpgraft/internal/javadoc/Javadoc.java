@@ -19,6 +19,9 @@ import java.util.stream.Collectors;
  * class, beside the classes. Every lookup gives plain text, or null.
  */
 public final class Javadoc {
+  /** The folder of gathered comments, on the class path. */
+  public static final String FOLDER = "META-INF/mcp-graft/javadoc/";
+
   /** The key of the class's own comment. A property's key is its name. */
   static final String TYPE = "";
 
@@ -53,8 +56,9 @@ public final class Javadoc {
     return find(owner, method, String.valueOf(index));
   }
 
-  static String resourceOf(String className) {
-    return "META-INF/mcp-graft/javadoc/" + className + ".json";
+  /** Where the comments of a class are kept. */
+  public static String resourceOf(String className) {
+    return FOLDER + className + ".json";
   }
 
   /** A method's key, from simple names of erased types. A parameter's key adds its index. */
