@@ -9,3 +9,23 @@ pub mod guard;
 pub mod host;
 pub mod services;
 pub mod store;
+
+mod asking;
+mod carrier;
+mod catalogue;
+mod changes;
+mod client;
+mod conversation;
+mod engine;
+mod lifecycle;
+mod revision;
+mod rpc;
+mod serve;
+mod session;
+mod settings;
+mod shared;
+mod tasks;
+
+pub use carrier::{Connection, Idle};
+pub use engine::Engine;
+pub use settings::ProtocolSettings;

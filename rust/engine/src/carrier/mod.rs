@@ -1,0 +1,119 @@
+//! The three ways in which messages travel: Streamable HTTP, HTTP+SSE and stdio.
+
+mod events;
+mod http_sse;
+mod resumable;
+mod stdio;
+mod streamable;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http::header::{ALLOW, CONTENT_TYPE};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
+
+use crate::engine::Engine;
+use crate::exchange::{BodySource, RequestHead, Response, ResponseBody};
+use crate::guard::{Admission, Caller};
+use crate::host::Host;
+use crate::rpc::{Answer, Fault};
+
+pub use events::Idle;
+pub use stdio::Connection;
+
+pub(crate) const SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
+
+impl Engine {
+    /// Answers one HTTP request. A streamed body may go on to submit jobs to `host`, unless it is [`Idle`].
+    pub async fn http(
+        self: &Arc<Self>,
+        head: RequestHead,
+        body: impl BodySource,
+        host: &Arc<dyn Host>,
+    ) -> Response {
+        let head = Arc::new(head);
+        let is_sse_post = head.method == Method::POST && head.route() == http_sse::POST_ROUTE;
+        let vouched = if is_sse_post { Box::pin(http_sse::vouched_caller(self, &head)).await } else { None };
+        let caller = match vouched {
+            Some(caller) => caller,
+            None => match self.guard.admit(&head, host).await {
+                Admission::Admitted(caller) => caller,
+                Admission::Answered(response) => return response,
+            },
+        };
+        let mut response = self.route(&head, caller, body, host).await.unwrap_or_else(refusal);
+        self.guard.decorate(&head, &mut response);
+        response
+    }
+
+    async fn route(
+        self: &Arc<Self>,
+        head: &Arc<RequestHead>,
+        caller: Arc<Caller>,
+        body: impl BodySource,
+        host: &Arc<dyn Host>,
+    ) -> Result<Response, Fault> {
+        let route = head.route();
+        let is_streamable = route.is_empty() && !self.settings.sse_only;
+        match head.method {
+            Method::POST if is_streamable || route == http_sse::POST_ROUTE => {
+                let body = match self.guard.read_body(head, body).await {
+                    Ok(body) => body,
+                    Err(refusal) => return Ok(refusal),
+                };
+                if is_streamable {
+                    streamable::post(self, head, caller, body, host).await
+                } else {
+                    Box::pin(http_sse::post(self, head, caller, body, host)).await
+                }
+            }
+            Method::GET if is_streamable => Box::pin(streamable::get(self, head, &caller)).await,
+            Method::DELETE if is_streamable => Box::pin(streamable::delete(self, head, &caller)).await,
+            Method::GET if route == http_sse::ROUTE => Box::pin(http_sse::open(self, head, &caller)).await,
+            _ if is_streamable => Err(wrong_method("GET, POST, DELETE", "Send each message with POST.")),
+            _ if route == http_sse::ROUTE => {
+                Err(wrong_method("GET", "This is the HTTP+SSE endpoint: open it with GET."))
+            }
+            _ if route == http_sse::POST_ROUTE => Err(wrong_method("POST", "Send each message with POST.")),
+            _ => {
+                let endpoint = self.guard.public_endpoint(head);
+                let streamable = format!("Streamable HTTP at {endpoint}, and ");
+                let others = if self.settings.sse_only { "only " } else { &streamable };
+                let message =
+                    format!("Nothing is at this path. The server has {others}HTTP+SSE at {endpoint}/sse.");
+                Err(Fault::invalid_request(message).with_status(StatusCode::NOT_FOUND))
+            }
+        }
+    }
+}
+
+fn wrong_method(allowed: &'static str, advice: &str) -> Fault {
+    let headers = HeaderMap::from_iter([(ALLOW, HeaderValue::from_static(allowed))]);
+    Fault::invalid_request(advice).with_status(StatusCode::METHOD_NOT_ALLOWED).with_headers(headers)
+}
+
+/// An error that answers the HTTP request as a whole.
+fn refusal(fault: Fault) -> Response {
+    let mut response = whole(Answer::fault(None, fault));
+    if response.status() == StatusCode::OK {
+        // With no request to address, only the status can say that the store failed.
+        *response.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+    }
+    response
+}
+
+fn whole(answer: Answer) -> Response {
+    let mut response = Response::new(ResponseBody::Whole(answer.json));
+    *response.status_mut() = answer.status;
+    if let Some(headers) = answer.headers {
+        *response.headers_mut() = *headers;
+    }
+    response.headers_mut().insert(CONTENT_TYPE, const { HeaderValue::from_static("application/json") });
+    response
+}
+
+fn empty(status: StatusCode) -> Response {
+    let mut response = Response::new(ResponseBody::Whole(Bytes::new()));
+    *response.status_mut() = status;
+    response
+}

@@ -1,0 +1,232 @@
+//! One tool, resource, template or prompt, from the host's definition of it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use graft_schema::{Input, output_schema};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::mirror::{Mirror, find_mirrors, mark_mirrors};
+use super::template::Template;
+use crate::changes::Change;
+use crate::guard::{self, Effect, Entry, Guard, PolicySpec};
+use crate::host::OperationId;
+use crate::revision::Revision;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Tool,
+    Resource,
+    Template,
+    Prompt,
+}
+
+impl Kind {
+    pub(crate) fn noun(self) -> &'static str {
+        ["tool", "resource", "resource", "prompt"][self as usize]
+    }
+
+    /// The member of a list's result that holds the items.
+    pub(crate) fn plural(self) -> &'static str {
+        ["tools", "resources", "resourceTemplates", "prompts"][self as usize]
+    }
+
+    pub(super) fn change(self) -> Change {
+        match self {
+            Self::Tool => Change::Tools,
+            Self::Resource | Self::Template => Change::Resources,
+            Self::Prompt => Change::Prompts,
+        }
+    }
+
+    fn guarded(self) -> guard::Kind {
+        match self {
+            Self::Tool => guard::Kind::Tool,
+            Self::Resource | Self::Template => guard::Kind::Resource,
+            Self::Prompt => guard::Kind::Prompt,
+        }
+    }
+}
+
+/// Whether a tool starts as a task.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum TaskMode {
+    #[default]
+    Never,
+    /// For clients that support tasks.
+    Optional,
+    Required,
+}
+
+/// With neither `inputModel` nor `inputSchema`, the operation receives its arguments as they came.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Definition {
+    name: String,
+    operation: OperationId,
+    policy: PolicySpec,
+    input_model: Option<Box<RawValue>>,
+    input_schema: Option<Box<RawValue>>,
+    output_model: Option<Box<RawValue>>,
+    /// A resource's URI or URI template.
+    uri: Option<String>,
+    mime_type: Option<String>,
+    cache_millis: u64,
+    asks: bool,
+    task: TaskMode,
+    /// Arguments that clients repeat in a header, with the end of the header's name.
+    mirrors: BTreeMap<String, String>,
+    /// Operations that suggest values, by argument.
+    completers: BTreeMap<String, OperationId>,
+    title: Option<String>,
+    description: Option<String>,
+    idempotent: bool,
+    closed_world: bool,
+    icons: Vec<Value>,
+    meta: Option<Map<String, Value>>,
+}
+
+pub(crate) struct Item {
+    pub(crate) kind: Kind,
+    pub(crate) name: String,
+    pub(crate) operation: OperationId,
+    pub(crate) entry: Arc<Entry>,
+    pub(crate) input: Option<Input>,
+    pub(crate) asks: bool,
+    pub(crate) task: TaskMode,
+    pub(crate) mirrors: Vec<Mirror>,
+    pub(crate) completers: BTreeMap<String, OperationId>,
+    pub(crate) description: Option<String>,
+    pub(crate) mime_type: Option<String>,
+    pub(crate) cache_millis: u64,
+    pub(crate) meta: Option<Map<String, Value>>,
+    /// Its place in the order of adding, which cursors name.
+    pub(super) number: u64,
+    pub(super) uri: Option<String>,
+    pub(super) template: Option<Template>,
+    pub(super) title: Option<String>,
+    pub(super) icons: Vec<Value>,
+    pub(super) effect: Option<Effect>,
+    pub(super) idempotent: bool,
+    pub(super) closed_world: bool,
+    /// The input schema with its mirrored arguments marked, if that differs from the input's own.
+    pub(super) marked_schema: Option<String>,
+    pub(super) output_schema: Option<Box<RawValue>>,
+    /// Its entry in a list, for each revision that has asked.
+    pub(super) listed: [OnceLock<Vec<u8>>; Revision::ALL.len()],
+}
+
+impl Item {
+    pub(super) fn new(
+        kind: Kind,
+        mut definition: Definition,
+        number: u64,
+        guard: &Guard,
+    ) -> Result<Self, Vec<String>> {
+        let (name, effect) = (definition.name.clone(), definition.policy.effect);
+        let named = |problem: String| format!("{name}: {problem}");
+        let entry = guard.enrol(kind.guarded(), &name, std::mem::take(&mut definition.policy));
+        let wants_reason = entry.as_ref().is_ok_and(|entry| entry.wants_reason());
+        match (entry, read_input(&definition, wants_reason).map_err(named)) {
+            (Ok(entry), Ok(input)) => Self::assemble(kind, definition, number, entry, effect, input)
+                .map_err(|problem| vec![named(problem)]),
+            (entry, input) => Err(entry.err().into_iter().chain(input.err()).collect()),
+        }
+    }
+
+    fn assemble(
+        kind: Kind,
+        definition: Definition,
+        number: u64,
+        entry: Arc<Entry>,
+        effect: Option<Effect>,
+        input: Option<Input>,
+    ) -> Result<Self, String> {
+        let template =
+            definition.uri.as_deref().map(Template::parse).transpose()?.filter(Template::has_variables);
+        let schema = input.as_ref().map_or("{}", |input| input.schema().get());
+        let marked_schema = mark_mirrors(schema, &definition.mirrors)?;
+        let item = Self {
+            kind: if template.is_some() { Kind::Template } else { kind },
+            mirrors: find_mirrors(marked_schema.as_deref().unwrap_or(schema))?,
+            output_schema: definition.output_model.as_deref().map(output_schema).transpose()?,
+            name: definition.name,
+            operation: definition.operation,
+            asks: definition.asks,
+            task: definition.task,
+            completers: definition.completers,
+            description: definition.description,
+            mime_type: definition.mime_type,
+            cache_millis: definition.cache_millis,
+            meta: definition.meta,
+            uri: definition.uri,
+            title: definition.title,
+            icons: definition.icons,
+            idempotent: definition.idempotent,
+            closed_world: definition.closed_world,
+            listed: Default::default(),
+            entry,
+            effect,
+            input,
+            number,
+            template,
+            marked_schema,
+        };
+        if kind != Kind::Tool {
+            item.check_arguments()?;
+        }
+        Ok(item)
+    }
+
+    /// A resource's parameters must be its variables, and each completer must have an argument to complete.
+    fn check_arguments(&self) -> Result<(), String> {
+        let schema = self.schema();
+        let parameters: Vec<&str> =
+            schema["properties"].as_object().into_iter().flatten().map(|(name, _)| &**name).collect();
+        let variables: Vec<&str> = self.template.iter().flat_map(Template::variables).collect();
+        if let (Some(uri), Some(_)) = (&self.uri, &self.input) {
+            if let Some(variable) = variables.iter().find(|variable| !parameters.contains(variable)) {
+                return Err(format!(
+                    "{uri} has the variable \"{variable}\", but the method has no such parameter."
+                ));
+            }
+            let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            if let Some(parameter) = required.find(|parameter| !variables.contains(parameter)) {
+                return Err(format!(
+                    "nothing fills the parameter \"{parameter}\". Add {{{parameter}}} to {uri}."
+                ));
+            }
+        }
+        let is_argument =
+            |name: &&String| parameters.contains(&name.as_str()) || variables.contains(&name.as_str());
+        match self.completers.keys().find(|name| !is_argument(name)) {
+            Some(name) => Err(format!("there is a completer for \"{name}\", but no such argument.")),
+            None => Ok(()),
+        }
+    }
+
+    /// What requests call it by.
+    pub(crate) fn key(&self) -> &str {
+        self.uri.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The input schema as a tree, or null.
+    pub(crate) fn schema(&self) -> Value {
+        self.input
+            .as_ref()
+            .and_then(|input| serde_json::from_str(input.schema().get()).ok())
+            .unwrap_or_default()
+    }
+}
+
+fn read_input(definition: &Definition, wants_reason: bool) -> Result<Option<Input>, String> {
+    let input = match (&definition.input_model, &definition.input_schema) {
+        (Some(model), _) => Input::from_model(model)?,
+        (None, Some(schema)) => Input::from_schema(schema)?,
+        (None, None) => return Ok(None),
+    };
+    if wants_reason { input.with_reason().map(Some) } else { Ok(Some(input)) }
+}

@@ -1,0 +1,178 @@
+//! What the guard and the host's code may learn about the call that they serve.
+
+mod query;
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::{Poll, Waker};
+
+use parking_lot::Mutex;
+use serde_json::value::RawValue;
+
+use crate::asking::Dialogue;
+use crate::client::{Ability, Client, Level};
+use crate::conversation::Outbox;
+use crate::exchange::RequestHead;
+use crate::guard::Caller;
+use crate::host::{Host, Job, OperationId};
+use crate::serve::Request;
+
+const TRACE_FIELDS: [&str; 3] = ["traceparent", "tracestate", "baggage"];
+
+/// One call, from arrival to reply, through all its rounds.
+pub struct CallContext {
+    /// Who calls.
+    pub caller: Arc<Caller>,
+    /// The HTTP request; stdio has none.
+    pub head: Option<Arc<RequestHead>>,
+    pub(crate) client: Client,
+    /// The [`TRACE_FIELDS`] of `_meta`.
+    trace: [Option<Box<str>>; 3],
+    progress_token: Option<Box<RawValue>>,
+    log_level: Option<Level>,
+    may_ask: bool,
+    outbox: Arc<Outbox>,
+    workers: Arc<dyn Host>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    cancelled: bool,
+    is_task: bool,
+    waiting: Vec<Waker>,
+    /// Each runs once, to learn whether the call was cancelled or is simply over.
+    watchers: Vec<OperationId>,
+    progress: Option<f64>,
+    dialogue: Option<Box<Dialogue>>,
+}
+
+impl CallContext {
+    pub(crate) fn new(request: &Request<'_>, may_ask: bool) -> Arc<Self> {
+        let meta = &request.params.meta;
+        Arc::new(Self {
+            caller: request.peer.caller.clone(),
+            head: request.peer.head.clone(),
+            client: request.client.clone(),
+            trace: [&meta.traceparent, &meta.tracestate, &meta.baggage]
+                .map(|field| field.as_deref().map(Box::from)),
+            progress_token: meta.progress_token.map(RawValue::to_owned),
+            log_level: request.log_level,
+            may_ask,
+            outbox: request.peer.outbox.clone(),
+            workers: request.engine.services.workers.clone(),
+            state: Mutex::default(),
+        })
+    }
+
+    /// A call from a client that can, or cannot, ask its user.
+    #[cfg(test)]
+    pub fn for_test(caller: Arc<Caller>, head: Option<Arc<RequestHead>>, can_confirm: bool) -> Arc<Self> {
+        let abilities = u8::from(can_confirm) << Ability::Forms as u8;
+        Arc::new(Self {
+            caller,
+            head,
+            client: Client { abilities, ..Client::unknown(crate::revision::Revision::Jul2026) },
+            trace: Default::default(),
+            progress_token: None,
+            log_level: None,
+            may_ask: false,
+            outbox: Outbox::new(false),
+            workers: Arc::new(crate::services::testing::Jobs::default()),
+            state: Mutex::default(),
+        })
+    }
+
+    /// Records the user's answer to a confirmation.
+    #[cfg(test)]
+    pub fn set_confirmation(&self, key: String, accepted: bool) {
+        self.with_dialogue(|dialogue| dialogue.confirmation = Some((key, accepted)));
+    }
+
+    /// The name that the client program gave itself.
+    pub fn client_name(&self) -> Option<&str> {
+        self.client.name.as_deref()
+    }
+
+    /// The W3C `traceparent` of the request's `_meta`, or else of its headers.
+    pub fn trace_parent(&self) -> Option<&str> {
+        self.trace_field(0)
+    }
+
+    fn trace_field(&self, index: usize) -> Option<&str> {
+        let header = || self.head.as_ref()?.headers.get(TRACE_FIELDS[index])?.to_str().ok();
+        self.trace[index].as_deref().or_else(header)
+    }
+
+    /// Whether the client can put a yes-or-no question to its user.
+    pub fn can_confirm(&self) -> bool {
+        self.client.can(Ability::Forms)
+    }
+
+    /// The key of the confirmation that the user answered last, and whether they accepted.
+    pub fn confirmation(&self) -> Option<(String, bool)> {
+        self.state.lock().dialogue.as_ref()?.confirmation.clone()
+    }
+
+    pub(crate) fn with_dialogue<T>(&self, step: impl FnOnce(&mut Dialogue) -> T) -> T {
+        step(self.state.lock().dialogue.get_or_insert_default())
+    }
+
+    /// Whether the call runs as a task, with no request waiting for it.
+    pub fn is_task(&self) -> bool {
+        self.state.lock().is_task
+    }
+
+    pub(crate) fn set_task(&self) {
+        self.state.lock().is_task = true;
+    }
+
+    /// Sets the cancellation flag, and runs the host's callbacks.
+    pub fn cancel(&self) {
+        let mut state = self.state.lock();
+        state.cancelled = true;
+        let (waiting, watchers) = (std::mem::take(&mut state.waiting), std::mem::take(&mut state.watchers));
+        drop(state);
+        waiting.into_iter().for_each(Waker::wake);
+        self.tell(watchers, true);
+    }
+
+    fn tell(&self, watchers: Vec<OperationId>, cancelled: bool) {
+        for operation in watchers {
+            let input = cancelled.to_string().into_bytes();
+            self.workers.submit(Job { operation, input, context: None, done: Box::new(drop) });
+        }
+    }
+
+    /// Whether the cancellation flag is set.
+    pub fn is_cancelled(&self) -> bool {
+        self.state.lock().cancelled
+    }
+
+    /// Ends once the cancellation flag is set.
+    pub async fn cancelled(&self) {
+        poll_fn(|task| {
+            let mut state = self.state.lock();
+            if state.cancelled {
+                return Poll::Ready(());
+            }
+            if !state.waiting.iter().any(|waker| waker.will_wake(task.waker())) {
+                state.waiting.push(task.waker().clone());
+            }
+            Poll::Pending
+        })
+        .await
+    }
+
+    /// Lets go of the callbacks of a run that has unwound.
+    pub(crate) fn release_watchers(&self) {
+        let watchers = std::mem::take(&mut self.state.lock().watchers);
+        self.tell(watchers, false);
+    }
+}
+
+impl Drop for CallContext {
+    fn drop(&mut self) {
+        self.release_watchers();
+    }
+}

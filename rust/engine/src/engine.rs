@@ -1,0 +1,165 @@
+//! One server: its settings, its catalogue, the host's commands, and its end.
+
+use std::future::Future;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::catalogue::Catalogue;
+use crate::changes::{self, Change};
+use crate::guard::Guard;
+use crate::lifecycle::{Counted, Signal, Tally};
+use crate::revision::Revision;
+use crate::rpc::{Envelope, Fault};
+use crate::services::Services;
+use crate::session::{Running, Session};
+use crate::settings::ProtocolSettings;
+use crate::shared::encode;
+
+/// An MCP server, for any transport to feed.
+pub struct Engine {
+    pub(crate) settings: ProtocolSettings,
+    pub(crate) guard: Guard,
+    pub(crate) services: Services,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) envelope: Envelope,
+    pub(crate) running: Arc<Running>,
+    /// Work that no request waits for, but that draining must.
+    background: Arc<Tally>,
+    streams: Arc<Tally>,
+    /// Draining has begun.
+    pub(crate) closing: Signal,
+    /// Every call has been answered.
+    pub(crate) drained: Signal,
+}
+
+impl Engine {
+    /// A server with an empty catalogue, or every problem with its settings.
+    pub fn new(
+        settings: ProtocolSettings,
+        guard: Guard,
+        services: Services,
+    ) -> Result<Arc<Self>, Vec<String>> {
+        let problems = settings.problems();
+        if !problems.is_empty() {
+            guard.close();
+            return Err(problems);
+        }
+        let running = Arc::<Running>::default();
+        if services.store.is_shared() {
+            services.spawner.spawn(running.clone().listen(services.clone()).boxed());
+        }
+        Ok(Arc::new(Self {
+            envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
+            catalogue: Catalogue::default(),
+            background: Arc::default(),
+            streams: Arc::default(),
+            closing: Signal::default(),
+            drained: Signal::default(),
+            settings,
+            guard,
+            services,
+            running,
+        }))
+    }
+
+    /// Runs one of the host's commands, without blocking. The error lists every problem.
+    ///
+    /// `add` and `check` take definitions. `remove` takes `{tool | resource | prompt: name}` and gives the item's
+    /// operations, or null. `announce` takes `{change}`. The rest are the guard's.
+    pub fn command(&self, name: &str, arguments: &RawValue) -> Result<Value, Vec<String>> {
+        #[derive(serde::Deserialize)]
+        struct Announcement {
+            change: Change,
+        }
+        match name {
+            "add" => self
+                .catalogue
+                .add(parse(arguments)?, &self.guard, true)?
+                .iter()
+                .for_each(|change| self.announce(change)),
+            "check" => drop(self.catalogue.add(parse(arguments)?, &self.guard, false)?),
+            "announce" => self.announce(&parse::<Announcement>(arguments)?.change),
+            "remove" => {
+                let removed =
+                    self.catalogue.remove(&parse(arguments)?).inspect(|(change, _)| self.announce(change));
+                return Ok(json!(removed.map(|(_, operations)| operations)));
+            }
+            _ => {
+                let answer = self.guard.command(name, arguments)?;
+                if matches!(name, "switch" | "readOnly") {
+                    [Change::Tools, Change::Resources, Change::Prompts]
+                        .iter()
+                        .for_each(|change| self.announce(change));
+                }
+                return Ok(answer);
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    fn announce(&self, change: &Change) {
+        let (store, notice) = (self.services.store.clone(), encode(change));
+        // When the store fails, its streams end, and their clients read everything anew.
+        self.spawn(async move { drop(store.publish(changes::CHANNEL, notice).await) });
+    }
+
+    /// Refuses new calls, ends idle streams, and waits until every running call has been answered.
+    pub async fn drain(&self) {
+        self.closing.raise();
+        self.guard.drain().await;
+        self.background.emptied().await;
+        self.drained.raise();
+    }
+
+    /// Ends every stream, and lets go of what the guard holds.
+    pub fn close(&self) {
+        self.closing.raise();
+        self.drained.raise();
+        self.guard.close();
+    }
+
+    /// The most bytes that a body or a line may have.
+    pub fn body_limit(&self) -> usize {
+        self.guard.body_limit()
+    }
+
+    pub(crate) fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.services.spawner.spawn(self.counted(work));
+    }
+
+    /// Makes draining wait for `work`.
+    pub(crate) fn counted(&self, work: impl Future<Output = ()> + Send + 'static) -> BoxFuture<'static, ()> {
+        let counted = self.background.add();
+        work.map(move |()| drop(counted)).boxed()
+    }
+
+    /// Drops the state of a session whose connection has ended. It would expire anyway.
+    pub(crate) fn forget(&self, session: &Session) {
+        let (store, key) = (self.services.store.clone(), session.key.clone());
+        self.spawn(async move { drop(store.take(&key).await) });
+    }
+
+    /// Takes one of the places for streams and waiting questions.
+    pub(crate) fn open_stream(&self) -> Result<Counted, Fault> {
+        let (slot, limit) = (self.streams.add(), self.settings.max_streams);
+        if self.closing.is_raised() {
+            return Err(Fault::shutting_down());
+        }
+        if self.streams.count() > limit {
+            return Err(Fault::unavailable(format!(
+                "The server has its limit of {limit} streams open (maxStreams). Try again later."
+            )));
+        }
+        Ok(slot)
+    }
+}
+
+fn parse<T: DeserializeOwned>(arguments: &RawValue) -> Result<T, Vec<String>> {
+    serde_json::from_str(arguments.get())
+        .map_err(|cause| vec![format!("The engine cannot read the command: {cause}.")])
+}

@@ -1,0 +1,10 @@
+//! JSON-RPC: reading messages without copying them, and writing replies into one buffer.
+
+mod escape;
+mod fault;
+mod message;
+mod writer;
+
+pub(crate) use fault::Fault;
+pub(crate) use message::{Body, Message, Params, Text, parse_body, parse_field};
+pub(crate) use writer::{Answer, Envelope, ResultWriter, Writer, notification, request};

@@ -1,0 +1,207 @@
+//! Calling a tool, reading a resource or getting a prompt, through as many rounds as it asks questions.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Request, Served, required};
+use crate::asking::{Dialogue, Questions, Seal, Unwinding, ask_live};
+use crate::catalogue::{Item, Kind, TaskMode};
+use crate::client::Ability;
+use crate::context::CallContext;
+use crate::engine::Engine;
+use crate::exchange::{Response, ResponseBody};
+use crate::guard::{Attempt, Outcome};
+use crate::host::{Host, Reply};
+use crate::lifecycle::unless;
+use crate::rpc::Fault;
+use crate::shared::decode;
+use crate::tasks::{self, Start};
+
+/// What stays the same from round to round.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub(crate) item: Arc<Item>,
+    pub(crate) context: Arc<CallContext>,
+}
+
+/// How one run of the host's code ended.
+pub(crate) enum Round {
+    /// With a result, or a failure to show.
+    Replied(Reply),
+    Faulted(Fault),
+    Asks(Questions),
+    BecomesTask,
+    Cancelled,
+}
+
+/// A stateless client cancels by closing its request, which drops the work on it.
+struct CancelOnDrop<'a>(Option<&'a CallContext>);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.into_iter().for_each(CallContext::cancel);
+    }
+}
+
+pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
+    let (engine, params, revision) = (request.engine, request.params, request.client.revision);
+    let (name, found) = if kind == Kind::Resource {
+        let uri = required("uri", &params.uri)?;
+        (uri, engine.catalogue.locate(uri))
+    } else {
+        let name = required("name", &params.name)?;
+        (name, engine.catalogue.find(kind, name).map(|item| (item, None)))
+    };
+    let Some((item, variables)) = found else {
+        engine.guard.record_unknown(&CallContext::new(request, false), name);
+        return Err(if kind == Kind::Resource {
+            Fault::resource_not_found(name, revision)
+        } else {
+            Fault::unknown(kind.noun(), name)
+        });
+    };
+    let arguments =
+        if kind == Kind::Resource { variables.as_deref() } else { params.arguments.map(|json| json.get()) };
+    let call = Call { context: CallContext::new(request, item.asks), item };
+    let _entered =
+        request.peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &call.context));
+    let mut abandoned = CancelOnDrop(revision.is_stateless().then_some(&call.context));
+    let served = call.run(&Seal { request, name, arguments }).await;
+    abandoned.0 = None;
+    served
+}
+
+impl Call {
+    async fn run(&self, seal: &Seal<'_>) -> Served {
+        let Seal { request, name, arguments } = *seal;
+        let is_stateless = request.client.revision.is_stateless();
+        if is_stateless {
+            if let Some(headers) = request.peer.mirrored_headers() {
+                self.item.mirrors.iter().try_for_each(|mirror| mirror.check(headers, arguments))?;
+            }
+            if request.params.request_state.is_some() || request.params.input_responses.is_some() {
+                Box::pin(seal.resume(&self.context)).await?;
+            }
+        }
+        let mut as_task = self.item.task != TaskMode::Never && request.client.can(Ability::Tasks);
+        let mut settled =
+            (self.item.task == TaskMode::Required && !as_task).then(|| self.lacking(Ability::Tasks));
+        loop {
+            let round = match settled.take() {
+                Some(round) => round,
+                None if as_task => match Box::pin(tasks::start(request, self, arguments)).await {
+                    Start::Running(handle) => return Ok(Some(handle)),
+                    Start::Ended(round) => round,
+                },
+                None => self.round(request.engine, arguments, &request.peer.host).await,
+            };
+            match round {
+                Round::Replied(reply) => {
+                    let mut result = self.write_result(Some(request.id), name, &reply)?;
+                    if matches!(self.item.kind, Kind::Resource | Kind::Template) {
+                        // What depends on the user's answers must not be served again from a cache.
+                        request.add_cache_hint(
+                            &mut result,
+                            if self.item.asks { 0 } else { self.item.cache_millis },
+                        );
+                    }
+                    return Ok(Some(result));
+                }
+                Round::Faulted(fault) => return Err(fault),
+                Round::Cancelled => return Ok(None),
+                Round::BecomesTask => as_task = true,
+                Round::Asks(questions) if is_stateless => {
+                    return Box::pin(seal.ask(&self.context, &questions)).await.map(Some);
+                }
+                Round::Asks(questions) => settled = Box::pin(self.await_answers(request, questions)).await,
+            }
+        }
+    }
+
+    /// Gives how the call ends, unless the answers came.
+    async fn await_answers(&self, request: &Request<'_>, questions: Questions) -> Option<Round> {
+        match unless(self.context.cancelled(), ask_live(request, questions)).await {
+            Ok(Ok(responses)) => self.context.with_dialogue(|dialogue| dialogue.receive(responses)),
+            Ok(Err(reason)) => return Some(Round::Replied(Reply::Failed(reason))),
+            Err(()) => return Some(Round::Cancelled),
+        }
+        None
+    }
+
+    pub(crate) async fn round(
+        &self,
+        engine: &Engine,
+        arguments: Option<&str>,
+        host: &Arc<dyn Host>,
+    ) -> Round {
+        let (item, context) = (&self.item, &self.context);
+        let attempt = Attempt {
+            entry: &item.entry,
+            operation: item.operation,
+            input: item.input.as_ref(),
+            arguments,
+            context,
+            host,
+        };
+        match engine.guard.call(attempt).await {
+            Outcome::Replied(Reply::Asked(_)) => self.unwound(),
+            Outcome::Replied(Reply::Error(error)) => {
+                Round::Faulted(decode(error.as_bytes()).unwrap_or_else(|| Fault::internal(error)))
+            }
+            Outcome::Replied(reply) => Round::Replied(reply),
+            Outcome::Confirm { key, message } => {
+                self.asking(context.with_dialogue(|dialogue| dialogue.confirm(key, &message)))
+            }
+            Outcome::Invalid(reason) if item.kind != Kind::Tool => {
+                Round::Faulted(Fault::invalid_params(reason))
+            }
+            Outcome::Invalid(reason) | Outcome::Refused(reason) => Round::Replied(Reply::Failed(reason)),
+            Outcome::Challenge(response) => Round::Faulted(challenge(response)),
+            Outcome::Cancelled if context.is_cancelled() => Round::Cancelled,
+            // Nobody asked for it, so the client still waits.
+            Outcome::Cancelled => {
+                Round::Faulted(Fault::internal("The server stopped before the call ended."))
+            }
+        }
+    }
+
+    fn unwound(&self) -> Round {
+        self.context.release_watchers();
+        match self.context.with_dialogue(|dialogue| dialogue.unwinding.take()) {
+            Some(Unwinding::Ask(questions)) => self.asking(questions),
+            Some(Unwinding::Lacks(ability)) => self.lacking(ability),
+            Some(Unwinding::BecomeTask) if self.item.kind == Kind::Tool => Round::BecomesTask,
+            Some(Unwinding::BecomeTask) => Round::Faulted(Fault::internal("Only a tool can become a task.")),
+            None => Round::Faulted(Fault::internal("The call unwound with nothing to ask.")),
+        }
+    }
+
+    fn asking(&self, questions: Questions) -> Round {
+        match self.context.with_dialogue(Dialogue::count_round) {
+            Ok(()) => Round::Asks(questions),
+            Err(reason) => Round::Replied(Reply::Failed(reason)),
+        }
+    }
+
+    // Older revisions have no error for it, so the model is told.
+    fn lacking(&self, ability: Ability) -> Round {
+        let fault = Fault::lacks(ability);
+        if self.context.client.revision.is_stateless() {
+            Round::Faulted(fault)
+        } else {
+            Round::Replied(Reply::Failed(fault.message))
+        }
+    }
+}
+
+/// The guard's demand for more scopes, as an error that still makes sense on a stream that has begun.
+fn challenge(response: Response) -> Fault {
+    let (head, body) = response.into_parts();
+    let said: Value = match body {
+        ResponseBody::Whole(body) => decode(&body).unwrap_or_default(),
+        ResponseBody::Stream(_) => Value::Null,
+    };
+    let reason = said["error"]["message"].as_str().unwrap_or("The token lacks a scope that this needs.");
+    Fault::invalid_request(reason).with_status(head.status).with_headers(head.headers)
+}

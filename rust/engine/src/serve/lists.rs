@@ -1,0 +1,32 @@
+//! The four lists, a page at a time, with only what the caller may use.
+
+use std::sync::Arc;
+
+use super::Request;
+use crate::catalogue::{Item, Kind};
+use crate::rpc::{Fault, ResultWriter};
+
+impl Request<'_> {
+    pub(super) async fn visible(&self, items: Vec<Arc<Item>>) -> Vec<Arc<Item>> {
+        self.engine.guard.visible(&self.peer.caller, items, |item| &item.entry, &self.peer.host).await
+    }
+}
+
+pub(super) async fn list(request: &Request<'_>, kind: Kind) -> Result<ResultWriter, Fault> {
+    let (engine, revision) = (request.engine, request.client.revision);
+    // Some clients start with an empty cursor.
+    let cursor = request.params.cursor.as_deref().filter(|cursor| !cursor.is_empty());
+    let after = cursor.map_or(Some(0), |cursor| cursor.parse().ok());
+    let page = after.and_then(|after| engine.catalogue.page(kind, after, engine.settings.page_size));
+    let page =
+        page.ok_or_else(|| Fault::invalid_params("The cursor is not one of ours. List again without it."))?;
+    let items = request.visible(page.items).await;
+    let mut result = request.result(items.iter().map(|item| item.listed(revision).len() + 1).sum());
+    result.key(kind.plural()).syntax("[");
+    for item in &items {
+        result.syntax(item.listed(revision));
+    }
+    result.syntax("]").optional("nextCursor", page.next.map(|number| number.to_string()));
+    request.add_cache_hint(&mut result, engine.settings.list_cache_millis);
+    Ok(result)
+}

@@ -1,0 +1,42 @@
+//! The methods of each era.
+
+use super::{Request, Served, call, completion, handshake, lists, subscriptions};
+use crate::catalogue::Kind;
+use crate::rpc::{Answer, Fault};
+use crate::tasks;
+
+pub(super) async fn serve(request: &Request<'_>) -> Result<Option<Answer>, Fault> {
+    // All but calls are boxed, which keeps the future of a plain call small.
+    let result = match request.method {
+        "tools/call" => call::serve(request, Kind::Tool).await?,
+        "initialize" if !request.client.revision.is_stateless() => {
+            return Box::pin(handshake::initialize(request)).await.map(Some);
+        }
+        _ => Box::pin(serve_other(request)).await?,
+    };
+    Ok(result.map(|result| request.answer(result)))
+}
+
+async fn serve_other(request: &Request<'_>) -> Served {
+    let revision = request.client.revision;
+    let result = match (request.method, revision.is_stateless()) {
+        ("resources/read", _) => return call::serve(request, Kind::Resource).await,
+        ("prompts/get", _) => return call::serve(request, Kind::Prompt).await,
+        ("subscriptions/listen", true) => return subscriptions::listen(request).await,
+        ("tools/list", _) => lists::list(request, Kind::Tool).await,
+        ("resources/list", _) => lists::list(request, Kind::Resource).await,
+        ("resources/templates/list", _) => lists::list(request, Kind::Template).await,
+        ("prompts/list", _) => lists::list(request, Kind::Prompt).await,
+        ("completion/complete", _) => completion::complete(request).await,
+        ("ping", false) => Ok(request.result(0)),
+        ("logging/setLevel", false) => handshake::set_level(request).await,
+        ("resources/subscribe", false) => subscriptions::subscribe(request).await,
+        ("resources/unsubscribe", false) => subscriptions::unsubscribe(request).await,
+        ("server/discover", true) => Ok(handshake::discover(request)),
+        ("tasks/get", true) => tasks::get(request).await,
+        ("tasks/update", true) => tasks::update(request).await,
+        ("tasks/cancel", true) => tasks::cancel(request).await,
+        (unknown, _) => Err(Fault::unknown_method(unknown, revision)),
+    };
+    result.map(Some)
+}

@@ -1,0 +1,164 @@
+//! From a body to its answer, the same on every transport.
+
+mod call;
+mod completion;
+mod era;
+mod handshake;
+mod lists;
+mod methods;
+mod results;
+mod subscriptions;
+
+use std::future::Future;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::{Either, select};
+use serde_json::value::RawValue;
+
+use crate::asking::deliver_response;
+use crate::client::{Client, Level};
+use crate::conversation::{Conversation, Outbox};
+use crate::engine::Engine;
+use crate::exchange::RequestHead;
+use crate::guard::Caller;
+use crate::host::Host;
+use crate::lifecycle::Signal;
+use crate::rpc::{Answer, Body, Fault, Message, Params, ResultWriter, Text, Writer, parse_body};
+use crate::session::Session;
+
+pub(crate) use call::{Call, Round};
+pub(crate) use era::VERSION_HEADER;
+
+/// Whoever sent a body, as its transport knows them.
+pub(crate) struct Peer {
+    pub(crate) caller: Arc<Caller>,
+    pub(crate) head: Option<Arc<RequestHead>>,
+    pub(crate) host: Arc<dyn Host>,
+    pub(crate) outbox: Arc<Outbox>,
+    pub(crate) carrier: Carrier,
+    pub(crate) session: Option<Session>,
+    /// What the handshake said, if there was one.
+    pub(crate) client: Option<Client>,
+    pub(crate) log_level: Level,
+}
+
+pub(crate) enum Carrier {
+    Streamable,
+    HttpSse,
+    Stdio { input_ended: Arc<Signal> },
+}
+
+/// One request, once its revision is known.
+pub(crate) struct Request<'a> {
+    pub(crate) engine: &'a Arc<Engine>,
+    pub(crate) peer: &'a Peer,
+    pub(crate) id: &'a RawValue,
+    pub(crate) method: &'a str,
+    pub(crate) params: &'a Params<'a>,
+    pub(crate) client: Client,
+    pub(crate) log_level: Option<Level>,
+}
+
+/// A result; nothing, for a cancelled request; or an error.
+pub(crate) type Served = Result<Option<ResultWriter>, Fault>;
+
+impl Peer {
+    /// Starts the work on a body.
+    pub(crate) fn converse(self, engine: Arc<Engine>, body: Bytes) -> Conversation {
+        Conversation::new(self.outbox.clone(), async move {
+            match parse_body(&body) {
+                Ok(Body::Single(text)) => self.answer(&engine, text, false).await,
+                Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
+                Err(fault) => Some(Answer::fault(None, fault)),
+            }
+        })
+    }
+
+    /// Ends when nothing more can be expected of the client.
+    pub(crate) fn parting(&self, engine: &Engine) -> impl Future<Output = ()> + Send + Unpin + use<> {
+        match &self.carrier {
+            Carrier::Stdio { input_ended } => {
+                Either::Left(select(engine.closing.raised(), input_ended.raised()).map(drop))
+            }
+            Carrier::Streamable | Carrier::HttpSse => Either::Right(engine.closing.raised()),
+        }
+    }
+
+    async fn answer(&self, engine: &Arc<Engine>, text: &str, in_batch: bool) -> Option<Answer> {
+        let message = match Message::parse(text) {
+            Ok(message) => message,
+            Err(answer) => return answer,
+        };
+        let params = &message.params;
+        match (message.method.as_deref(), message.id) {
+            (Some(method), Some(id)) => {
+                let served = match era::identify(engine, self, id, method, params) {
+                    Ok(request)
+                        if in_batch && (method == "initialize" || request.client.revision.is_stateless()) =>
+                    {
+                        Err(Fault::invalid_request("This request may not be part of a batch."))
+                    }
+                    // Caught here, where the id is known: a client waits for ever on an error without it.
+                    Ok(request) => {
+                        let served = AssertUnwindSafe(methods::serve(&request)).catch_unwind().await;
+                        served.unwrap_or_else(|_| Err(Fault::panicked()))
+                    }
+                    Err(fault) => Err(fault),
+                };
+                served.unwrap_or_else(|fault| Some(Answer::fault(Some(id), fault)))
+            }
+            (Some("notifications/cancelled"), None) => {
+                engine
+                    .running
+                    .cancel(&*engine.services.store, self.session.as_ref()?, params.request_id?)
+                    .await;
+                None
+            }
+            (None, Some(id)) => {
+                let delivered = deliver_response(engine, &self.caller, id, text).await;
+                delivered.err().map(|fault| Answer::fault(None, fault))
+            }
+            (_, None) => None,
+        }
+    }
+
+    // In turn, because a container lends one thread for all of them.
+    async fn answer_batch(&self, engine: &Arc<Engine>, members: Vec<&RawValue>) -> Option<Answer> {
+        if let Err(fault) = era::check_batch(engine, self) {
+            return Some(Answer::fault(None, fault));
+        }
+        let mut answers = None;
+        for member in members {
+            if let Some(answer) = self.answer(engine, member.get(), true).await {
+                answers.get_or_insert_with(|| Writer::opening("[")).syntax(answer.json);
+            }
+        }
+        answers.map(|answers| Answer::ending(answers, "]"))
+    }
+}
+
+impl Request<'_> {
+    /// Starts this request's result, with room for `capacity` bytes of members.
+    pub(crate) fn result(&self, capacity: usize) -> ResultWriter {
+        ResultWriter::new(Some(self.id), capacity)
+    }
+
+    fn answer(&self, result: ResultWriter) -> Answer {
+        Answer::ending(result.close(self.client.revision, &self.engine.envelope), "}")
+    }
+
+    /// Tells a stateless client how long it may keep the result. Never public: it depends on the caller.
+    fn add_cache_hint(&self, result: &mut ResultWriter, millis: u64) {
+        if self.client.revision.is_stateless() {
+            result.key("ttlMs").value(&millis).key("cacheScope").string("private");
+        }
+    }
+}
+
+/// A parameter that the method cannot do without.
+pub(crate) fn required<'a>(name: &str, value: &'a Option<Text<'_>>) -> Result<&'a str, Fault> {
+    value.as_deref().ok_or_else(|| Fault::missing_param(name))
+}

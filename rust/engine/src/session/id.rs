@@ -1,0 +1,39 @@
+//! Session ids of Streamable HTTP. An id grants nothing. It carries what the handshake said, so that any replica
+//! can serve it, also after a restart: revision (1), abilities (2), caller's hash (16), nonce, client's name.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
+use super::Session;
+use crate::client::Client;
+use crate::guard::Caller;
+use crate::revision::Revision;
+use crate::shared::{TOKEN_LENGTH, is_token, owned_key, random_token};
+
+const LONGEST_ID: usize = 128;
+
+pub(crate) fn issue_id(client: &Client, caller: &Caller) -> String {
+    let name = URL_SAFE_NO_PAD.encode(client.name.as_deref().unwrap_or_default());
+    format!("{}{:02x}{:016x}{}{name}", client.revision as u8, client.abilities, hash(caller), random_token())
+}
+
+/// `None` for an id that we did not issue to this caller.
+pub(crate) fn read_id(id: &str, caller: &Caller) -> Option<(Session, Client)> {
+    let number = |digits| u64::from_str_radix(id.get(digits)?, 16).ok();
+    let revision = *Revision::ALL.get(number(0..1)? as usize)?;
+    let (nonce, name) = id.get(19..)?.split_at_checked(TOKEN_LENGTH)?;
+    if id.len() > LONGEST_ID || revision.is_stateless() || number(3..19)? != hash(caller) || !is_token(nonce)
+    {
+        return None;
+    }
+    let name = String::from_utf8(URL_SAFE_NO_PAD.decode(name).ok()?).ok()?;
+    let client =
+        Client { revision, abilities: number(1..3)? as u8, name: Some(name).filter(|name| !name.is_empty()) };
+    Some((Session::expiring(owned_key("session", nonce, caller)), client))
+}
+
+/// FNV-1a, the same in every process. A collision gains nothing: state is keyed by the caller's whole name.
+fn hash(caller: &Caller) -> u64 {
+    let bytes = caller.authenticator.bytes().chain([0]).chain(caller.name.bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}

@@ -1,0 +1,124 @@
+//! What the server says of itself, and the limits of its streams, questions and tasks.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::client::TASKS_EXTENSION;
+use crate::revision::Revision;
+
+const SHORTEST_SECRET: usize = 32;
+
+/// The protocol's section of the settings.
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct ProtocolSettings {
+    name: String,
+    version: String,
+    title: Option<String>,
+    icons: Vec<Value>,
+    pub(crate) instructions: Option<String>,
+    pub(crate) revisions: Vec<Revision>,
+    /// Serve HTTP+SSE and not Streamable HTTP.
+    pub sse_only: bool,
+    pub(crate) shared_secret: Option<String>,
+    pub(crate) page_size: usize,
+    pub(crate) max_streams: usize,
+    heartbeat_millis: u64,
+    answer_millis: u64,
+    task_millis: u64,
+    pub(crate) list_cache_millis: u64,
+}
+
+impl Default for ProtocolSettings {
+    fn default() -> Self {
+        Self {
+            name: "mcp-graft".into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            title: None,
+            icons: Vec::new(),
+            instructions: None,
+            revisions: Revision::ALL.to_vec(),
+            sse_only: false,
+            shared_secret: None,
+            page_size: 1000,
+            max_streams: 10_000,
+            heartbeat_millis: 15_000,
+            answer_millis: 600_000,
+            task_millis: 3_600_000,
+            list_cache_millis: 0,
+        }
+    }
+}
+
+impl ProtocolSettings {
+    pub(crate) fn problems(&self) -> Vec<String> {
+        let rules = [
+            (!self.revisions.is_empty(), "revisions(...) must name at least one revision."),
+            (
+                self.shared_secret.as_ref().is_none_or(|secret| secret.len() >= SHORTEST_SECRET),
+                "sharedSecret(...) needs at least 32 characters. Make one with: openssl rand -base64 32",
+            ),
+            (self.page_size > 0, "pageSize(...) must be at least 1."),
+            (self.max_streams > 0, "maxStreams(...) must be at least 1."),
+            (self.heartbeat_millis > 0, "heartbeat(...) must be at least a millisecond."),
+            (self.answer_millis > 0, "answerTimeout(...) must be at least a millisecond."),
+            (self.task_millis >= 10_000, "keepTasks(...) must be at least 10 seconds."),
+        ];
+        rules.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem.to_owned()).collect()
+    }
+
+    pub(crate) fn heartbeat(&self) -> Duration {
+        Duration::from_millis(self.heartbeat_millis)
+    }
+
+    /// How long a question waits for its answer.
+    pub(crate) fn answer_timeout(&self) -> Duration {
+        Duration::from_millis(self.answer_millis)
+    }
+
+    /// How long a task is kept after its last change.
+    pub(crate) fn task_lifetime(&self) -> Duration {
+        Duration::from_millis(self.task_millis)
+    }
+
+    pub(crate) fn serves(&self, revision: Revision) -> bool {
+        self.revisions.contains(&revision)
+    }
+
+    /// The revision that a handshake settles on: the client's if we serve it, else our newest.
+    pub(crate) fn negotiate(&self, wanted: Option<Revision>) -> Option<Revision> {
+        let with_handshake = self.revisions.iter().copied().filter(|revision| !revision.is_stateless());
+        with_handshake.max_by_key(|revision| (Some(*revision) == wanted, *revision))
+    }
+
+    pub(crate) fn server_info(&self, revision: Revision) -> Map<String, Value> {
+        let mut info =
+            Map::from_iter([("name".into(), json!(self.name)), ("version".into(), json!(self.version))]);
+        if let Some(title) = self.title.as_ref().filter(|_| revision.has_titles()) {
+            info.insert("title".into(), json!(title));
+        }
+        if revision.has_icons() && !self.icons.is_empty() {
+            info.insert("icons".into(), json!(self.icons));
+        }
+        info
+    }
+}
+
+/// Every kind is declared, since the first of a kind may be added while a client is connected.
+pub(crate) fn capabilities(revision: Revision) -> Value {
+    let mut declared = json!({
+        "tools": {"listChanged": true},
+        "resources": {"subscribe": true, "listChanged": true},
+        "prompts": {"listChanged": true},
+        "logging": {},
+    });
+    if revision.declares_completions() {
+        declared["completions"] = json!({});
+    }
+    if revision.is_stateless() {
+        declared["extensions"] = json!({TASKS_EXTENSION: {}});
+    }
+    declared
+}

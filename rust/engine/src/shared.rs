@@ -1,0 +1,75 @@
+//! Typed records in the store, and the names that they go by.
+
+use std::time::{Duration, SystemTime};
+
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use bytes::Bytes;
+use ring::rand::SystemRandom;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::guard::Caller;
+use crate::rpc::Fault;
+use crate::services::Clock;
+use crate::store::Store;
+
+/// The length of a [`random_token`].
+pub(crate) const TOKEN_LENGTH: usize = 22;
+
+/// The pause before listening to a channel again.
+pub(crate) const RECONNECT_DELAY: Duration = Duration::from_secs(1);
+
+/// How often a write is tried while others change the same record.
+const ATTEMPTS: usize = 32;
+
+/// 128 random bits, in characters that are safe in a URL or a header.
+pub(crate) fn random_token() -> String {
+    let random = ring::rand::generate::<[u8; 16]>(&SystemRandom::new());
+    URL_SAFE_NO_PAD.encode(random.expect("the system gives random bytes").expose())
+}
+
+pub(crate) fn is_token(text: &str) -> bool {
+    text.len() == TOKEN_LENGTH
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'_'))
+}
+
+/// The name of a key or channel that only this caller can reach. `token` must pass [`is_token`].
+pub(crate) fn owned_key(kind: &str, token: &str, caller: &Caller) -> String {
+    [kind, token, caller.authenticator, &caller.name].join(":")
+}
+
+/// Calendar time, which replicas agree on.
+pub(crate) fn now_millis(clock: &dyn Clock) -> u64 {
+    clock.now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
+
+pub(crate) fn encode(record: &impl Serialize) -> Bytes {
+    serde_json::to_vec(record).expect("our records have only strings as keys").into()
+}
+
+/// A record that cannot be read counts as lost.
+pub(crate) fn decode<T: DeserializeOwned>(stored: &[u8]) -> Option<T> {
+    serde_json::from_slice(stored).ok()
+}
+
+pub(crate) async fn read<T: DeserializeOwned>(store: &dyn Store, key: &str) -> Result<Option<T>, Fault> {
+    Ok(store.get(key).await?.as_deref().and_then(decode))
+}
+
+/// Changes a record atomically, and returns it. `change` gives the record, and whether to write it.
+pub(crate) async fn revise<T: Serialize + DeserializeOwned>(
+    store: &dyn Store,
+    key: &str,
+    lifetime: Duration,
+    mut change: impl FnMut(Option<T>) -> Result<(T, bool), Fault>,
+) -> Result<T, Fault> {
+    for _ in 0..ATTEMPTS {
+        let stored = store.get(key).await?;
+        let (record, write) = change(stored.as_deref().and_then(decode))?;
+        if !write || store.swap(key, stored, encode(&record), lifetime).await? {
+            return Ok(record);
+        }
+    }
+    Err(Fault::internal("Too many requests are changing the same state at once. Try again."))
+}
