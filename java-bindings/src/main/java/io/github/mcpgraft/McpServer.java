@@ -1,15 +1,21 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.invoke.NativeServer;
+import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.surface.SurfaceText;
 import java.util.Map;
 import java.util.Objects;
 
 /** An MCP server inside this JVM. Begin with {@link #sync} or {@link #async}. */
 public final class McpServer implements AutoCloseable {
   private final NativeServer server;
+  private final Registration registration;
+  private final Controls controls;
 
-  private McpServer(NativeServer server) {
+  private McpServer(Builder builder, NativeServer server) {
+    this.registration = builder.registration;
     this.server = server;
+    this.controls = new Controls(server);
   }
 
   /** A server whose callers wait for each result. */
@@ -35,6 +41,16 @@ public final class McpServer implements AutoCloseable {
   /** The port that the server listens on, once started; 0 on stdio and in a container. */
   public int port() {
     return server.port();
+  }
+
+  /** Switches and figures for those who operate the server. */
+  public Controls controls() {
+    return controls;
+  }
+
+  /** What the server lays open, one fact a line: tools, inputs, outputs and guards. */
+  public String surface() {
+    return SurfaceText.of(registration);
   }
 
   /**
@@ -88,7 +104,7 @@ public final class McpServer implements AutoCloseable {
         server.close();
         throw failure;
       }
-      return new McpServer(server);
+      return new McpServer(this, server);
     }
   }
 }

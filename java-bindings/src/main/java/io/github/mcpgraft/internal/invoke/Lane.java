@@ -157,6 +157,8 @@ final class Lane {
           begun = true;
           int status = from.kind() == Kind.REFUSED ? 400 : from.kind() == Kind.CLOSED ? 503 : 500;
           Refusal.send(exchange, status, from.text());
+        } else if (from.kind() == Kind.FAULT) {
+          Refusal.endStream(exchange, from.text());
         }
         from.send(Request.END, id);
         return false;
