@@ -43,6 +43,9 @@ public final class ToolBuilder extends ToolResults<ToolBuilder> {
     if (tool.structured()) {
       structured();
     }
+    if (!tool.authority().isEmpty()) {
+      requiresAuthority(tool.authority());
+    }
     if (tool.scopes().length > 0) {
       scopes(tool.scopes());
     }

@@ -16,6 +16,6 @@ public interface ContainerRequest {
   /** The client's HTTP session, or null. */
   Object session();
 
-  /** Whether that user has a role of the container's. */
+  /** Whether that user has a role of the container's; false off the request's thread. */
   boolean hasRole(String role);
 }

@@ -1,6 +1,8 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Proxies;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,19 +16,15 @@ public final class Controllers {
 
   private Controllers() {}
 
-  /** Whether this class, a proxy included, is a controller. */
+  /** Whether this class is a controller. */
   public static boolean isController(Class<?> type) {
     return hasMark(type, "org.springframework.stereotype.Controller");
   }
 
   /** The controller that this object is or stands for, or null if it is none. */
-  public static Class<?> classOf(Object target, Method method) {
-    Class<?> type = target.getClass();
-    if (!isController(type)) {
-      // A JDK proxy shows only its interfaces.
-      return isController(method.getDeclaringClass()) ? method.getDeclaringClass() : null;
-    }
-    return type.getName().contains("$$") ? type.getSuperclass() : type;
+  public static Class<?> classOf(Object target) {
+    Class<?> type = Proxies.realClass(target);
+    return isController(type) ? type : null;
   }
 
   /** Whether a controller's method names a page, whose data is in the model. */
@@ -61,13 +59,6 @@ public final class Controllers {
   }
 
   private static boolean hasMark(Class<?> type, String mark) {
-    if (type == null) {
-      return false;
-    }
-    boolean marked = HostClasses.marked(type.getAnnotations(), mark);
-    for (Class<?> contract : type.getInterfaces()) {
-      marked |= hasMark(contract, mark);
-    }
-    return marked || hasMark(type.getSuperclass(), mark);
+    return type != null && HostClasses.marked(Annotated.ofClass(type).toArray(), mark);
   }
 }

@@ -13,9 +13,6 @@ import java.util.function.Supplier;
 public final class HostCall {
   final Call call;
 
-  /** The HTTP parameters that the tool sees. The query of the MCP request is not among them. */
-  final Map<String, String[]> parameters = new LinkedHashMap<>();
-
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
   private HostUser user;
   private boolean sessionHidden;

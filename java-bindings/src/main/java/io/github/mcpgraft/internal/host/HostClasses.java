@@ -1,14 +1,10 @@
 package io.github.mcpgraft.internal.host;
 
 import java.lang.annotation.Annotation;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.Set;
 
-/**
- * Finds and calls the host's classes by name, where versions differ too much to compile against.
- */
+/** Finds the host's classes by name, where versions differ too much to compile against. */
 public final class HostClasses {
   private static final String WEB_CONTEXT = "org.springframework.web.context.WebApplicationContext";
 
@@ -51,15 +47,6 @@ public final class HostClasses {
     String internal = here.substring(0, here.lastIndexOf(".host."));
     String twin = servletPackage.startsWith("jakarta") ? ".servlet.jakarta." : ".servlet.";
     return linked(internal + twin + simpleName);
-  }
-
-  /** Calls a method, and throws what it throws. */
-  public static Object call(Method method, Object target, Object... arguments) throws Throwable {
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
-    }
   }
 
   /** Whether one of the annotations, or of theirs at any depth, has this class name. */

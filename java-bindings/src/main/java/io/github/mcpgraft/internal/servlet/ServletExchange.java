@@ -102,7 +102,7 @@ final class ServletExchange implements HostExchange, ContainerRequest {
 
   @Override
   public boolean hasRole(String role) {
-    return request.isUserInRole(role);
+    return Thread.currentThread() == requestThread && request.isUserInRole(role);
   }
 
   @Override

@@ -1,0 +1,53 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.ParameterSource;
+import java.lang.annotation.Annotation;
+import java.security.Principal;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Fills the parameters that a container or Spring MVC would, which no caller may supply. */
+public final class HostParameters implements ParameterSource {
+  private static final Pattern SERVLET_TYPE =
+      Pattern.compile(
+          "((?:javax|jakarta)\\.servlet)\\.(?:http\\.Http)?(ServletRequest|ServletResponse|Session)");
+
+  @Override
+  public Function<Call, Object> supplierFor(Class<?> type, Annotation[] annotations) {
+    Matcher servlet = SERVLET_TYPE.matcher(type.getName());
+    if (servlet.matches()) {
+      ServletApi api = ServletApi.of(servlet.group(1));
+      switch (servlet.group(2)) {
+        case "ServletRequest":
+          return call -> api.request(HostCall.of(call));
+        case "ServletResponse":
+          return call -> api.response(HostCall.of(call));
+        default:
+          return call -> api.session(HostCall.of(call));
+      }
+    }
+    if (type == Principal.class) {
+      return call -> HostCall.of(call).principal();
+    }
+    boolean ofSpring = isSpring(type);
+    for (Annotation annotation : annotations) {
+      ofSpring |= isSpring(annotation.annotationType());
+    }
+    // A team's own @CurrentUser carries Spring's annotation.
+    ofSpring |= SpringSecurityParameters.isPrincipal(annotations);
+    return ofSpring ? springSupplier(type, annotations) : null;
+  }
+
+  private static Function<Call, Object> springSupplier(Class<?> type, Annotation[] annotations) {
+    Function<Call, Object> supplier = SpringSecurityParameters.supplierFor(type, annotations);
+    return supplier != null || HostClasses.springServletPackage() == null
+        ? supplier
+        : MvcParameters.supplierFor(type, annotations);
+  }
+
+  private static boolean isSpring(Class<?> type) {
+    return type.getName().startsWith("org.springframework.");
+  }
+}

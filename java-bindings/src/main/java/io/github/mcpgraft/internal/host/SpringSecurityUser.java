@@ -1,0 +1,110 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.AroundCall;
+import io.github.mcpgraft.HostUser;
+import java.security.Principal;
+import org.springframework.security.authentication.AnonymousAuthenticationToken;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.GrantedAuthority;
+import org.springframework.security.core.context.SecurityContext;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.userdetails.UserDetails;
+
+/** A user of Spring Security's. */
+public final class SpringSecurityUser implements HostUser {
+  private final Authentication authentication;
+
+  /** The user whom this stands for. */
+  public SpringSecurityUser(Authentication authentication) {
+    this.authentication = authentication;
+  }
+
+  @Override
+  public Principal principal() {
+    return authentication;
+  }
+
+  @Override
+  public boolean hasAuthority(String authority) {
+    for (GrantedAuthority granted : authentication.getAuthorities()) {
+      if (authority.equals(granted.getAuthority())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public AutoCloseable enter() {
+    if (isGlobal()) {
+      throw new IllegalStateException(SecurityFramework.SHARED_USER);
+    }
+    return bind(authentication);
+  }
+
+  static boolean isGlobal() {
+    return SecurityContextHolder.getContextHolderStrategy()
+        .getClass()
+        .getName()
+        .endsWith(".GlobalSecurityContextHolderStrategy");
+  }
+
+  /** The thread's context may be shared with an HTTP session, so it is replaced, never changed. */
+  private static AutoCloseable bind(Authentication authentication) {
+    SecurityContext before = SecurityContextHolder.getContext();
+    SecurityContext during = SecurityContextHolder.createEmptyContext();
+    during.setAuthentication(authentication);
+    SecurityContextHolder.setContext(during);
+    return () -> {
+      if (before.getAuthentication() == null) {
+        // Even an empty context would pin the application's class loader to this thread.
+        SecurityContextHolder.clearContext();
+      } else {
+        SecurityContextHolder.setContext(before);
+      }
+    };
+  }
+
+  static AroundCall fence() {
+    // Without Spring Security's filters it is the host's own that set a user, and they leave no
+    // mark.
+    boolean filtersMarkRequests =
+        HostClasses.find("org.springframework.security.web.FilterChainProxy") != null;
+    return invocation -> {
+      Authentication found = SecurityContextHolder.getContext().getAuthentication();
+      ContainerRequest request = ContainerRequest.of(HostCall.callOf(invocation).exchange());
+      boolean ofThisRequest =
+          found != null
+              && request != null
+              && (!filtersMarkRequests
+                  || found instanceof AnonymousAuthenticationToken
+                  || request.principal() != null);
+      try (AutoCloseable fenced = bind(ofThisRequest ? found : null)) {
+        invocation.proceed();
+      }
+    };
+  }
+
+  static Login loginOf(Principal principal) {
+    if (!(principal instanceof Authentication)) {
+      return null;
+    }
+    HostUser user = new SpringSecurityUser((Authentication) principal);
+    return new Login(((Authentication) principal).getPrincipal(), user, user);
+  }
+
+  static boolean isUserDetails(Object principal) {
+    return principal instanceof UserDetails;
+  }
+
+  /** What {@code @AuthenticationPrincipal} stands for. */
+  static Object detailsOf(Principal principal) {
+    return principal instanceof Authentication ? ((Authentication) principal).getPrincipal() : null;
+  }
+
+  /** The thread's user, or null. */
+  static Principal current() {
+    Authentication found = SecurityContextHolder.getContext().getAuthentication();
+    return found instanceof AnonymousAuthenticationToken ? null : found;
+  }
+}

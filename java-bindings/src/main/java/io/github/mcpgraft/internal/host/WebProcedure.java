@@ -1,0 +1,51 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.Procedure;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.util.Map;
+
+/** A method of the web layer, whose answer may be in its model, its response or its errors. */
+public final class WebProcedure implements Procedure {
+  private final Procedure procedure;
+  private final boolean rendersView;
+
+  /** Wraps the method's plain procedure. */
+  public WebProcedure(Procedure procedure, boolean rendersView) {
+    this.procedure = procedure;
+    this.rendersView = rendersView;
+  }
+
+  @Override
+  public Object invoke(Call call) throws Throwable {
+    return procedure.invoke(call);
+  }
+
+  @Override
+  public void render(Call call, Object result) throws Throwable {
+    HostCall state = HostCall.of(call);
+    state.checkOutcomes();
+    ToolResponse response = state.existing(ToolResponse.class);
+    if (result == null) {
+      procedure.render(call, response == null ? null : response.written());
+    } else {
+      procedure.render(call, rendersView ? dataOf(call, result) : result);
+    }
+  }
+
+  @Override
+  public void fail(Call call, Throwable failure) {
+    procedure.fail(call, failure);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Object dataOf(Call call, Object view) {
+    Map<String, Object> model = Controllers.modelFor(call);
+    Object name = view;
+    if (!(view instanceof String)) {
+      model.putAll((Map<String, Object>) Reflect.call(view, "getModel"));
+      name = Reflect.call(view, "getViewName");
+    }
+    return model.isEmpty() ? "The method ran, and would now show the page " + name + "." : model;
+  }
+}

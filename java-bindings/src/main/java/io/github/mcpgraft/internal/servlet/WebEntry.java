@@ -1,0 +1,79 @@
+package io.github.mcpgraft.internal.servlet;
+
+import io.github.mcpgraft.internal.host.Deployment;
+import io.github.mcpgraft.internal.host.Settings;
+import io.github.mcpgraft.internal.host.SpringHost;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import javax.servlet.ServletContext;
+
+/** What the two base classes for a WAR share: the server, its settings and Spring's beans. */
+public final class WebEntry {
+  private static final String ROOT = "org.springframework.web.context.WebApplicationContext.ROOT";
+  private static final String DISPATCHER =
+      "org.springframework.web.servlet.FrameworkServlet.CONTEXT.";
+
+  /** The server. */
+  public final Deployment deployment = new Deployment();
+
+  /** Its transport. */
+  public final ServletMount mount = new ServletMount();
+
+  private ServletContext context;
+  private UnaryOperator<String> initParameters;
+  private SpringHost spring;
+
+  /** Starts the server, with the servlet's or filter's own init parameters. */
+  public void start(
+      ServletContext context,
+      Enumeration<String> initNames,
+      UnaryOperator<String> initParameters,
+      Deployment.Setup setup) {
+    this.context = context;
+    this.initParameters = initParameters;
+    findSpring();
+    deployment.start(spring, () -> settings(initNames), () -> mount, setup);
+  }
+
+  /** The application's Spring contexts. */
+  public SpringHost spring() {
+    if (spring == null) {
+      throw new IllegalStateException(
+          "The application has no Spring context yet. Add ContextLoaderListener, or load the MCP"
+              + " servlet after the DispatcherServlet.");
+    }
+    return spring;
+  }
+
+  private void findSpring() {
+    List<Object> contexts = new ArrayList<>();
+    for (String name : Collections.list(context.getAttributeNames())) {
+      Object value = context.getAttribute(name);
+      // Spring leaves its exception there if it has failed to start.
+      if ((name.equals(ROOT) || name.startsWith(DISPATCHER)) && !(value instanceof Throwable)) {
+        contexts.add(value);
+      }
+    }
+    spring = contexts.isEmpty() ? null : new SpringHost(contexts);
+  }
+
+  private Settings settings(Enumeration<String> initNames) {
+    List<String> names = Collections.list(initNames);
+    names.addAll(Collections.list(context.getInitParameterNames()));
+    names.addAll(System.getProperties().stringPropertyNames());
+    if (spring != null) {
+      names.addAll(spring.propertyNames());
+    }
+    return new Settings(names, this::setting);
+  }
+
+  /** A system property comes first, so that operators can override what the WAR says. */
+  private String setting(String name) {
+    String value = System.getProperty(name, initParameters.apply(name));
+    value = value == null ? context.getInitParameter(name) : value;
+    return value == null && spring != null ? spring.property(name) : value;
+  }
+}
