@@ -11,6 +11,8 @@
 
   <modules>
     <module>order-service</module>
+    <module>war-inventory</module>
+    <module>boot-helpdesk</module>
   </modules>
 
   <properties>

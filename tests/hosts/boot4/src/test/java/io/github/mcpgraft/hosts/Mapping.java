@@ -1,0 +1,18 @@
+package io.github.mcpgraft.hosts;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** A mix-in, as this generation of Boot and Jackson sets one. */
+@Configuration
+class Mapping {
+  @JsonIgnoreProperties("cost")
+  interface WithoutCost {}
+
+  @Bean
+  JsonMapperBuilderCustomizer hideCost() {
+    return mapper -> mapper.addMixIn(Application.Product.class, WithoutCost.class);
+  }
+}

@@ -1,0 +1,86 @@
+package io.github.mcpgraft.hosts;
+
+import io.github.mcpgraft.McpTool;
+import io.github.mcpgraft.Tool;
+import io.github.mcpgraft.spring.EnableMcp;
+import io.github.mcpgraft.spring.McpConfigurer;
+import io.github.mcpgraft.spring.SpringUsers;
+import java.security.Principal;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetailsService;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.WebRequest;
+
+/** An application with Boot's default security, which lets nobody past without a password. */
+@SpringBootApplication
+@EnableMcp
+public class Application {
+  @Bean
+  UserDetailsService users() {
+    return name -> new User(name, "unused", AuthorityUtils.createAuthorityList("greet:" + name));
+  }
+
+  @Bean
+  McpConfigurer mcp(UserDetailsService users, Greetings greetings) {
+    return mcp ->
+        mcp.runAs(SpringUsers.from(users))
+            .tool(
+                "greet",
+                greetings,
+                "greet",
+                t -> t.description("Greets").readOnly().requiresAuthority("greet:alice"));
+  }
+
+  /** Its cost is hidden only by a mix-in. */
+  public static class Product {
+    public String name = "pen";
+    public int cost = 3;
+  }
+
+  /** A tool bean behind a proxy. */
+  @Service
+  @McpTool
+  public static class Probes {
+    @Autowired
+    @Qualifier("entityManagerFactory")
+    private Object entityManagerFactory;
+
+    @Tool(description = "The user, and whether a transaction is open", readOnly = true)
+    @Transactional
+    public String state() {
+      return SecurityContextHolder.getContext().getAuthentication().getName()
+          + " "
+          + TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
+    @Tool(description = "Whether a JPA session is open", readOnly = true)
+    public boolean session() {
+      return TransactionSynchronizationManager.hasResource(entityManagerFactory);
+    }
+
+    @Tool(description = "A product", readOnly = true)
+    public Product product() {
+      return new Product();
+    }
+  }
+
+  /** A controller. */
+  @RestController
+  public static class Greetings {
+    @GetMapping("/greet")
+    public String greet(@RequestParam("word") String text, Principal user, WebRequest request) {
+      return text + " " + user.getName() + " of " + request.getHeader("X-Tenant");
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.mcpgraft.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.mcpgraft.support.Http;
+import io.github.mcpgraft.support.HttpReply;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+class GenerationTest {
+  private static ConfigurableApplicationContext context;
+  private static Http keyless;
+  private static Http alice;
+
+  @BeforeAll
+  static void start() {
+    context =
+        SpringApplication.run(
+            Application.class,
+            "--server.address=127.0.0.1",
+            "--server.port=0",
+            "--server.context-path=/shop",
+            "--server.servlet.context-path=/shop",
+            "--logging.level.root=warn",
+            "--mcp.fail-fast=true",
+            "--mcp.api-key.alice=sample-key-of-alice",
+            "--mcp.api-key.bob=sample-key-of-bobby");
+    int port = context.getEnvironment().getProperty("local.server.port", Integer.class);
+    keyless = Http.mcp(port).at("/shop/mcp");
+    alice = keyless.header("X-API-Key", "sample-key-of-alice");
+  }
+
+  @AfterAll
+  static void stop() {
+    context.close();
+  }
+
+  @Test
+  void aToolBeanRunsAsTheCallersUserInItsTransaction() {
+    assertThat(alice.call("state", "{}").text()).isEqualTo("alice true");
+  }
+
+  @Test
+  void openInViewCoversTools() {
+    assertThat(alice.call("session", "{}").text()).isEqualTo("true");
+  }
+
+  @Test
+  void theMappersMixInsHold() {
+    assertThat(alice.call("product", "{}").text()).isEqualTo("{\"name\":\"pen\"}");
+  }
+
+  @Test
+  void aControllerNeedsItsAuthority() {
+    assertThat(alice.header("X-Tenant", "t").call("greet", "{\"word\":\"hello\"}").text())
+        .isEqualTo("hello alice of t");
+    Http bob = keyless.header("X-API-Key", "sample-key-of-bobby");
+    assertThat(bob.call("greet", "{\"word\":\"hello\"}").text()).contains("greet:alice");
+  }
+
+  @Test
+  void aKeyOpensMcpAndNothingElse() {
+    assertThat(keyless.call("state", "{}").status()).isEqualTo(401);
+    assertThat(alice.at("/shop/greet?word=hello").get().status()).isIn(302, 401);
+  }
+
+  @Test
+  void streamsWork() {
+    try (HttpReply stream = alice.at("/shop/mcp/sse").get()) {
+      alice.at(stream.nextEvent().get("data")).call("state", "{}");
+      assertThat(stream.text()).isEqualTo("alice true");
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.github.mcpgraft.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.mcpgraft.spring.EnableMcp;
+import io.github.mcpgraft.spring.McpConfigurer;
+import io.github.mcpgraft.support.Http;
+import io.github.mcpgraft.support.HttpReply;
+import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.Wait;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+class ApplicationLoginTest {
+  private static final String TASKS =
+      "\"_meta\":{\"io.modelcontextprotocol/protocolVersion\":\"2026-07-28\","
+          + "\"io.modelcontextprotocol/clientInfo\":{\"name\":\"suite\",\"version\":\"1\"},"
+          + "\"io.modelcontextprotocol/clientCapabilities\":"
+          + "{\"extensions\":{\"io.modelcontextprotocol/tasks\":{}}}}";
+
+  private static Boot boot;
+
+  @EnableMcp
+  @Import({Security.class, RunAsTest.Vault.class})
+  static class Application {
+    @Bean
+    McpConfigurer mcp(RunAsTest.Vault vault) {
+      return mcp ->
+          mcp.applicationLogin().tools(new RunAsTest.Probes()).readOnlyTools(vault, "open");
+    }
+  }
+
+  @BeforeAll
+  static void start() {
+    boot =
+        new Boot(
+            Application.class, "mcp.async=true", "mcp.api-key.alice=" + Accounts.keyOf("alice"));
+  }
+
+  @AfterAll
+  static void stop() {
+    boot.close();
+  }
+
+  @Test
+  void onlyWhoeverTheApplicationSignsInIsAdmitted() {
+    assertThat(boot.signedIn("bob").call("whoAmI", "{}").text()).isEqualTo("bob");
+    assertThat(boot.mcp.call("whoAmI", "{}").status()).isEqualTo(401);
+    assertThat(boot.signedIn("locked").call("whoAmI", "{}").status()).isEqualTo(401);
+  }
+
+  @Test
+  void preAuthorizeApplies() {
+    assertThat(boot.signedIn("alice").call("open", "{}").text()).isEqualTo("opened");
+    assertThat(boot.signedIn("bob").call("open", "{}").text()).containsIgnoringCase("denied");
+  }
+
+  @Test
+  void aKeyNeverBorrowsAnotherUsersLogin() {
+    Http mixed = boot.signedIn("bob").header("X-API-Key", Accounts.keyOf("alice"));
+    assertThat(mixed.call("whoAmI", "{}").text()).contains("is not signed in");
+    assertThat(boot.withKey("alice").call("whoAmI", "{}").text()).contains("is not signed in");
+  }
+
+  @Test
+  void aToolCannotChangeTheUserOfTheSession() {
+    String cookie = boot.signedIn("bob").call("whoAmI", "{}").header("Set-Cookie").split(";")[0];
+    Http session = boot.mcp.header("Cookie", cookie);
+    session.call("signIn", "{}");
+    assertThat(session.call("whoAmI", "{}").text()).isEqualTo("bob");
+  }
+
+  @Test
+  void aStagesResultIsRenderedAsTheSameUser() {
+    assertThat(boot.signedIn("bob").call("later", "{}").text()).isEqualTo("{\"viewer\":\"bob\"}");
+  }
+
+  @Test
+  void aCallOverHttpSseRunsAsTheStreamsUser() {
+    try (HttpReply stream = boot.signedIn("bob").at("/mcp/sse").get()) {
+      boot.signedIn("bob").at(stream.nextEvent().get("data")).call("whoAmI", "{}");
+      assertThat(stream.text()).isEqualTo("bob");
+    }
+  }
+
+  @Test
+  void aTaskRunsAsTheUserWhoStartedIt() {
+    for (String name : new String[] {"alice", "bob"}) {
+      String task =
+          modern(name, "tools/call", "name", "whoAmI")
+              .json()
+              .getObject("result")
+              .getString("taskId");
+      assertThat(task).isNotNull();
+      Wait.until(
+          "the task", () -> modern(name, "tasks/get", "taskId", task).body().contains("completed"));
+      assertThat(modern(name, "tasks/get", "taskId", task).body())
+          .contains("\"text\":\"" + name + "\"");
+    }
+  }
+
+  private static HttpReply modern(String user, String method, String key, String value) {
+    return boot.signedIn(user)
+        .header("MCP-Protocol-Version", "2026-07-28")
+        .header("Mcp-Method", method)
+        .header("Mcp-Name", value)
+        .post(Rpc.request(1, method, "{\"" + key + "\":\"" + value + "\"," + TASKS + "}"));
+  }
+}
