@@ -7,4 +7,20 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>suite-lifecycle</artifactId>
+
+  <!-- Each test picks the loggers that its child JVM sees. -->
+  <dependencies>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.2.13</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>log4j</groupId>
+      <artifactId>log4j</artifactId>
+      <version>1.2.17</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

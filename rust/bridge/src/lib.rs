@@ -1,3 +1,11 @@
-//! The native library: JNI and a C ABI over one safe facade.
+//! The native library: JNI over one safe facade.
+//!
+//! Everything crosses through one function, as integers and bytes. `docs/architecture.md` has the format.
 
-#![forbid(unsafe_code)]
+mod facade;
+mod handles;
+mod java;
+mod lane;
+mod log;
+mod message;
+mod served;

@@ -2,4 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+mod contain;
+mod crypto;
 mod guard_io;
+mod lent;
+mod listener;
+mod redis_store;
+mod runtime;
+mod server;
+mod stdio;
+mod workers;
+
+pub use lent::{LentExchange, Step};
+pub use server::{Server, Settings};
+pub use stdio::claim_standard_output;
+pub use workers::{Seat, Work, Workers};

@@ -1,0 +1,93 @@
+//! The one safe entry. No panic passes it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use graft_transport::{Work, claim_standard_output};
+
+use crate::handles::{LANES, SERVERS};
+use crate::lane::Lane;
+use crate::log;
+use crate::message::{Answer, Kind, Request, read_head, read_reply};
+use crate::served::Served;
+
+/// One request from the host.
+pub(crate) struct Crossing {
+    /// The [`Request`]'s number.
+    pub(crate) request: u8,
+    /// A small argument: a reply's kind, how reading a body went, or whether a request came over TLS.
+    pub(crate) detail: u8,
+    /// The server or lane, for requests that have one.
+    pub(crate) handle: u64,
+    /// A job's id, or milliseconds.
+    pub(crate) number: u64,
+    pub(crate) payload: Vec<u8>,
+}
+
+pub(crate) fn cross(crossing: Crossing) -> Answer {
+    match catch_unwind(AssertUnwindSafe(|| dispatch(crossing))) {
+        Ok(Ok(answer) | Err(answer)) => answer,
+        Err(_) => Answer::carrying(Kind::Fault, "The native engine failed. See the log for the cause."),
+    }
+}
+
+fn dispatch(Crossing { request, detail, handle, number, payload }: Crossing) -> Result<Answer, Answer> {
+    let served = || SERVERS.get(handle).ok_or_else(Answer::closed);
+    let lane = || LANES.get(handle).ok_or_else(Answer::closed);
+    let done = |()| Answer::done(0);
+    Ok(match Request::numbered(request).ok_or_else(|| Answer::refused(format!("No request {request}.")))? {
+        Request::Version => Answer::carrying(Kind::Done, env!("CARGO_PKG_VERSION")),
+        Request::Logs => Answer::carrying(Kind::Done, log::take()),
+        Request::IsSecret => {
+            Answer::done(graft_engine::guard::is_secret_name(&String::from_utf8_lossy(&payload)).into())
+        }
+        Request::ClaimOutput => claim_standard_output()
+            .map(|_| Answer::done(0))
+            .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,
+        Request::Open => {
+            log::install();
+            Answer::done(SERVERS.insert(Served::open(&payload)?))
+        }
+        Request::Command => served()?.command(payload.into())?,
+        Request::Start => {
+            Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
+        }
+        Request::Query => served()?.query(number, &payload),
+        Request::HostTask => done(served()?.server.workers.push(Work::HostTask)),
+        Request::Drain => Answer::done(served()?.server.drain(Duration::from_millis(number)).into()),
+        Request::Close => done(SERVERS.remove(handle).iter().for_each(close)),
+        Request::Finish => done(served()?.finish(number, read_reply(detail, payload))),
+        Request::NewWorker => add_lane(handle, served()?, true)?,
+        Request::NewLane => add_lane(handle, served()?, false)?,
+        Request::Release => done(LANES.remove(handle).iter().for_each(|lane| lane.release())),
+        Request::Next => lane()?.next((number != 0).then(|| (number, read_reply(detail, payload)))),
+        Request::Begin => {
+            let head = read_head(payload.into(), detail != 0);
+            lane()?.begin(handle, head.ok_or_else(|| Answer::refused("The URL or a header is malformed."))?)
+        }
+        Request::Body => lane()?.give_body(detail, payload),
+        Request::Pump => lane()?.pump(),
+        Request::Wait => done(lane()?.exchange().iter().for_each(|exchange| exchange.wait())),
+        Request::Detach => done(lane()?.exchange().iter().for_each(|exchange| exchange.detach())),
+        Request::End => done(lane()?.replace(None)),
+    })
+}
+
+fn add_lane(server: u64, served: Arc<Served>, is_worker: bool) -> Result<Answer, Answer> {
+    let lane = LANES.insert(Lane::new(served, is_worker));
+    // A close that ran meanwhile may have missed this lane, which would keep the server's memory for good.
+    if SERVERS.get(server).is_none() {
+        LANES.remove(lane);
+        return Err(Answer::closed());
+    }
+    Ok(Answer::done(lane))
+}
+
+fn close(served: &Arc<Served>) {
+    // Exchanges go first: their timers must not be polled once the runtime is gone.
+    for lane in LANES.remove_where(|lane| Arc::ptr_eq(&lane.served, served)) {
+        lane.replace(None);
+    }
+    served.close();
+}

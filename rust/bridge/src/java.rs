@@ -1,0 +1,100 @@
+//! The facade, for the JVM.
+
+use std::ffi::c_void;
+
+use jni::errors::{Error, ThrowRuntimeExAndDefault};
+use jni::objects::{JByteArray, JClass, JString, JValue};
+use jni::strings::JNIString;
+use jni::sys::{JNI_ERR, JNI_VERSION_1_8, jint, jlong};
+use jni::{Env, EnvUnowned, JavaVM, NativeMethod, jni_sig, jni_str};
+
+use crate::facade::{Crossing, cross};
+use crate::message::{Answer, HEADER_SIZE};
+
+/// Binds the native method to the class that is loading us, whatever package a shading tool has moved it to.
+///
+/// # Safety
+///
+/// `vm` must point to the JVM that loads this library, as it does when that JVM calls this.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn JNI_OnLoad(vm: *mut jni::sys::JavaVM, _: *mut c_void) -> jint {
+    // SAFETY: the caller vouches for the pointer. The thread is Java's own, so nothing gets attached.
+    let bound = std::panic::catch_unwind(|| unsafe { JavaVM::from_raw(vm) }.with_local_frame(8, bind));
+    if matches!(bound, Ok(Ok(()))) { JNI_VERSION_1_8 } else { JNI_ERR }
+}
+
+fn bind(env: &mut Env<'_>) -> Result<(), Error> {
+    let property = env.new_string("mcpgraft.native.class")?;
+    let name = env.call_static_method(
+        jni_str!("java/lang/System"),
+        jni_str!("getProperty"),
+        jni_sig!("(Ljava/lang/String;)Ljava/lang/String;"),
+        &[JValue::from(&property)],
+    )?;
+    let name = env.cast_local::<JString<'_>>(name.l()?)?.try_to_string(env)?;
+    let class = env.find_class(JNIString::new(name.replace('.', "/")))?;
+    // SAFETY: the signature is that of `java_cross`, and the method is static.
+    unsafe {
+        let method = NativeMethod::from_raw_parts(
+            jni_str!("cross"),
+            jni_str!("(IJJ[BI[B)[B"),
+            java_cross as *mut c_void,
+        );
+        env.register_native_methods(&class, &[method])
+    }
+}
+
+/// Returns null if the answer fits in `output`, and else a new array that holds it.
+extern "system" fn java_cross<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    request: jint,
+    handle: jlong,
+    number: jlong,
+    input: JByteArray<'local>,
+    length: jint,
+    output: JByteArray<'local>,
+) -> JByteArray<'local> {
+    env.with_env(|env| -> Result<_, Error> {
+        let [request, detail, ..] = request.to_le_bytes();
+        let payload = read(env, &input, length)?;
+        let answer =
+            cross(Crossing { request, detail, handle: handle as u64, number: number as u64, payload });
+        if answer.len() <= output.len(env)? {
+            return write(env, &answer, &output).map(|()| JByteArray::default());
+        }
+        // If the heap has no room for the rest, the header still tells Java which job to fail.
+        output.set_region(env, 0, signed(&answer.header()))?;
+        let larger = JByteArray::new(env, answer.len())?;
+        write(env, &answer, &larger).map(|()| larger)
+    })
+    .resolve::<ThrowRuntimeExAndDefault>()
+}
+
+fn read(env: &Env<'_>, array: &JByteArray<'_>, length: jint) -> Result<Vec<u8>, Error> {
+    let mut bytes = vec![0_u8; usize::try_from(length).unwrap_or(0)];
+    if !bytes.is_empty() {
+        // SAFETY: `u8` and `i8` have one layout, and every value is valid for both.
+        array.get_region(env, 0, unsafe {
+            std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len())
+        })?;
+    }
+    Ok(bytes)
+}
+
+fn write(env: &Env<'_>, answer: &Answer, array: &JByteArray<'_>) -> Result<(), Error> {
+    let parts = [
+        (0, &answer.header()[..]),
+        (HEADER_SIZE, &answer.fields),
+        (HEADER_SIZE + answer.fields.len(), &answer.payload),
+    ];
+    for (start, part) in parts.into_iter().filter(|(_, part)| !part.is_empty()) {
+        array.set_region(env, start as jint, signed(part))?;
+    }
+    Ok(())
+}
+
+fn signed(bytes: &[u8]) -> &[i8] {
+    // SAFETY: `u8` and `i8` have one layout, and every value is valid for both.
+    unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }
+}

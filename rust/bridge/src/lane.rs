@@ -1,0 +1,103 @@
+//! One host thread's way into a server: a worker's, or a container thread's for one request at a time.
+
+use std::sync::Arc;
+
+use graft_engine::exchange::{BodyError, RequestHead};
+use graft_engine::host::Reply;
+use graft_transport::{LentExchange, Seat, Step, Work};
+use parking_lot::Mutex;
+
+use crate::message::{Answer, Kind};
+use crate::served::Served;
+
+pub(crate) struct Lane {
+    pub(crate) served: Arc<Served>,
+    seat: Option<Arc<Seat>>,
+    exchange: Mutex<Option<Arc<LentExchange>>>,
+}
+
+impl Lane {
+    pub(crate) fn new(served: Arc<Served>, is_worker: bool) -> Self {
+        let seat = is_worker.then(|| served.server.workers.join());
+        Self { served, seat, exchange: Mutex::default() }
+    }
+
+    /// Hands in a job's reply, if there is one, and takes what comes next. Only a worker blocks.
+    pub(crate) fn next(&self, finished: Option<(u64, Reply)>) -> Answer {
+        let exchange = self.exchange();
+        exchange.iter().for_each(|exchange| exchange.attend());
+        if let Some((job, reply)) = finished {
+            self.served.finish(job, reply);
+        }
+        match &self.seat {
+            Some(seat) => self.work(seat),
+            None => self.answer(exchange.map(|exchange| exchange.step())),
+        }
+    }
+
+    fn work(&self, seat: &Arc<Seat>) -> Answer {
+        let Some((work, add_worker)) = self.served.server.workers.next(seat) else {
+            return Answer::new(Kind::End, 0);
+        };
+        let mut answer = match work {
+            Work::Job(job) => self.served.hand_out(job),
+            Work::Pump(lane) => Answer::new(Kind::Pump, lane),
+            Work::HostTask => Answer::new(Kind::HostTask, 0),
+            Work::Log => Answer::new(Kind::Log, 0),
+            Work::Close => Answer::new(Kind::Close, 0),
+        };
+        answer.flag = add_worker;
+        answer
+    }
+
+    pub(crate) fn begin(&self, id: u64, head: RequestHead) -> Answer {
+        self.replace(Some(Arc::new(self.served.server.lend(head, id))));
+        self.next(None)
+    }
+
+    pub(crate) fn give_body(&self, outcome: u8, body: Vec<u8>) -> Answer {
+        if let Some(exchange) = self.exchange() {
+            exchange.give_body(match outcome {
+                0 => Ok(body.into()),
+                1 => Err(BodyError::TooLarge),
+                2 => Err(BodyError::TimedOut),
+                _ => Err(BodyError::Broken),
+            });
+        }
+        self.next(None)
+    }
+
+    pub(crate) fn pump(&self) -> Answer {
+        self.answer(self.exchange().map(|exchange| exchange.pump()))
+    }
+
+    pub(crate) fn exchange(&self) -> Option<Arc<LentExchange>> {
+        self.exchange.lock().clone()
+    }
+
+    pub(crate) fn replace(&self, exchange: Option<Arc<LentExchange>>) {
+        let old = std::mem::replace(&mut *self.exchange.lock(), exchange);
+        old.iter().for_each(|exchange| exchange.end());
+    }
+
+    pub(crate) fn release(&self) {
+        self.replace(None);
+        self.seat.iter().for_each(|seat| self.served.server.workers.leave(seat));
+    }
+
+    fn answer(&self, step: Option<Step>) -> Answer {
+        let step = step.unwrap_or(Step::End);
+        if matches!(step, Step::Respond(..) | Step::End) {
+            self.replace(None);
+        }
+        match step {
+            Step::ReadBody(limit) => Answer::new(Kind::ReadBody, limit as u64),
+            Step::Run(job) => self.served.hand_out(job),
+            Step::Respond(head, body) => Answer::response(Kind::Respond, &head, body),
+            Step::Begin(head) => Answer::response(Kind::Begin, &head, Default::default()),
+            Step::Write(part) => Answer::carrying(Kind::Write, part),
+            Step::Pending => Answer::new(Kind::Pending, 0),
+            Step::End => Answer::new(Kind::End, 0),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A server, and its jobs that the host is running.
+
+use bytes::Bytes;
+use foldhash::HashMap;
+use graft_engine::host::{Job, Reply};
+use graft_transport::Server;
+use parking_lot::Mutex;
+
+use crate::handles::new_id;
+use crate::message::{Answer, Kind, take_field};
+
+pub(crate) struct Served {
+    pub(crate) server: Server,
+    running: Mutex<HashMap<u64, Job>>,
+}
+
+impl Served {
+    pub(crate) fn open(settings: &[u8]) -> Result<Self, Answer> {
+        let settings = serde_json::from_slice(settings)
+            .map_err(|error| Answer::refused(format!("The server's settings are not valid: {error}.")))?;
+        Ok(Self { server: Server::open(settings).map_err(refusal)?, running: Mutex::default() })
+    }
+
+    /// Runs a command: a field with its name, then its arguments as JSON.
+    pub(crate) fn command(&self, mut input: Bytes) -> Result<Answer, Answer> {
+        let name = take_field(&mut input).ok_or_else(|| Answer::refused("The command has no name."))?;
+        let arguments = serde_json::from_slice(&input).map_err(|error| Answer::refused(error.to_string()))?;
+        let result =
+            self.server.engine.command(&String::from_utf8_lossy(&name), arguments).map_err(refusal)?;
+        Ok(Answer::carrying(Kind::Done, result.to_string()))
+    }
+
+    pub(crate) fn hand_out(&self, mut job: Job) -> Answer {
+        let (id, input) = (new_id(), std::mem::take(&mut job.input));
+        let answer = Answer::job(id, job.operation, job.context.as_deref(), input);
+        self.running.lock().insert(id, job);
+        answer
+    }
+
+    /// Answers with no payload once the job has ended.
+    pub(crate) fn query(&self, job: u64, question: &[u8]) -> Answer {
+        let context = self.running.lock().get(&job).and_then(|job| job.context.clone());
+        Answer::carrying(Kind::Done, context.map(|context| context.query(question)).unwrap_or_default())
+    }
+
+    pub(crate) fn finish(&self, job: u64, reply: Reply) {
+        let job = self.running.lock().remove(&job);
+        if let Some(job) = job {
+            (job.done)(reply);
+        }
+    }
+
+    pub(crate) fn close(&self) {
+        // Dropped while the audit log is still open, so that abandoned calls are on record.
+        let abandoned = std::mem::take(&mut *self.running.lock());
+        drop(abandoned);
+        self.server.close();
+    }
+}
+
+fn refusal(problems: Vec<String>) -> Answer {
+    Answer::refused(problems.join("\n"))
+}

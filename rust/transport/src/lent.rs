@@ -1,0 +1,229 @@
+//! A request in the host's container, polled by the thread that the container lent for it.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+
+use bytes::Bytes;
+use futures_util::future::{BoxFuture, FutureExt};
+use futures_util::stream::{BoxStream, StreamExt};
+use graft_engine::Engine;
+use graft_engine::exchange::{BodyError, BodySource, RequestHead, Response, ResponseBody};
+use graft_engine::host::{Host, Job};
+use http::response::Parts;
+use parking_lot::{Condvar, Mutex};
+
+use crate::contain::contained;
+use crate::workers::{Work, Workers};
+
+/// What the host is to do next for an exchange.
+pub enum Step {
+    /// Read the body, up to this many bytes.
+    ReadBody(usize),
+    /// Run a job on the request thread.
+    Run(Job),
+    /// Write a whole response.
+    Respond(Parts, Bytes),
+    /// Write the head of a streamed response.
+    Begin(Parts),
+    /// Write and flush a part of the stream.
+    Write(Bytes),
+    /// Nothing yet.
+    Pending,
+    /// Nothing more.
+    End,
+}
+
+/// One request. While its thread runs a job, or once it has left, workers are asked to pump the response.
+pub struct LentExchange {
+    stage: Mutex<Stage>,
+    desk: Arc<Desk>,
+}
+
+enum Stage {
+    Deciding(BoxFuture<'static, Response>),
+    Streaming(BoxStream<'static, Bytes>),
+    Ended,
+}
+
+/// Where the engine leaves things for the request thread.
+struct Desk {
+    state: Mutex<DeskState>,
+    bell: Condvar,
+    workers: Arc<Workers>,
+    tag: u64,
+}
+
+#[derive(Default)]
+struct DeskState {
+    thread: Thread,
+    woken: bool,
+    pump_queued: bool,
+    jobs: VecDeque<Job>,
+    body_limit: Option<usize>,
+    body: Option<Result<Bytes, BodyError>>,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+enum Thread {
+    #[default]
+    Attending,
+    InJob,
+    /// Gone back to the container while the response goes on.
+    Detached,
+    /// The response has ended. The thread may serve somebody else by now, so it must get no job of ours.
+    Released,
+}
+
+impl Desk {
+    /// Records a change, and calls whoever will act on it.
+    fn update(&self, change: impl FnOnce(&mut DeskState)) {
+        let mut state = self.state.lock();
+        change(&mut state);
+        let unattended = matches!(state.thread, Thread::InJob | Thread::Detached);
+        let pump = unattended && state.woken && !std::mem::replace(&mut state.pump_queued, true);
+        let left = matches!(state.thread, Thread::Detached | Thread::Released);
+        let jobs = if left { std::mem::take(&mut state.jobs) } else { VecDeque::new() };
+        drop(state);
+        self.bell.notify_one();
+        jobs.into_iter().for_each(|job| self.workers.submit(job));
+        if pump {
+            self.workers.push(Work::Pump(self.tag));
+        }
+    }
+}
+
+impl Wake for Desk {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        self.update(|state| state.woken = true);
+    }
+}
+
+impl Host for Desk {
+    fn submit(&self, job: Job) {
+        self.update(|state| state.jobs.push_back(job));
+    }
+
+    fn lends_request_thread(&self) -> bool {
+        matches!(self.state.lock().thread, Thread::Attending | Thread::InJob)
+    }
+}
+
+struct LentBody(Arc<Desk>);
+
+impl BodySource for LentBody {
+    async fn read(self, limit: usize) -> Result<Bytes, BodyError> {
+        self.0.update(|state| state.body_limit = Some(limit));
+        // No waker is kept: the thread that brings the body polls next.
+        poll_fn(|_| self.0.state.lock().body.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+}
+
+impl LentExchange {
+    /// `tag` names the exchange in [`Work::Pump`].
+    pub(crate) fn new(engine: Arc<Engine>, workers: Arc<Workers>, head: RequestHead, tag: u64) -> Self {
+        let desk = Arc::new(Desk { state: Mutex::default(), bell: Condvar::new(), workers, tag });
+        let (body, host) = (LentBody(desk.clone()), desk.clone() as Arc<dyn Host>);
+        let response = contained(async move { engine.http(head, body, &host).await });
+        Self { stage: Mutex::new(Stage::Deciding(response.boxed())), desk }
+    }
+
+    /// Hands over the body that [`Step::ReadBody`] asked for.
+    pub fn give_body(&self, body: Result<Bytes, BodyError>) {
+        self.desk.state.lock().body = Some(body);
+    }
+
+    /// The request thread is back from a job. Calling this before the job is finished spares a pump.
+    pub fn attend(&self) {
+        let mut state = self.desk.state.lock();
+        if state.thread == Thread::InJob {
+            state.thread = Thread::Attending;
+        }
+    }
+
+    /// The request thread's next step.
+    pub fn step(&self) -> Step {
+        let step = self.poll();
+        let mut next = None;
+        // A stream's head and parts go first; a job that is left when the response ends still runs here.
+        if matches!(step, Step::Pending | Step::End) {
+            self.desk.update(|state| {
+                next = state.body_limit.take().map(Step::ReadBody).or_else(|| {
+                    let job = state.jobs.pop_front()?;
+                    state.thread = Thread::InJob;
+                    Some(Step::Run(job))
+                });
+            });
+        }
+        next.unwrap_or(step)
+    }
+
+    /// A worker's next step, which is never a job or a read.
+    pub fn pump(&self) -> Step {
+        let mut state = self.desk.state.lock();
+        state.pump_queued = false;
+        if state.thread == Thread::Attending {
+            return Step::Pending;
+        }
+        drop(state);
+        self.poll()
+    }
+
+    /// Blocks the request thread until a step may be ready.
+    pub fn wait(&self) {
+        let mut state = self.desk.state.lock();
+        while !state.woken && state.jobs.is_empty() && state.thread == Thread::Attending {
+            self.desk.bell.wait(&mut state);
+        }
+    }
+
+    /// The request thread leaves; workers do the rest.
+    pub fn detach(&self) {
+        self.leave(Thread::Detached);
+    }
+
+    /// Drops whatever is unfinished, as when the client has gone.
+    pub fn end(&self) {
+        self.leave(Thread::Released);
+        let stage = std::mem::replace(&mut *self.stage.lock(), Stage::Ended);
+        drop(stage);
+    }
+
+    fn leave(&self, thread: Thread) {
+        self.desk.update(|state| {
+            if state.thread != Thread::Released {
+                state.thread = thread;
+            }
+            state.woken = true;
+        });
+    }
+
+    fn poll(&self) -> Step {
+        let mut stage = self.stage.lock();
+        self.desk.state.lock().woken = false;
+        let waker = Waker::from(self.desk.clone());
+        let context = &mut Context::from_waker(&waker);
+        let (next, step) = match &mut *stage {
+            Stage::Deciding(response) => match response.poll_unpin(context).map(Response::into_parts) {
+                Poll::Pending => return Step::Pending,
+                Poll::Ready((head, ResponseBody::Whole(body))) => (Stage::Ended, Step::Respond(head, body)),
+                Poll::Ready((head, ResponseBody::Stream(body))) => {
+                    (Stage::Streaming(body), Step::Begin(head))
+                }
+            },
+            Stage::Streaming(body) => match body.poll_next_unpin(context) {
+                Poll::Pending => return Step::Pending,
+                Poll::Ready(Some(part)) => return Step::Write(part),
+                Poll::Ready(None) => (Stage::Ended, Step::End),
+            },
+            Stage::Ended => return Step::End,
+        };
+        *stage = next;
+        step
+    }
+}

@@ -1,0 +1,175 @@
+//! Our own HTTP listener.
+
+mod body;
+mod socket;
+mod tls;
+
+use std::convert::Infallible;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use graft_engine::Engine;
+use graft_engine::exchange::{Mount, MountKind, RequestHead};
+use graft_engine::host::Host;
+use http::Request;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use serde::Deserialize;
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::{Semaphore, watch};
+use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
+
+use self::body::{Received, Sent};
+use self::socket::Watched;
+use self::tls::TlsSettings;
+use crate::contain::contained;
+
+const MAX_HEAD_SIZE: usize = 64 << 10;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const LINGER_TIME: Duration = Duration::from_secs(5);
+
+/// The listener's settings.
+#[derive(Deserialize, Clone)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ListenerSettings {
+    host: String,
+    port: u16,
+    tls: Option<TlsSettings>,
+    /// How long a client may take to send a request's head, or to take any of a response.
+    idle_millis: u64,
+    max_connections: usize,
+}
+
+/// What every connection shares.
+struct Site {
+    engine: Arc<Engine>,
+    host: Arc<dyn Host>,
+    mount: Arc<Mount>,
+    tls: Option<TlsAcceptor>,
+    idle: Duration,
+}
+
+/// Binds and starts accepting, until `closing` changes. Each open connection holds a clone of it.
+pub(crate) fn start(
+    settings: &ListenerSettings,
+    engine: Arc<Engine>,
+    host: Arc<dyn Host>,
+    closing: watch::Receiver<()>,
+) -> Result<u16, String> {
+    let tls = settings.tls.as_ref().map(TlsSettings::acceptor).transpose()?;
+    let (listener, address) = bind(settings).map_err(|error| {
+        format!(
+            "Cannot listen on {}:{}: {error}. Choose another address, or port 0 for any free port.",
+            settings.host, settings.port
+        )
+    })?;
+    let kind = if address.ip().is_loopback() { MountKind::Loopback } else { MountKind::Network };
+    let mount = Arc::new(Mount { endpoint: "/mcp".to_owned(), secure: tls.is_some(), kind });
+    let site = Site { engine, host, mount, tls, idle: Duration::from_millis(settings.idle_millis) };
+    let limit = settings.max_connections.min(socket::spare_descriptors());
+    tokio::spawn(accept(listener, Arc::new(site), limit, closing));
+    Ok(address.port())
+}
+
+fn bind(settings: &ListenerSettings) -> std::io::Result<(TcpListener, SocketAddr)> {
+    // IPv4 first, so that "localhost" serves the clients that know only 127.0.0.1.
+    let address = (settings.host.as_str(), settings.port).to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
+    let address = address.ok_or(std::io::ErrorKind::AddrNotAvailable)?;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let another process take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    let listener = socket.listen(4096)?;
+    let address = listener.local_addr()?;
+    Ok((listener, address))
+}
+
+async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut closing: watch::Receiver<()>) {
+    let slots = Arc::new(Semaphore::new(limit));
+    loop {
+        let accepted = tokio::select! {
+            accepted = listener.accept() => accepted,
+            _ = closing.changed() => return,
+        };
+        match (accepted, slots.clone().try_acquire_owned()) {
+            (Ok((socket, peer)), Ok(slot)) => {
+                let connection = site.clone().connect(socket, peer, closing.clone());
+                tokio::spawn(connection.map(|()| drop(slot)));
+            }
+            (Ok((socket, _)), Err(_)) => socket::turn_away(socket, limit),
+            (Err(error), _) => {
+                // Most likely the process is out of descriptors, and trying again at once would spin.
+                tracing::warn!("Cannot accept a connection: {error}");
+                sleep(Duration::from_millis(500)).await;
+            }
+        }
+    }
+}
+
+impl Site {
+    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, closing: watch::Receiver<()>) {
+        let peer = peer.ip().to_canonical().to_string().into();
+        if socket.set_nodelay(true).is_err() {
+            return;
+        }
+        let socket = Watched::new(socket, self.idle);
+        let Some(tls) = &self.tls else { return self.serve(socket, peer, closing).await };
+        // Boxed, so that plain connections do not carry room for TLS.
+        Box::pin(async {
+            if let Ok(Ok(socket)) = timeout(HANDSHAKE_TIME, tls.accept(socket)).await {
+                self.serve(socket, peer, closing).await;
+            }
+        })
+        .await;
+    }
+
+    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, mut closing: watch::Receiver<()>)
+    where
+        S: AsyncRead + AsyncWrite + Unpin,
+    {
+        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone())));
+        let ended = {
+            let mut connection = pin!(
+                http1::Builder::new()
+                    .timer(TokioTimer::new())
+                    .header_read_timeout(self.idle)
+                    .max_header_size(MAX_HEAD_SIZE)
+                    .serve_connection(TokioIo::new(&mut socket), service)
+            );
+            tokio::select! {
+                biased;
+                ended = connection.as_mut() => ended,
+                _ = closing.changed() => {
+                    connection.as_mut().graceful_shutdown();
+                    return drop(connection.await);
+                }
+            }
+        };
+        drop(closing);
+        if !ended.is_err_and(|error| error.is_timeout()) {
+            // Closing on unread input resets the connection, and the client would never see why it was refused.
+            let linger = async {
+                socket.shutdown().await?;
+                tokio::io::copy(&mut socket, &mut tokio::io::sink()).await
+            };
+            drop(timeout(LINGER_TIME, linger).await);
+        }
+    }
+
+    async fn answer(
+        &self,
+        request: Request<Incoming>,
+        peer: Arc<str>,
+    ) -> Result<http::Response<Sent>, Infallible> {
+        let (http::request::Parts { method, uri, headers, .. }, body) = request.into_parts();
+        let head = RequestHead { method, uri, headers, peer, mount: self.mount.clone() };
+        Ok(contained(self.engine.http(head, Received(body), &self.host)).await.map(Sent::from))
+    }
+}

@@ -1,0 +1,97 @@
+//! MCP over standard input and output: one message a line.
+
+mod lines;
+mod pipes;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::stream::{BoxStream, StreamExt};
+use graft_engine::{Connection, Engine};
+use tokio::sync::{Semaphore, mpsc, watch};
+use tokio::time::timeout;
+
+use self::lines::{Line, Lines};
+pub use self::pipes::claim_standard_output;
+use self::pipes::{Input, read_input, write_output};
+use crate::contain::INTERNAL_ERROR;
+use crate::workers::{Work, Workers};
+
+/// A pipelining client is slowed to this many open requests, rather than refused by the engine's queue.
+const OPEN_REQUESTS: usize = 64;
+/// Reading goes on after this even so: the next line may be the answer that the open requests wait for.
+const PACING_TIME: Duration = Duration::from_millis(250);
+const MESSAGES_PER_WRITE: usize = 64;
+
+/// Serves until input ends, output breaks or `closing` changes, and then asks the host to close the server.
+pub(crate) fn start(
+    engine: &Arc<Engine>,
+    workers: Arc<Workers>,
+    closing: watch::Receiver<()>,
+) -> Result<(), String> {
+    let (output, input) = write_output(closing.clone())
+        .and_then(|output| Ok((output, read_input()?)))
+        .map_err(|error| format!("Cannot use standard input and output: {error}."))?;
+    let (connection, messages) = engine.connect();
+    let reading = read(input, Lines::new(engine.body_limit()), connection, output.clone(), closing);
+    tokio::spawn(reading);
+    tokio::spawn(write(messages, output).map(move |()| workers.push(Work::Close)));
+    Ok(())
+}
+
+async fn read(
+    mut input: Input,
+    mut lines: Lines,
+    connection: Connection,
+    output: mpsc::Sender<Vec<u8>>,
+    mut closing: watch::Receiver<()>,
+) {
+    let open = Arc::new(Semaphore::new(OPEN_REQUESTS));
+    let mut ended = false;
+    while !ended {
+        let chunk = tokio::select! {
+            chunk = input.chunks.recv() => chunk,
+            () = output.closed() => break,
+            _ = closing.changed() => break,
+        };
+        ended = chunk.is_none();
+        // The last line needs no line feed.
+        lines.feed(chunk.unwrap_or(Bytes::from_static(b"\n")));
+        for line in &mut lines {
+            // Replies that the client does not take must not pile up.
+            drop(output.reserve().await);
+            let Line::Whole(line) = line else {
+                connection.refuse_oversized();
+                continue;
+            };
+            let slot = timeout(PACING_TIME, open.clone().acquire_owned()).await;
+            let (answering, output) = (connection.receive(line), output.clone());
+            tokio::spawn(async move {
+                if AssertUnwindSafe(answering).catch_unwind().await.is_err() {
+                    drop(output.send([INTERNAL_ERROR, b"\n"].concat()).await);
+                }
+                drop(slot);
+            });
+        }
+    }
+    // The last lines are taken up before the engine hears that no more will come.
+    tokio::task::yield_now().await;
+    connection.end_input();
+}
+
+async fn write(messages: BoxStream<'static, Bytes>, output: mpsc::Sender<Vec<u8>>) {
+    let mut batches = messages.ready_chunks(MESSAGES_PER_WRITE);
+    while let Some(messages) = batches.next().await {
+        let mut batch = Vec::with_capacity(messages.iter().map(|message| message.len() + 1).sum());
+        for message in messages {
+            batch.extend_from_slice(&message);
+            batch.push(b'\n');
+        }
+        if output.send(batch).await.is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! The host's worker threads, which also drive all I/O while they wait for work.
+//!
+//! One worker at a time has the *lead*: it runs the tokio runtime until work turns up. If that work is
+//! known to be quick, the worker runs it and comes back, so a plain call wakes no other thread. Otherwise
+//! it passes the lead on first. An idle worker watches the absent lead, in case quick work turns out slow.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Poll, Waker};
+use std::time::{Duration, Instant};
+
+use graft_engine::host::{Host, Job};
+use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
+use tokio::runtime::Runtime;
+
+/// The most workers there can be. One of them always stays behind to drive I/O.
+const MAX_WORKERS: usize = 256;
+/// A lead and its watcher.
+const MIN_WORKERS: usize = 2;
+const RETIRE_AFTER: Duration = Duration::from_secs(60);
+/// About what passing the lead on costs.
+const QUICK: Duration = Duration::from_micros(50);
+const WATCH_INTERVAL: Duration = Duration::from_millis(1);
+
+/// What a worker is to do.
+pub enum Work {
+    /// Run an operation.
+    Job(Job),
+    /// Write what is ready of the lent exchange with this tag.
+    Pump(u64),
+    /// Run one task from the host's own queue.
+    HostTask,
+    /// Collect the log's events.
+    Log,
+    /// Close the server: its client has gone.
+    Close,
+}
+
+/// One worker's place in the pool.
+#[derive(Default)]
+pub struct Seat {
+    bell: Condvar,
+    left: AtomicBool,
+    /// The record that the running job counts towards, and when the job began.
+    running: Mutex<Option<(Option<usize>, Instant)>>,
+}
+
+/// The pool.
+pub struct Workers {
+    state: Mutex<State>,
+    runtime: RwLock<Option<Runtime>>,
+}
+
+#[derive(Default)]
+enum Lead {
+    #[default]
+    Vacant,
+    Driving(Option<Waker>),
+    Away(Arc<Seat>),
+}
+
+#[derive(Default)]
+struct State {
+    queue: VecDeque<Work>,
+    lead: Lead,
+    /// The most recently idle is last, and is woken first: its stack and buffers are warm.
+    idle: Vec<Arc<Seat>>,
+    watcher: Option<Arc<Seat>>,
+    /// How often a lead has gone away; the watcher looks for this to stand still.
+    trips: u64,
+    seats: usize,
+    busy: usize,
+    records: Records,
+    closed: bool,
+}
+
+/// How quick each operation has been lately. Operations may share a record, which costs only a wrong guess.
+struct Records([u8; 4096]);
+
+impl Default for Records {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+impl Records {
+    fn of(&self, work: &Work) -> Option<usize> {
+        match work {
+            Work::Job(job) => Some(job.operation as usize % self.0.len()),
+            _ => None,
+        }
+    }
+
+    fn is_quick(&self, record: usize) -> bool {
+        self.0[record] >= 16
+    }
+
+    /// One slow run among many, such as a garbage collection, does not spoil a record.
+    fn note(&mut self, record: usize, took: Duration) {
+        let score = &mut self.0[record];
+        *score = if took < QUICK { (*score + 1).min(32) } else { score.saturating_sub(8) };
+    }
+}
+
+impl State {
+    fn has_work(&self) -> bool {
+        !self.queue.is_empty() && self.busy + 1 < MAX_WORKERS
+    }
+
+    fn may_lead(&self, seat: &Arc<Seat>) -> bool {
+        match &self.lead {
+            Lead::Vacant => true,
+            Lead::Driving(_) => false,
+            Lead::Away(lead) => Arc::ptr_eq(lead, seat),
+        }
+    }
+
+    fn wake_one(&mut self) {
+        if let Some(seat) = self.idle.pop().or_else(|| self.watcher.take()) {
+            seat.bell.notify_one();
+        }
+    }
+
+    fn hand_out(&mut self, seat: &Arc<Seat>) -> Option<Work> {
+        let work = self.has_work().then(|| self.queue.pop_front())??;
+        let record = self.records.of(&work);
+        *seat.running.lock() = Some((record, Instant::now()));
+        self.busy += 1;
+        if self.may_lead(seat) {
+            let quick = record.is_some_and(|record| self.records.is_quick(record));
+            self.lead = if quick { Lead::Away(seat.clone()) } else { Lead::Vacant };
+            self.trips += u64::from(quick);
+        }
+        self.cover_lead();
+        Some(work)
+    }
+
+    /// Calls a worker to take the lead, or to watch it.
+    fn cover_lead(&mut self) {
+        match self.lead {
+            Lead::Vacant => self.wake_one(),
+            Lead::Away(_) if self.watcher.is_none() => self.wake_one(),
+            Lead::Away(_) | Lead::Driving(_) => {}
+        }
+    }
+
+    fn remove(&mut self, seat: &Arc<Seat>) {
+        if seat.left.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        self.take_back(seat);
+        self.seats -= 1;
+        if self.may_lead(seat) {
+            self.lead = Lead::Vacant;
+        }
+        self.cover_lead();
+    }
+
+    fn take_back(&mut self, seat: &Seat) {
+        let Some((record, began)) = seat.running.lock().take() else { return };
+        self.busy -= 1;
+        if let Some(record) = record {
+            self.records.note(record, began.elapsed());
+        }
+    }
+}
+
+impl Workers {
+    pub(crate) fn new(runtime: Runtime) -> Self {
+        Self { state: Mutex::default(), runtime: RwLock::new(Some(runtime)) }
+    }
+
+    /// Adds a worker, whose thread must go on to call [`next`](Self::next) or [`leave`](Self::leave).
+    pub fn join(&self) -> Arc<Seat> {
+        self.state.lock().seats += 1;
+        Arc::default()
+    }
+
+    /// Removes a worker.
+    pub fn leave(&self, seat: &Arc<Seat>) {
+        self.state.lock().remove(seat);
+    }
+
+    /// Queues work.
+    pub fn push(&self, work: Work) {
+        let mut state = self.state.lock();
+        if state.closed {
+            // Dropping a job runs the engine's code, which may queue more.
+            return drop(state);
+        }
+        state.queue.push_back(work);
+        let driver = match &mut state.lead {
+            Lead::Driving(waker) => waker.take(),
+            // Whoever comes for the lead looks at the queue first.
+            Lead::Vacant | Lead::Away(_) => None,
+        };
+        drop(state);
+        driver.into_iter().for_each(Waker::wake);
+    }
+
+    /// Waits for work, and tells whether the host should add a worker first. `None` ends the worker.
+    pub fn next(&self, seat: &Arc<Seat>) -> Option<(Work, bool)> {
+        let mut state = self.state.lock();
+        state.take_back(seat);
+        while !state.closed {
+            if let Some(work) = state.hand_out(seat) {
+                return Some((work, state.busy == state.seats));
+            }
+            if state.may_lead(seat) {
+                state.lead = Lead::Driving(None);
+                drop(state);
+                // The panic hook has logged a failure, and the lead must not stay with it.
+                drop(catch_unwind(AssertUnwindSafe(|| self.drive())));
+                state = self.state.lock();
+                state.lead = Lead::Vacant;
+            } else if state.watcher.is_none() && state.trips > 0 {
+                Self::watch(&mut state, seat);
+            } else if !Self::rest(&mut state, seat) {
+                break;
+            }
+        }
+        state.remove(seat);
+        None
+    }
+
+    fn drive(&self) {
+        self.block_on(poll_fn(|context| {
+            let mut state = self.state.lock();
+            if state.closed || state.has_work() {
+                return Poll::Ready(());
+            }
+            state.lead = Lead::Driving(Some(context.waker().clone()));
+            Poll::Pending
+        }));
+    }
+
+    /// Returns when woken, when the lead has been away too long, or when it has stopped going away.
+    fn watch(state: &mut MutexGuard<'_, State>, seat: &Arc<Seat>) {
+        state.watcher = Some(seat.clone());
+        loop {
+            let trips = state.trips;
+            seat.bell.wait_for(state, WATCH_INTERVAL);
+            if !state.watcher.as_ref().is_some_and(|watcher| Arc::ptr_eq(watcher, seat)) {
+                return;
+            }
+            if state.trips == trips {
+                state.watcher = None;
+                state.trips = 0;
+                if matches!(state.lead, Lead::Away(_)) {
+                    state.lead = Lead::Vacant;
+                }
+                return;
+            }
+        }
+    }
+
+    /// Sleeps until woken, or returns false if the pool no longer needs this worker.
+    fn rest(state: &mut MutexGuard<'_, State>, seat: &Arc<Seat>) -> bool {
+        state.idle.push(seat.clone());
+        if state.seats > MIN_WORKERS {
+            seat.bell.wait_for(state, RETIRE_AFTER);
+        } else {
+            seat.bell.wait(state);
+        }
+        let Some(position) = state.idle.iter().rposition(|idle| Arc::ptr_eq(idle, seat)) else { return true };
+        state.idle.remove(position);
+        state.idle.is_empty()
+    }
+
+    /// Runs a future on this thread, beside whichever worker drives. `None` once the pool is closed.
+    pub(crate) fn block_on<F: Future>(&self, future: F) -> Option<F::Output> {
+        self.runtime.read().as_ref().map(|runtime| runtime.block_on(future))
+    }
+
+    /// Ends every worker's wait, and drops all queued work and background tasks.
+    pub(crate) fn close(&self) {
+        let mut state = self.state.lock();
+        state.closed = true;
+        while !state.idle.is_empty() || state.watcher.is_some() {
+            state.wake_one();
+        }
+        let (queue, lead) = (std::mem::take(&mut state.queue), std::mem::take(&mut state.lead));
+        drop(state);
+        drop(queue);
+        if let Lead::Driving(Some(driver)) = lead {
+            driver.wake();
+        }
+        let runtime = self.runtime.write().take();
+        if let Some(runtime) = runtime {
+            runtime.shutdown_timeout(Duration::from_secs(1));
+        }
+    }
+}
+
+impl Host for Workers {
+    fn submit(&self, job: Job) {
+        self.push(Work::Job(job));
+    }
+}
