@@ -132,3 +132,49 @@ impl Shared {
         format!("{}: {error}", self.settings.path.display())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use tokio::runtime::{Builder, Runtime};
+
+    use super::*;
+
+    fn open(path: &Path, max_bytes: u64) -> (Runtime, Result<AuditLog, String>) {
+        let runtime = Builder::new_current_thread().build().unwrap();
+        let log =
+            AuditLog::open(AuditFile { path: path.into(), max_bytes, keep: 2 }, runtime.handle().clone());
+        (runtime, log)
+    }
+
+    #[test]
+    fn files_rotate_between_lines_and_the_oldest_goes() {
+        let folder = tempfile::tempdir().unwrap();
+        let (runtime, log) = open(&folder.path().join("logs/audit"), 6);
+        let lines = "gone\n1\n2\n3\nlonger than a file\n4\n";
+        runtime.block_on(log.unwrap().write(lines.into())).unwrap();
+        let read = |name: &str| fs::read_to_string(folder.path().join("logs").join(name)).unwrap_or_default();
+        assert_eq!(
+            ["audit.3", "audit.2", "audit.1", "audit"].map(read),
+            ["", "1\n2\n3\n", "longer than a file\n", "4\n"]
+        );
+    }
+
+    #[test]
+    fn half_a_line_from_a_crash_does_not_spoil_the_next_and_close_waits_for_a_batch() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "{\"ha").unwrap();
+        let (_runtime, log) = open(file.path(), 100);
+        let log = log.unwrap();
+        drop(log.write("1\n".into()));
+        log.close(b"2\n").unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "{\"ha\n1\n2\n");
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_opened_stops_the_start() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(open(folder.path(), 100).1.err().unwrap().starts_with("The audit file cannot be written"));
+    }
+}

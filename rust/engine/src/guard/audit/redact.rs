@@ -10,7 +10,7 @@ use crate::guard::is_secret_name;
 
 const MASK: &str = "[redacted]";
 const MAX_DEPTH: usize = 64;
-const LONGEST_NAME: usize = 64;
+const LONGEST_NAME: usize = 128;
 
 /// At most `limit` bytes.
 pub(super) fn shorten(text: &str, limit: usize) -> &str {
@@ -25,22 +25,29 @@ pub(super) fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// Where the first secret value starts: in JSON, in JSON inside a string, in a query, or in `toString()` output.
 fn first_secret(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let is_secret = |separator: &usize| {
-        let quoting =
-            bytes[..*separator].iter().rev().take_while(|byte| b"\"'\\ \t\r\n".contains(byte)).count();
-        let end = separator - quoting;
-        let name =
-            bytes[..end].iter().rev().take(LONGEST_NAME).take_while(|byte| !is_delimiter(**byte)).count();
-        let name = (end - name..=end).find_map(|start| text.get(start..end)).unwrap_or_default();
-        // An escape could spell anything.
-        is_secret_name(name) || name.contains('\\') && name.contains("\\u")
+    let names_secret = |separator: &usize| {
+        let name = name_before(&text[..*separator]);
+        // An escape could spell or split any word, and a name that is too long to look at may hold one.
+        name.is_none_or(|name| is_secret_name(name) || name.as_bytes().contains(&b'\\'))
     };
-    memchr::memchr2_iter(b':', b'=', bytes).find(is_secret).map(|separator| separator + 1)
+    memchr::memchr2_iter(b':', b'=', text.as_bytes()).find(names_secret).map(|separator| separator + 1)
 }
 
-fn is_delimiter(byte: u8) -> bool {
-    matches!(byte, b'"' | b'{' | b'(' | b',' | b';' | b'&' | b'?' | b':' | b'=' | b'\n')
+/// A name in quotes runs back to the quote before; a bare one to the nearest punctuation.
+fn name_before(text: &str) -> Option<&str> {
+    let text = text.trim_ascii_end();
+    let Some(quoted) = text.strip_suffix('"') else {
+        let is_name = |byte: &&u8| !b"\"{(,;&?:=\n".contains(byte);
+        let start = text.len() - text.as_bytes().iter().rev().take(LONGEST_NAME).take_while(is_name).count();
+        return (start..=text.len()).find_map(|start| text.get(start..));
+    };
+    // In JSON inside a string both quotes are escaped alike. Any other escaped quote is part of the name.
+    let name = quoted.trim_end_matches('\\');
+    let escapes = &quoted[name.len()..];
+    let length = name.bytes().rev().take(LONGEST_NAME).position(|byte| byte == b'"')?;
+    let (before, name) = name.split_at(name.len() - length);
+    let lead = before[..before.len() - 1].strip_suffix(escapes)?;
+    (!lead.ends_with('\\')).then_some(name)
 }
 
 /// Valid JSON with its secrets masked, and whether there were any.

@@ -1,1 +1,306 @@
 //! The guard on a virtual clock.
+
+mod admission;
+mod audit;
+mod bodies;
+mod confirmation;
+mod keys;
+mod load;
+mod metrics;
+mod oauth;
+mod permission;
+mod replicas;
+mod secrets;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, pending, ready};
+use graft_schema::Input;
+use parking_lot::Mutex;
+use serde_json::value::to_raw_value;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::context::CallContext;
+use crate::exchange::{Mount, MountKind, RequestHead, Response, ResponseBody};
+use crate::host::{Host, Job, Reply};
+use crate::services::testing::World;
+
+const KEY: &str = "sample-key-of-alice-0001";
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+/// Documents by location, and an audit file whose disk can fill up or hang.
+#[derive(Default)]
+struct Outside {
+    documents: Mutex<HashMap<String, String>>,
+    reads: Mutex<Vec<String>>,
+    written: Mutex<Vec<Vec<u8>>>,
+    disk: Mutex<Disk>,
+}
+
+#[derive(Default, Clone, Copy)]
+enum Disk {
+    #[default]
+    Fine,
+    Full,
+    Hung,
+}
+
+impl Outside {
+    fn put(&self, location: &str, document: impl ToString) {
+        self.documents.lock().insert(location.into(), document.to_string());
+    }
+}
+
+impl Source for Outside {
+    fn read(&self, location: &str) -> BoxFuture<'static, Result<Vec<u8>, String>> {
+        self.reads.lock().push(location.into());
+        ready(self.documents.lock().get(location).cloned().map(String::into_bytes).ok_or("absent".into()))
+            .boxed()
+    }
+}
+
+impl AuditSink for Outside {
+    fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>> {
+        let disk = *self.disk.lock();
+        if matches!(disk, Disk::Hung) { pending().boxed() } else { ready(self.close(&lines)).boxed() }
+    }
+
+    fn close(&self, lines: &[u8]) -> Result<(), Unwritten> {
+        if matches!(*self.disk.lock(), Disk::Full) {
+            return Err(Unwritten { after: 0, cause: "no space left".into() });
+        }
+        self.written.lock().push(lines.into());
+        Ok(())
+    }
+}
+
+/// A host whose jobs run on the request's thread.
+struct Container(Arc<dyn Host>);
+
+impl Host for Container {
+    fn submit(&self, job: Job) {
+        self.0.submit(job);
+    }
+
+    fn lends_request_thread(&self) -> bool {
+        true
+    }
+}
+
+struct Rig {
+    world: Arc<World>,
+    guard: Guard,
+    host: Arc<dyn Host>,
+    outside: Arc<Outside>,
+    input: Option<Input>,
+}
+
+type Pending<'a> = BoxFuture<'a, Outcome>;
+
+impl Rig {
+    /// Open to anonymous callers, unless the settings say otherwise.
+    fn new(mut settings: Value) -> Self {
+        settings.as_object_mut().unwrap().entry("allowAnonymous").or_insert(true.into());
+        Self::with(settings, Arc::default()).unwrap()
+    }
+
+    fn with(settings: Value, outside: Arc<Outside>) -> Result<Self, Vec<String>> {
+        let world = Arc::new(World::new());
+        Self::in_world(settings, outside, world.services.clone(), world)
+    }
+
+    fn in_world(
+        settings: Value,
+        outside: Arc<Outside>,
+        services: Services,
+        world: Arc<World>,
+    ) -> Result<Self, Vec<String>> {
+        let keys = outside.documents.lock().get("keys.json").cloned();
+        let io = GuardIo {
+            key_file: keys.map(|keys| (keys.into(), outside.clone() as _)),
+            web: Some(outside.clone()),
+            audit_file: Some(outside.clone()),
+        };
+        let guard = Guard::new(serde_json::from_value(settings).unwrap(), "http", services, io)?;
+        Ok(Self { host: world.jobs.clone(), world, guard, outside, input: None })
+    }
+
+    fn problems(settings: Value) -> String {
+        Self::with(settings, Arc::default()).err().expect("the settings were accepted").join("\n")
+    }
+
+    fn in_container(self) -> Self {
+        Self { host: Arc::new(Container(self.host.clone())), ..self }
+    }
+
+    fn enrol(&self, name: &str, policy: Value) -> Result<Arc<Entry>, String> {
+        self.guard.enrol(Kind::Tool, name, serde_json::from_value(policy).unwrap())
+    }
+
+    fn tool(&self, name: &str, policy: Value) -> Arc<Entry> {
+        self.enrol(name, policy).unwrap()
+    }
+
+    fn attempt(&self, entry: &Arc<Entry>, context: &Arc<CallContext>, arguments: &str) -> Pending<'_> {
+        let (entry, context, arguments) = (entry.clone(), context.clone(), arguments.to_owned());
+        let (input, host) = (self.input.as_ref(), &self.host);
+        async move {
+            let arguments = Some(arguments.as_str());
+            self.guard
+                .call(Attempt { entry: &entry, operation: 1, input, arguments, context: &context, host })
+                .await
+        }
+        .boxed()
+    }
+
+    /// Begins a call that goes on to run or to wait.
+    #[track_caller]
+    fn start(&self, entry: &Arc<Entry>, context: &Arc<CallContext>) -> Pending<'_> {
+        let mut call = self.attempt(entry, context, "{}");
+        assert_eq!(self.outcome(&mut call), "waiting");
+        call
+    }
+
+    fn outcome(&self, call: &mut Pending<'_>) -> String {
+        self.world.poll(call).map_or("waiting".into(), describe)
+    }
+
+    /// A whole call, whose method gives `reply` if it is reached.
+    fn run(&self, entry: &Arc<Entry>, context: &Arc<CallContext>, arguments: &str, reply: Reply) -> Outcome {
+        let mut call = self.attempt(entry, context, arguments);
+        self.world.poll(&mut call).unwrap_or_else(|| {
+            (self.world.jobs.0.lock().pop().expect("the call waits, but not for a job").done)(reply);
+            self.world.finish(call)
+        })
+    }
+
+    fn call_with(&self, entry: &Arc<Entry>, context: &Arc<CallContext>, arguments: &str) -> String {
+        describe(self.run(entry, context, arguments, Reply::Text("ran".into())))
+    }
+
+    fn call(&self, entry: &Arc<Entry>, context: &Arc<CallContext>) -> String {
+        self.call_with(entry, context, "{}")
+    }
+
+    fn running(&self) -> usize {
+        self.world.jobs.0.lock().len()
+    }
+
+    /// Ends the oldest job, and returns its input.
+    fn reply(&self, reply: Reply) -> String {
+        let job = self.world.jobs.0.lock().remove(0);
+        (job.done)(reply);
+        String::from_utf8(job.input).unwrap()
+    }
+
+    fn admit(&self, head: RequestHead) -> Admission {
+        self.world.finish(self.guard.admit(&Arc::new(head), &self.host).boxed())
+    }
+
+    /// The caller's name, or the status and body of the answer.
+    fn who(&self, target: &str, headers: &[(&str, &str)]) -> String {
+        admitted(self.admit(head("POST", target, headers)))
+    }
+
+    #[track_caller]
+    fn answer(&self, method: &str, target: &str, headers: &[(&str, &str)]) -> Response {
+        match self.admit(head(method, target, headers)) {
+            Admission::Answered(response) => response,
+            Admission::Admitted(caller) => panic!("admitted as {}", caller.name),
+        }
+    }
+
+    fn command(&self, name: &str, arguments: Value) -> Result<Value, Vec<String>> {
+        self.guard.command(name, &to_raw_value(&arguments).unwrap())
+    }
+
+    fn records(&self) -> Vec<Value> {
+        self.world.advance(Duration::from_millis(20));
+        let text = String::from_utf8(self.outside.written.lock().concat()).unwrap();
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn outcomes(&self) -> Vec<String> {
+        self.records().iter().map(|record| record["outcome"].as_str().unwrap().to_owned()).collect()
+    }
+}
+
+fn head(method: &str, target: &str, headers: &[(&str, &str)]) -> RequestHead {
+    RequestHead {
+        method: method.parse().unwrap(),
+        uri: target.parse().unwrap(),
+        headers: headers
+            .iter()
+            .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+            .collect(),
+        peer: "192.0.2.7".into(),
+        mount: mount(MountKind::Loopback),
+    }
+}
+
+fn mount(kind: MountKind) -> Arc<Mount> {
+    Arc::new(Mount { endpoint: "/mcp".into(), secure: false, kind })
+}
+
+fn context(caller: Caller) -> Arc<CallContext> {
+    CallContext::for_test(Arc::new(caller), Some(Arc::new(head("POST", "/mcp", &[]))), true)
+}
+
+fn named(name: &str) -> Arc<CallContext> {
+    context(Caller::new("key", name))
+}
+
+fn alice() -> Arc<CallContext> {
+    named("alice")
+}
+
+fn body(response: &Response) -> &str {
+    match response.body() {
+        ResponseBody::Whole(bytes) => str::from_utf8(bytes).unwrap(),
+        ResponseBody::Stream(_) => panic!("a stream"),
+    }
+}
+
+fn admitted(admission: Admission) -> String {
+    match admission {
+        Admission::Admitted(caller) => caller.name.clone(),
+        Admission::Answered(response) => format!("{} {}", response.status().as_u16(), body(&response)),
+    }
+}
+
+fn describe(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Replied(Reply::Text(text)) => text,
+        Outcome::Replied(reply) => format!("{reply:?}"),
+        Outcome::Confirm { message, .. } => format!("confirm: {message}"),
+        Outcome::Invalid(why) => format!("invalid: {why}"),
+        Outcome::Refused(why) => format!("refused: {why}"),
+        Outcome::Challenge(response) => {
+            format!(
+                "{} {}",
+                response.status().as_u16(),
+                response.headers()["www-authenticate"].to_str().unwrap()
+            )
+        }
+        Outcome::Cancelled => "cancelled".into(),
+    }
+}
+
+/// Asserts that `text` holds each of the parts that `...` divides `pattern` into, and starts with the first.
+#[track_caller]
+fn assert_like(text: impl AsRef<str>, pattern: &str) {
+    let text = text.as_ref();
+    let starts = pattern.split("...").next().is_some_and(|first| text.starts_with(first));
+    assert!(
+        starts && pattern.split("...").all(|part| text.contains(part)),
+        "{text:?} is not like {pattern:?}"
+    );
+}
