@@ -83,6 +83,7 @@ impl Guard {
     /// Takes an attempt through every check, runs it, and records it exactly once, even if this future is dropped.
     pub async fn call(&self, attempt: Attempt<'_>) -> Outcome {
         let Attempt { entry, operation, context, host, .. } = attempt;
+        let mut landing = self.limits.flights.expect();
         let mut trail = self.recorder.begin(&attempt);
         let cleared = match select(pin!(self.clear(&attempt, &mut trail)), pin!(context.cancelled())).await {
             Either::Left((cleared, _)) if !context.is_cancelled() => cleared,
@@ -99,7 +100,7 @@ impl Guard {
 
         let (answer, answered) = oneshot::channel();
         let timeout = self.limits.timeout(entry, context.is_task());
-        let landing = self.limits.flights.depart(Flight { trail, timeout, answer }, permits);
+        landing.depart(Flight { trail, timeout, answer }, permits);
         let done = self.on_return(landing, claim.clone());
         host.submit(Job { operation, input, context: Some(context.clone()), done });
         let outcome = match select(answered, pin!(context.cancelled())).await {

@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures_channel::oneshot;
@@ -25,6 +26,9 @@ pub(in crate::guard) struct Flight {
 
 pub(in crate::guard) struct Flights {
     board: Mutex<Board>,
+    /// How many landings exist.
+    open: AtomicUsize,
+    watched: AtomicBool,
     emptied: Notify,
     services: Services,
 }
@@ -35,32 +39,30 @@ struct Board {
     slots: Slab<Option<(Duration, Flight)>>,
     /// When the earliest timer that is set will ring.
     alarm: Option<Duration>,
-    watched: bool,
 }
 
-/// Ends a flight when its method returns, or when it is dropped because the method never ran.
+/// Lasts from a call's arrival until it has returned and been recorded, so that a drain can wait for it.
 pub(in crate::guard) struct Landing {
     flights: Arc<Flights>,
-    slot: usize,
-    permits: Option<Permits>,
+    /// Once it has departed: its slot and its permits.
+    seat: Option<(usize, Permits)>,
     reply: Option<Reply>,
 }
 
 impl Flights {
     pub(super) fn new(services: Services) -> Self {
-        Self { board: Mutex::default(), emptied: Notify::new(), services }
+        Self {
+            board: Mutex::default(),
+            open: 0.into(),
+            watched: false.into(),
+            emptied: Notify::new(),
+            services,
+        }
     }
 
-    pub(in crate::guard) fn depart(self: &Arc<Self>, flight: Flight, permits: Permits) -> Landing {
-        let deadline = flight.trail.started.saturating_add(flight.timeout);
-        let mut board = self.board.lock();
-        let slot = board.slots.insert(Some((deadline, flight)));
-        let needs_timer = board.wants_alarm(deadline);
-        drop(board);
-        if needs_timer {
-            self.set_timer(deadline);
-        }
-        Landing { flights: self.clone(), slot, permits: Some(permits), reply: None }
+    pub(in crate::guard) fn expect(self: &Arc<Self>) -> Landing {
+        self.open.fetch_add(1, Ordering::SeqCst);
+        Landing { flights: self.clone(), seat: None, reply: None }
     }
 
     fn set_timer(self: &Arc<Self>, due: Duration) {
@@ -91,16 +93,13 @@ impl Flights {
         }
     }
 
-    /// Ends once no method is running.
+    /// Ends once no call is left.
     pub(in crate::guard) async fn all_landed(&self) {
+        self.watched.store(true, Ordering::SeqCst);
         loop {
             let emptied = pin!(self.emptied.notified());
-            {
-                let mut board = self.board.lock();
-                board.watched = true;
-                if board.slots.is_empty() {
-                    return;
-                }
+            if self.open.load(Ordering::SeqCst) == 0 {
+                return;
             }
             emptied.await;
         }
@@ -151,6 +150,17 @@ impl Flight {
 }
 
 impl Landing {
+    pub(in crate::guard) fn depart(&mut self, flight: Flight, permits: Permits) {
+        let deadline = flight.trail.started.saturating_add(flight.timeout);
+        let mut board = self.flights.board.lock();
+        self.seat = Some((board.slots.insert(Some((deadline, flight))), permits));
+        let needs_timer = board.wants_alarm(deadline);
+        drop(board);
+        if needs_timer {
+            self.flights.set_timer(deadline);
+        }
+    }
+
     pub(in crate::guard) fn land(mut self, reply: Reply) {
         self.reply = Some(reply);
     }
@@ -158,12 +168,9 @@ impl Landing {
 
 impl Drop for Landing {
     fn drop(&mut self) {
-        // First, so that a client which calls again as soon as it is answered finds them free.
-        self.permits = None;
-        let mut board = self.flights.board.lock();
-        let flight = board.slots.remove(self.slot);
-        let was_last = board.watched && board.slots.is_empty();
-        drop(board);
+        // The permits go first, so that a client which calls again as soon as it is answered finds them free.
+        let slot = self.seat.take().map(|(slot, _permits)| slot);
+        let flight = slot.and_then(|slot| self.flights.board.lock().slots.remove(slot));
         match (flight, self.reply.take()) {
             (Some((_, flight)), Some(reply)) => flight.finish(reply),
             (Some((_, flight)), None) => {
@@ -171,7 +178,9 @@ impl Drop for Landing {
             }
             (None, _) => {}
         }
-        if was_last {
+        if self.flights.open.fetch_sub(1, Ordering::SeqCst) == 1
+            && self.flights.watched.load(Ordering::SeqCst)
+        {
             self.flights.emptied.notify_waiters();
         }
     }

@@ -139,9 +139,8 @@ fn a_drain_refuses_new_calls_and_ends_when_the_last_has_been_recorded() {
     assert_like(rig.call(&tool, &alice()), "refused: The server is shutting down");
     rig.reply(ran());
     assert_eq!(rig.outcome(&mut running), "ran");
-    assert!(rig.world.poll(&mut drain).is_none());
-    assert_eq!(rig.outcomes(), ["busy", "ok"]);
     rig.world.finish(drain);
+    assert_like(String::from_utf8(rig.outside.written.lock().concat()).unwrap(), r#"...:"busy"...:"ok""#);
 }
 
 proptest! {
