@@ -3,8 +3,10 @@ package io.github.mcpgraft.hosts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mcpgraft.hosts.war.RealmFilter;
 import io.github.mcpgraft.hosts.war.ShopFilter;
 import io.github.mcpgraft.hosts.war.ShopServlet;
+import io.github.mcpgraft.hosts.war.SignedInServlet;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
@@ -59,6 +61,17 @@ class EntryPointTest {
       proxy.at(posts).call("echo", "{\"text\":\"through\"}");
       assertThat(stream.text()).isEqualTo("through");
     }
+  }
+
+  @Test
+  void theRequestsPrincipalAndRolesServeAsALogin() throws IOException {
+    tomcat.deploy(
+        "/sso", new War().filter(RealmFilter.class).servlet(SignedInServlet.class, "/mcp/*"));
+    Http client = tomcat.at("/sso/mcp");
+    assertThat(client.call("report", "{}").status()).isEqualTo(401);
+    assertThat(client.header("X-User", "alice").call("report", "{}").text())
+        .isEqualTo("alice alice");
+    assertThat(client.header("X-User", "bob").call("report", "{}").text()).contains("denied");
   }
 
   @Test

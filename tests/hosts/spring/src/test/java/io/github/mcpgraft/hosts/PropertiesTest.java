@@ -10,6 +10,8 @@ import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.SpringMcp;
 import io.github.mcpgraft.testing.InProcessClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -93,6 +95,16 @@ class PropertiesTest {
     client.call("add", "{}");
     context.close();
     assertThat(audit).content().contains("Alice.B");
+  }
+
+  @Test
+  void eachToolHasMetersInTheApplicationsRegistry() {
+    SimpleMeterRegistry registry = new SimpleMeterRegistry();
+    context.registerBean(MeterRegistry.class, () -> registry);
+    start("mcp.allow-writes", "Alice.B");
+    assertThat(registry.getMeters()).anyMatch(meter -> "add".equals(meter.getId().getTag("name")));
+    context.close();
+    assertThat(registry.getMeters()).isEmpty();
   }
 
   @Test
