@@ -25,7 +25,7 @@ enum Query {
     ClientName,
     Can(Ability),
     Cancelled,
-    /// Runs the operation once, with `true` if the call is cancelled and `false` if it ends otherwise.
+    /// Gives true, and runs the operation once, with `true` if the call is cancelled and `false` if it ends otherwise.
     Watch(OperationId),
     Progress {
         progress: f64,
@@ -78,7 +78,10 @@ impl CallContext {
             Query::Cancelled => return self.is_cancelled().into(),
             Query::Ask(questions) => return self.ask(questions),
             Query::BecomeTask => return self.become_task().into(),
-            Query::Watch(operation) => self.watch(operation),
+            Query::Watch(operation) => {
+                self.watch(operation);
+                return true.into();
+            }
             Query::Progress { progress, total, message } => self.report_progress(progress, total, message),
             Query::Log { level, message } => self.log(level, &message),
             Query::ReleaseStream => {

@@ -116,6 +116,11 @@ pub(crate) fn parse_body(bytes: &[u8]) -> Result<Body<'_>, Fault> {
     if !text.starts_with('[') {
         return Ok(Body::Single(text));
     }
+    if text[1..].trim_ascii_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        return Err(Fault::invalid_request(
+            "The body is nested arrays. Send one JSON-RPC object, or a batch of them.",
+        ));
+    }
     // Counted first, so that a body of a million tiny members takes no memory.
     let members = serde_json::from_str::<Vec<IgnoredAny>>(text).map_err(Fault::parse)?.len();
     if !(1..=LARGEST_BATCH).contains(&members) {

@@ -86,10 +86,11 @@ impl Call {
                 self.write_contents(&mut result, name, parse(json)?)?
             }
             (Kind::Resource | Kind::Template, _) => {
-                let mime_type =
-                    if matches!(reply, Reply::Structured(_)) { "application/json" } else { "text/plain" };
                 result.key("contents").syntax("[");
-                self.open_contents(&mut result, name, None, mime_type).key("text").string(text).syntax("}]");
+                self.open_contents(&mut result, name, None, "text/plain")
+                    .key("text")
+                    .string(text)
+                    .syntax("}]");
             }
         }
         Ok(result)

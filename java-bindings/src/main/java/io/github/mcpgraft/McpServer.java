@@ -11,11 +11,13 @@ public final class McpServer implements AutoCloseable {
   private final NativeServer server;
   private final Registration registration;
   private final Controls controls;
+  private final Catalogue catalogue;
 
   private McpServer(Builder builder, NativeServer server) {
     this.registration = builder.registration;
     this.server = server;
     this.controls = new Controls(server);
+    this.catalogue = new Catalogue(builder, server);
   }
 
   /** A server whose callers wait for each result. */
@@ -46,6 +48,11 @@ public final class McpServer implements AutoCloseable {
   /** Switches and figures for those who operate the server. */
   public Controls controls() {
     return controls;
+  }
+
+  /** Adds and removes tools, resources and prompts while the server runs. */
+  public Catalogue catalogue() {
+    return catalogue;
   }
 
   /** What the server lays open, one fact a line: tools, inputs, outputs and guards. */

@@ -40,6 +40,12 @@ public final class ToolBuilder extends ToolResults<ToolBuilder> {
     if (tool.idempotent()) {
       idempotent();
     }
+    if (tool.asks()) {
+      asks();
+    }
+    if (tool.task() && !definition.containsKey("task")) {
+      task();
+    }
     if (tool.structured()) {
       structured();
     }

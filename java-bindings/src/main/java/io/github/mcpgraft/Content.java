@@ -1,0 +1,101 @@
+package io.github.mcpgraft;
+
+import io.github.mcpgraft.internal.Json;
+import java.io.File;
+import java.io.IOException;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One block of a result or a prompt. A tool, resource or prompt may return one, or a list. It is
+ * sent as it is: no secret is removed, and nothing is cut. An older client gets the nearest kind
+ * that it knows.
+ */
+public final class Content {
+  private static final int MOST_BYTES = 32 << 20;
+
+  /** As the protocol writes it, with bytes where it has Base64. */
+  final Map<String, Object> json;
+
+  private Content(Object... keysAndValues) {
+    json = required(keysAndValues);
+  }
+
+  /** Text. */
+  public static Content text(String text) {
+    return new Content("type", "text", "text", text);
+  }
+
+  /** An image, such as {@code image/png}. */
+  public static Content image(byte[] data, String mimeType) {
+    return new Content("type", "image", "data", data, "mimeType", mimeType);
+  }
+
+  /** Sound, such as {@code audio/wav}. */
+  public static Content audio(byte[] data, String mimeType) {
+    return new Content("type", "audio", "data", data, "mimeType", mimeType);
+  }
+
+  /** A document of text, embedded whole. */
+  public static Content resource(String uri, String mimeType, String text) {
+    return new Content(
+        "type", "resource", "resource", required("uri", uri, "mimeType", mimeType, "text", text));
+  }
+
+  /** A binary document, embedded whole. */
+  public static Content resource(String uri, String mimeType, byte[] data) {
+    return new Content(
+        "type", "resource", "resource", required("uri", uri, "mimeType", mimeType, "blob", data));
+  }
+
+  /** A file, embedded whole, with the type that its name suggests. Its directory is not shown. */
+  public static Content file(Path file) throws IOException {
+    checkSize(Files.size(file));
+    String name = file.getFileName().toString();
+    String encodedName = new File("/", name).toURI().toASCIIString().replaceAll(".*/", "");
+    String guessed = URLConnection.guessContentTypeFromName(name);
+    return resource(
+        "file:///" + encodedName,
+        guessed == null ? "application/octet-stream" : guessed,
+        Files.readAllBytes(file));
+  }
+
+  /** Points to a resource that the client may read if it needs to. */
+  public static Content link(String uri, String name) {
+    return new Content("type", "resource_link", "uri", uri, "name", name);
+  }
+
+  /** This block as a resource's contents. The engine fills in a missing URI or type. */
+  Map<String, Object> asContents() {
+    if (json.containsKey("resource")) {
+      return Json.asObject(json.get("resource"));
+    }
+    Object text = json.containsKey("uri") ? json.get("uri") : json.get("text");
+    return Json.object("mimeType", json.get("mimeType"), "text", text, "blob", json.get("data"));
+  }
+
+  private static Map<String, Object> required(Object... keysAndValues) {
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      Object value = Objects.requireNonNull(keysAndValues[i + 1], (String) keysAndValues[i]);
+      checkSize(
+          value instanceof byte[]
+              ? ((byte[]) value).length
+              : value instanceof String ? ((String) value).length() : 0);
+    }
+    return Json.object(keysAndValues);
+  }
+
+  static void checkSize(long size) {
+    if (size > MOST_BYTES) {
+      throw new ToolException(
+          "The content has "
+              + size
+              + " bytes, and at most "
+              + (MOST_BYTES >> 20)
+              + " MB can be sent.");
+    }
+  }
+}
