@@ -1,18 +1,22 @@
 //! The one safe entry. No panic passes it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use graft_engine::host::Reply;
 use graft_transport::{Work, claim_standard_output};
 
+use crate::faults::{self, Stage};
 use crate::handles::{LANES, SERVERS};
 use crate::lane::Lane;
 use crate::log;
-use crate::message::{Answer, Kind, Request, read_head, read_reply};
+use crate::message::{Answer, Kind, Request, read_body, read_head, read_reply};
+use crate::pin::pin_library;
 use crate::served::Served;
 
 /// One request from the host.
+#[derive(Clone, Copy)]
 pub(crate) struct Crossing {
     /// The [`Request`]'s number.
     pub(crate) request: u8,
@@ -22,21 +26,74 @@ pub(crate) struct Crossing {
     pub(crate) handle: u64,
     /// A job's id, or milliseconds.
     pub(crate) number: u64,
-    pub(crate) payload: Vec<u8>,
 }
 
-pub(crate) fn cross(crossing: Crossing) -> Answer {
-    match catch_unwind(AssertUnwindSafe(|| dispatch(crossing))) {
-        Ok(Ok(answer) | Err(answer)) => answer,
-        Err(_) => Answer::carrying(Kind::Fault, "The native engine failed. See the log for the cause."),
+/// Reads a request's payload from the host, serves the request, and writes the answer to the host.
+pub(crate) fn cross<H, T, E>(
+    crossing: Crossing,
+    mut host: H,
+    read: impl FnOnce(&mut H) -> Result<Vec<u8>, E>,
+    write: impl Fn(&mut H, &Answer) -> Result<T, E>,
+) -> Result<T, E> {
+    static FIRST: Once = Once::new();
+    let mut answer = None;
+    let crossed = catch_unwind(AssertUnwindSafe(|| {
+        FIRST.call_once(|| {
+            pin_library();
+            log::install();
+        });
+        let payload = read(&mut host)?;
+        let answer = answer.insert(dispatch(crossing, payload).unwrap_or_else(|refusal| refusal));
+        faults::reach(Stage::Answering, answer.kind);
+        write(&mut host, answer)
+    }));
+    crossed.unwrap_or_else(|_| {
+        drop(catch_unwind(AssertUnwindSafe(|| recover(crossing, answer))));
+        write(
+            &mut host,
+            &Answer::carrying(Kind::Fault, "The native engine failed. See the log for the cause."),
+        )
+    })
+}
+
+/// Sees to it that nobody waits for a reply or a piece of work that a panic has lost.
+fn recover(Crossing { request, handle, number, .. }: Crossing, unsent: Option<Answer>) {
+    let Some(served) = LANES.get(handle).map(|lane| lane.served.clone()).or_else(|| SERVERS.get(handle))
+    else {
+        return;
+    };
+    let fail = |job, outcome| {
+        served.finish(
+            job,
+            Reply::Failed(format!("{outcome} The engine failed; the server's log has the cause.")),
+        );
+    };
+    if matches!(Request::from_repr(request), Some(Request::Next | Request::Finish)) {
+        fail(number, "The method ran, but its result was lost.");
+    }
+    match unsent.map(|answer| (answer.kind, answer.number)) {
+        Some((Kind::Job, job)) => fail(job, "The method did not run."),
+        Some((Kind::Pump, lane)) => served.server.workers.push(Work::Pump(lane)),
+        Some((Kind::HostTask, _)) => served.server.workers.push(Work::HostTask),
+        Some((Kind::Close, _)) => served.server.workers.push(Work::Close),
+        _ => {}
     }
 }
 
-fn dispatch(Crossing { request, detail, handle, number, payload }: Crossing) -> Result<Answer, Answer> {
+fn dispatch(
+    Crossing { request, detail, handle, number }: Crossing,
+    payload: Vec<u8>,
+) -> Result<Answer, Answer> {
+    let request =
+        Request::from_repr(request).ok_or_else(|| Answer::refused(format!("No request {request}.")))?;
+    // Only a crossing that brings something is of interest, not a worker that happens to come back.
+    if !payload.is_empty() {
+        faults::reach(Stage::Reading, request);
+    }
     let served = || SERVERS.get(handle).ok_or_else(Answer::closed);
     let lane = || LANES.get(handle).ok_or_else(Answer::closed);
     let done = |()| Answer::done(0);
-    Ok(match Request::numbered(request).ok_or_else(|| Answer::refused(format!("No request {request}.")))? {
+    Ok(match request {
         Request::Version => Answer::carrying(Kind::Done, env!("CARGO_PKG_VERSION")),
         Request::Logs => Answer::carrying(Kind::Done, log::take()),
         Request::IsSecret => {
@@ -45,10 +102,9 @@ fn dispatch(Crossing { request, detail, handle, number, payload }: Crossing) -> 
         Request::ClaimOutput => claim_standard_output()
             .map(|_| Answer::done(0))
             .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,
-        Request::Open => {
-            log::install();
-            Answer::done(SERVERS.insert(Served::open(&payload)?))
-        }
+        Request::Open => Answer::done(SERVERS.insert(Served::open(&payload)?)),
+        #[cfg(feature = "faults")]
+        Request::Command if handle == 0 => done(faults::plant(&payload)),
         Request::Command => served()?.command(payload.into())?,
         Request::Start => {
             Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
@@ -66,7 +122,7 @@ fn dispatch(Crossing { request, detail, handle, number, payload }: Crossing) -> 
             let head = read_head(payload.into(), detail != 0);
             lane()?.begin(handle, head.ok_or_else(|| Answer::refused("The URL or a header is malformed."))?)
         }
-        Request::Body => lane()?.give_body(detail, payload),
+        Request::Body => lane()?.give_body(read_body(detail, payload)),
         Request::Pump => lane()?.pump(),
         Request::Wait => done(lane()?.exchange().iter().for_each(|exchange| exchange.wait())),
         Request::Detach => done(lane()?.exchange().iter().for_each(|exchange| exchange.detach())),

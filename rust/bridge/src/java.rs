@@ -57,18 +57,39 @@ extern "system" fn java_cross<'local>(
 ) -> JByteArray<'local> {
     env.with_env(|env| -> Result<_, Error> {
         let [request, detail, ..] = request.to_le_bytes();
-        let payload = read(env, &input, length)?;
-        let answer =
-            cross(Crossing { request, detail, handle: handle as u64, number: number as u64, payload });
-        if answer.len() <= output.len(env)? {
-            return write(env, &answer, &output).map(|()| JByteArray::default());
+        #[cfg(windows)]
+        if request == crate::Request::ClaimOutput as u8 {
+            divert_standard_output(env)?;
         }
-        // If the heap has no room for the rest, the header still tells Java which job to fail.
-        output.set_region(env, 0, signed(&answer.header()))?;
-        let larger = JByteArray::new(env, answer.len())?;
-        write(env, &answer, &larger).map(|()| larger)
+        let crossing = Crossing { request, detail, handle: handle as u64, number: number as u64 };
+        cross(crossing, env, |env| read(env, &input, length), |env, answer| deliver(env, answer, &output))
     })
     .resolve::<ThrowRuntimeExAndDefault>()
+}
+
+/// Windows has no `dup2`, so the JVM's own record of standard output is pointed at standard error. That
+/// reaches loggers that kept the old `System.out`, and only JNI may write the field on every JDK.
+#[cfg(windows)]
+fn divert_standard_output(env: &mut Env<'_>) -> Result<(), Error> {
+    let class = env.find_class(jni_str!("java/io/FileDescriptor"))?;
+    let out = env.get_static_field(&class, jni_str!("out"), jni_sig!("Ljava/io/FileDescriptor;"))?.l()?;
+    let err = env.get_static_field(&class, jni_str!("err"), jni_sig!("Ljava/io/FileDescriptor;"))?.l()?;
+    let handle = env.get_field(&err, jni_str!("handle"), jni_sig!("J"))?.j()?;
+    env.set_field(&out, jni_str!("handle"), jni_sig!("J"), JValue::Long(handle))
+}
+
+fn deliver<'local>(
+    env: &mut Env<'local>,
+    answer: &Answer,
+    output: &JByteArray<'_>,
+) -> Result<JByteArray<'local>, Error> {
+    if answer.len() <= output.len(env)? {
+        return write(env, answer, output).map(|()| JByteArray::default());
+    }
+    // If the heap has no room for the rest, the header still tells Java which job to fail.
+    output.set_region(env, 0, signed(&answer.header()))?;
+    let larger = JByteArray::new(env, answer.len())?;
+    write(env, answer, &larger).map(|()| larger)
 }
 
 fn read(env: &Env<'_>, array: &JByteArray<'_>, length: jint) -> Result<Vec<u8>, Error> {

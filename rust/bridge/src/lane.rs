@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use graft_engine::exchange::{BodyError, RequestHead};
 use graft_engine::host::Reply;
 use graft_transport::{LentExchange, Seat, Step, Work};
@@ -55,14 +56,9 @@ impl Lane {
         self.next(None)
     }
 
-    pub(crate) fn give_body(&self, outcome: u8, body: Vec<u8>) -> Answer {
+    pub(crate) fn give_body(&self, body: Result<Bytes, BodyError>) -> Answer {
         if let Some(exchange) = self.exchange() {
-            exchange.give_body(match outcome {
-                0 => Ok(body.into()),
-                1 => Err(BodyError::TooLarge),
-                2 => Err(BodyError::TimedOut),
-                _ => Err(BodyError::Broken),
-            });
+            exchange.give_body(body);
         }
         self.next(None)
     }

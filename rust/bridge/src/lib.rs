@@ -1,11 +1,17 @@
-//! The native library: JNI over one safe facade.
+//! The native library: JNI and a C ABI over one safe facade.
 //!
-//! Everything crosses through one function, as integers and bytes. `docs/architecture.md` has the format.
+//! Everything crosses through one function, as integers and bytes. `docs/c-abi.md` has the format.
 
+mod c_abi;
 mod facade;
+mod faults;
 mod handles;
 mod java;
 mod lane;
 mod log;
 mod message;
+mod pin;
 mod served;
+
+pub use c_abi::{CAnswer, mcp_graft_answer_free, mcp_graft_cross};
+pub use message::{BodyOutcome, Kind, ReplyKind, Request};

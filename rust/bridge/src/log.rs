@@ -1,7 +1,6 @@
 //! Keeps `tracing` events until a host thread collects them.
 
 use std::fmt::{Debug, Write};
-use std::sync::Once;
 
 use graft_transport::Work;
 use parking_lot::Mutex;
@@ -10,6 +9,7 @@ use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Level, Metadata, Subscriber};
 
+use crate::faults::{self, Stage};
 use crate::handles::SERVERS;
 
 const MAX_WAITING: usize = 1000;
@@ -19,14 +19,17 @@ static WAITING: Mutex<(Vec<(u8, String)>, u64)> = Mutex::new((Vec::new(), 0));
 
 /// Both the subscriber and the panic hook belong to this library's own copy of their crates.
 pub(crate) fn install() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        drop(tracing::subscriber::set_global_default(HostLog));
-        // It wakes no worker, since the panicking thread may hold the pool's lock.
-        std::panic::set_hook(Box::new(|panic| {
-            _ = keep(0, &format!("A fault in the native engine: {panic}"))
-        }));
-    });
+    drop(tracing::subscriber::set_global_default(HostLog));
+    std::panic::set_hook(Box::new(|panic| {
+        if keep(0, &format!("A fault in the native engine: {panic}")) {
+            // On another thread, since this one may hold the pool's lock until it has unwound.
+            drop(std::thread::Builder::new().name("mcp-graft-fault".into()).spawn(call_collectors));
+        }
+    }));
+}
+
+fn call_collectors() {
+    SERVERS.all().iter().for_each(|served| served.server.workers.push(Work::Log));
 }
 
 /// The waiting events, as JSON.
@@ -81,8 +84,9 @@ impl Subscriber for HostLog {
             Level::WARN => 1,
             _ => 2,
         };
+        faults::reach(Stage::Logging, format_args!("{text}"));
         if keep(level, &text) {
-            SERVERS.all().iter().for_each(|served| served.server.workers.push(Work::Log));
+            call_collectors();
         }
     }
 

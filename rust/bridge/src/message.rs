@@ -5,87 +5,128 @@ use std::sync::Arc;
 use bytes::{Buf, BufMut, Bytes};
 use graft_engine::Idle;
 use graft_engine::context::CallContext;
-use graft_engine::exchange::{Mount, MountKind, RequestHead};
+use graft_engine::exchange::{BodyError, Mount, MountKind, RequestHead};
 use graft_engine::host::Reply;
 use http::response::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
+use strum::FromRepr;
 
 /// What the host asks for. The first two keep their numbers in every version.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Request {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, FromRepr)]
+#[repr(u8)]
+pub enum Request {
+    /// The library's version.
     Version,
+    /// The log events that are waiting, as JSON.
     Logs,
+    /// Whether the payload is the name of a secret.
     IsSecret,
+    /// Takes standard output for the protocol.
     ClaimOutput,
+    /// Opens a server with the settings in the payload, and gives its handle.
     Open,
+    /// Server: runs a command. The payload is a field with its name, then JSON.
     Command,
+    /// Server: starts the transport, and gives its port.
     Start,
+    /// Server: asks, in JSON, about the call that the numbered job serves.
     Query,
+    /// Server: has one worker answered with `HostTask`.
     HostTask,
+    /// Server: takes no more calls, waits so many milliseconds for running ones, and gives 1 if they ended.
     Drain,
+    /// Server: ends it and all its lanes.
     Close,
+    /// Server: hands in the numbered job's reply. The detail is a `ReplyKind`.
     Finish,
+    /// Server: gives a lane for a worker thread.
     NewWorker,
+    /// Server: gives a lane for requests from the host's own HTTP server.
     NewLane,
+    /// Lane: ends it.
     Release,
+    /// Lane: as `Finish` unless the number is 0, then takes the next step. A worker's lane blocks for it.
     Next,
+    /// Lane: begins a request with the head in the payload. The detail is 1 if it came over TLS.
     Begin,
+    /// Lane: hands in the request's body. The detail is a `BodyOutcome`.
     Body,
+    /// Lane: takes the response's next part on a worker.
     Pump,
+    /// Lane: blocks until a step may be ready.
     Wait,
+    /// Lane: the request's thread leaves, and workers pump the rest.
     Detach,
+    /// Lane: drops the request, as when its client has gone.
     End,
-}
-
-impl Request {
-    pub(crate) fn numbered(number: u8) -> Option<Self> {
-        use Request::*;
-        const ALL: [Request; 22] = [
-            Version,
-            Logs,
-            IsSecret,
-            ClaimOutput,
-            Open,
-            Command,
-            Start,
-            Query,
-            HostTask,
-            Drain,
-            Close,
-            Finish,
-            NewWorker,
-            NewLane,
-            Release,
-            Next,
-            Begin,
-            Body,
-            Pump,
-            Wait,
-            Detach,
-            End,
-        ];
-        ALL.get(usize::from(number)).copied()
-    }
 }
 
 /// What an answer is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[repr(u8)]
+pub enum Kind {
+    /// The request succeeded.
     Done,
+    /// The request was wrong. The payload has one problem a line.
     Refused,
+    /// The handle names nothing that is open.
     Closed,
+    /// The library panicked, and has failed the job concerned. The log has the cause.
     Fault,
+    /// Run the numbered job: a `u32` operation, a field with the caller's name, then the input.
     Job,
+    /// Pump the numbered lane until it answers `Pending` or ends.
     Pump,
+    /// Run one task from the host's own queue.
     HostTask,
+    /// Collect the log's events.
     Log,
+    /// Drain and close the server, on another thread: its client has gone.
     Close,
+    /// Read the request's body, up to so many bytes.
     ReadBody,
+    /// Write a response with this status: a `u32` count of headers, two fields for each, then the body.
     Respond,
+    /// The same, with a body that follows in parts.
     Begin,
+    /// Write and flush this part.
     Write,
+    /// Nothing yet.
     Pending,
+    /// The response, or the worker, has ended.
     End,
+}
+
+/// How a job ended.
+#[derive(FromRepr)]
+#[repr(u8)]
+pub enum ReplyKind {
+    /// With the text of one text block.
+    Text,
+    /// With a JSON object, for structured content.
+    Structured,
+    /// With JSON in a shape that the operation and the engine agree on.
+    Json,
+    /// With a failure, in words fit for the caller.
+    Failed,
+    /// With questions for the client, as JSON.
+    Asked,
+    /// With a JSON-RPC error object.
+    Error,
+}
+
+/// How reading a request's body went.
+#[derive(FromRepr)]
+#[repr(u8)]
+pub enum BodyOutcome {
+    /// The payload is the whole body.
+    Read,
+    /// It is over the limit.
+    TooLarge,
+    /// The client sent it too slowly.
+    TimedOut,
+    /// The connection broke.
+    Broken,
 }
 
 /// The length of the whole answer (`u32`), its kind (`u8`), a flag (`u8`) and a number (`u64`).
@@ -93,9 +134,9 @@ pub(crate) const HEADER_SIZE: usize = 14;
 
 /// An answer: the header, fields that depend on the kind, and a payload that runs to the end.
 pub(crate) struct Answer {
-    kind: Kind,
+    pub(crate) kind: Kind,
     pub(crate) flag: bool,
-    number: u64,
+    pub(crate) number: u64,
     pub(crate) fields: Vec<u8>,
     pub(crate) payload: Bytes,
 }
@@ -174,13 +215,22 @@ pub(crate) fn read_reply(kind: u8, bytes: Vec<u8>) -> Reply {
     }
     // SAFETY: the bytes were just found to be UTF-8.
     let text = unsafe { String::from_utf8_unchecked(bytes) };
-    match kind {
-        0 => Reply::Text(text),
-        1 => Reply::Structured(text),
-        2 => Reply::Json(text),
-        4 => Reply::Asked(text),
-        5 => Reply::Error(text),
-        _ => Reply::Failed(text),
+    match ReplyKind::from_repr(kind) {
+        Some(ReplyKind::Text) => Reply::Text(text),
+        Some(ReplyKind::Structured) => Reply::Structured(text),
+        Some(ReplyKind::Json) => Reply::Json(text),
+        Some(ReplyKind::Asked) => Reply::Asked(text),
+        Some(ReplyKind::Error) => Reply::Error(text),
+        Some(ReplyKind::Failed) | None => Reply::Failed(text),
+    }
+}
+
+pub(crate) fn read_body(outcome: u8, bytes: Vec<u8>) -> Result<Bytes, BodyError> {
+    match BodyOutcome::from_repr(outcome) {
+        Some(BodyOutcome::Read) => Ok(bytes.into()),
+        Some(BodyOutcome::TooLarge) => Err(BodyError::TooLarge),
+        Some(BodyOutcome::TimedOut) => Err(BodyError::TimedOut),
+        Some(BodyOutcome::Broken) | None => Err(BodyError::Broken),
     }
 }
 

@@ -6,6 +6,7 @@ use graft_engine::host::{Job, Reply};
 use graft_transport::Server;
 use parking_lot::Mutex;
 
+use crate::faults::{self, Stage};
 use crate::handles::new_id;
 use crate::message::{Answer, Kind, take_field};
 
@@ -31,6 +32,7 @@ impl Served {
     }
 
     pub(crate) fn hand_out(&self, mut job: Job) -> Answer {
+        faults::reach(Stage::HandingOut, job.operation);
         let (id, input) = (new_id(), std::mem::take(&mut job.input));
         let answer = Answer::job(id, job.operation, job.context.as_deref(), input);
         self.running.lock().insert(id, job);
@@ -46,6 +48,7 @@ impl Served {
     pub(crate) fn finish(&self, job: u64, reply: Reply) {
         let job = self.running.lock().remove(&job);
         if let Some(job) = job {
+            faults::reach(Stage::Finishing, job.operation);
             (job.done)(reply);
         }
     }
