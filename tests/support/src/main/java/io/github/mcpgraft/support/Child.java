@@ -114,7 +114,7 @@ public final class Child implements AutoCloseable {
 
   /** Standard error so far. */
   public String stderr() {
-    return err.toString();
+    return JniWarnings.withoutLauncherNoise(err.toString());
   }
 
   /** Both outputs so far. */

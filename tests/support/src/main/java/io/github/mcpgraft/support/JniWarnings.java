@@ -23,16 +23,24 @@ public final class JniWarnings implements AfterAllCallback {
   private static final String JDK_8_FAULT =
       "at sun.management.DiagnosticCommandImpl.getDiagnosticCommandInfo(Native Method)";
 
+  /** So does JDK 8's launcher, for each argument. No Java frame exists yet; ours always has one. */
+  private static final Pattern JDK_8_LAUNCHER =
+      Pattern.compile("WARNING in native method: .* from CallStaticObjectMethod\\n(?!\\tat )");
+
   private static int alreadyChecked;
 
   /** Fails if a JVM's output holds a JNI warning or a crash report. */
   public static void assertNone(CharSequence output) {
-    Matcher warning = WARNING.matcher(output);
+    Matcher warning = WARNING.matcher(withoutLauncherNoise(output));
     while (warning.find()) {
       if (!warning.group().contains(JDK_8_FAULT)) {
         throw new AssertionError("The JVM reported: " + warning.group());
       }
     }
+  }
+
+  static String withoutLauncherNoise(CharSequence output) {
+    return JDK_8_LAUNCHER.matcher(output).replaceAll("");
   }
 
   @Override
