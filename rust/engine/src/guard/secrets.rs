@@ -61,8 +61,6 @@ fn is_secret_word(word: &[u8]) -> bool {
             | b"masterkey"
             | b"sessionkey"
             | b"sshkey"
-            | b"sessionid"
-            | b"jsessionid"
             | b"cardno"
             | b"cardnum"
             | b"cardnumber"
@@ -157,7 +155,8 @@ pub fn is_secret_name(name: &str) -> bool {
         if is_secret_run(this) || (previous > 0 && is_listed(&letters[..end])) {
             return true;
         }
-        ends_secret = is_secret_ending(this) && !is_harmless_lead(before);
+        ends_secret = is_secret_ending(this) && !is_harmless_lead(before)
+            || letters[..end].ends_with(b"sessionid") && is_login_session(name);
         letters.copy_within(previous..end, 0);
         previous = word.len();
     }
@@ -173,6 +172,13 @@ fn holds_unmistakable(name: &str) -> bool {
     (0..bytes.len())
         .filter(|at| matches!(bytes[*at], b'p' | b'P' | 0xE0..))
         .any(|at| ANYWHERE.iter().any(|part| starts(at, part)))
+}
+
+/// A course or a sale has sessions too, and their ids are ordinary keys.
+fn is_login_session(name: &str) -> bool {
+    let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
+    let lead = letters.to_ascii_lowercase().strip_suffix("sessionid").map(str::to_owned);
+    lead.is_some_and(|lead| ["", "j", "http", "web", "login", "auth", "user"].contains(&lead.as_str()))
 }
 
 fn is_listed(word: &[u8]) -> bool {

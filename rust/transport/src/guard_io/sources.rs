@@ -50,7 +50,12 @@ impl Web {
             // A redirect could lead from https to http.
             .max_redirects(0)
             .max_idle_connections(0)
-            .tls_config(TlsConfig::builder().root_certs(roots).build());
+            .tls_config(
+                TlsConfig::builder()
+                    .root_certs(roots)
+                    .unversioned_rustls_crypto_provider(crate::crypto::provider())
+                    .build(),
+            );
         Ok(Self { agent: config.build().into(), runtime })
     }
 }

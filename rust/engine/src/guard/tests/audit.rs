@@ -33,6 +33,7 @@ fn secret_arguments_are_masked_at_any_depth_but_still_change_the_hash() {
     for (arguments, expected) in [
         (r#"{"user":{"pwd":"hunter2","id":1}}"#, json!({"user": {"id": 1, "pwd": "[redacted]"}})),
         ("{\n\"tokens\"\r\n : [{\"a\":\"hunter2\"}]}", json!({"tokens": "[redacted]"})),
+        (r#"{"text":"a\ntoken: hunter2"}"#, json!({"text": "a\ntoken:[redacted]"})),
         (r#"{"p\u0077d":"hunter2"}"#, json!({"pwd": "[redacted]"})),
         (r#"{"password (old), if any":"hunter2"}"#, json!({"password (old), if any": "[redacted]"})),
         (r#"{"l":["{\"salt\":\"hunter2\"}"]}"#, json!({"l": ["{\"salt\":[redacted]"]})),

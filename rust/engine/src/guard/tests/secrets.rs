@@ -7,7 +7,7 @@ fn secret_names_are_found_in_every_spelling() {
         secret clientSecret clientsecret secretKey SECRETKEY secrets token accessToken accesstoken ACCESS_TOKEN \
         refreshTokens oauth2Token x-auth-token IDToken JWTs apiKey APIKey api_key apikey X-API-Key apiKeys myapikey \
         privateKey rsaPrivateKey privatekey accessKeyId credentials cardNo card_number CARDNO bankCardNo creditCard \
-        idCard cvv cvv2 ssn pin userPin pinCode otp sessionId JSESSIONID Authorization Set-Cookie mima \
+        idCard cvv cvv2 ssn pin userPin pinCode otp sessionId loginSessionId JSESSIONID Authorization Set-Cookie mima \
         密码 用户密码 密钥 令牌 银行卡号 パスワード";
     let missed: Vec<_> =
         names.split_whitespace().chain(["api key"]).filter(|name| !is_secret_name(name)).collect();
@@ -19,7 +19,7 @@ fn ordinary_names_that_hold_the_same_letters_are_left_alone() {
     let names = "passenger passengerName passport passed passRate isPass boardingPass bypass compass tokenizer \
         tokenized secretary secretariat basalt salty key keys keyword primaryKey sortKey publicKey monkey card \
         cardType discardNo postcardNote pinned pinyin spin shipping hotpot author authorizedBy session hash id \
-        userName orderNo value access 密度 号码 é 9 _";
+        promotionSessionId userName orderNo value access 密度 号码 é 9 _";
     let hit: Vec<_> = names.split_whitespace().chain([""]).filter(|name| is_secret_name(name)).collect();
     assert_eq!(hit, [""; 0]);
 }

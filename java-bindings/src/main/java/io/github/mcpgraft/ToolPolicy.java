@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.safety.Interruptible;
 import io.github.mcpgraft.internal.safety.ResultCheck;
 import io.github.mcpgraft.internal.safety.Section;
 import java.lang.reflect.Method;
@@ -84,6 +85,15 @@ public abstract class ToolPolicy<B extends ToolPolicy<B>> extends ToolSettings<B
   /** How long a call may take, in place of the server's time limit. */
   public B timeout(Duration timeout) {
     rules.duration("timeout", "timeout", timeout);
+    return self();
+  }
+
+  /**
+   * Interrupts the method when its deadline passes or its client cancels. Only for code that
+   * expects it: an interrupt closes NIO channels, and some JDBC drivers' connections.
+   */
+  public B interruptible() {
+    wrappers.add(Interruptible::new);
     return self();
   }
 
