@@ -36,6 +36,7 @@ pub(super) fn translate(source: &str) -> Result<(String, Traits), String> {
             return Err("a range does not end in a character".to_owned());
         }
     }
+    translator.traits.ignores_ascii_case &= !translator.unicode_case;
     if translator.traits.ignores_ascii_case && translator.has_cased_non_ascii {
         return Err("it ignores the case of ASCII letters only, yet holds other letters".to_owned());
     }
@@ -67,6 +68,7 @@ struct Translator<'p> {
     open_groups: usize,
     dot_matches_all: bool,
     multiline: bool,
+    unicode_case: bool,
     has_cased_non_ascii: bool,
     /// Inside a class: the last member, if it was one character, and where it starts in `out`.
     range_start: Option<(char, usize)>,
@@ -230,6 +232,7 @@ impl<'p> Translator<'p> {
         self.open_groups -= usize::from(!is_scoped);
         self.dot_matches_all |= flags.contains('s');
         self.multiline |= flags.contains('m');
+        self.unicode_case |= flags.contains('u') && governs_all;
         self.traits.ignores_ascii_case |= flags.contains('i') && !flags.contains('u');
         self.java_only(match (flags.contains('i'), is_scoped) {
             (true, true) => "(?i:",
