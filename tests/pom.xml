@@ -58,10 +58,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${suites.jdk}/bin/java</jvm>
-          <!-- JniWarnings reads the JVM's log after each test class. -->
+          <!-- JniWarnings reads the JVM's log after each test class, and shows what is not the JDK's own fault. -->
           <argLine>
             -Xcheck:jni -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${suites.log}"
-            -XX:+DisplayVMOutputToStderr -XX:TieredStopAtLevel=1 ${suites.options}
+            -XX:-DisplayVMOutput -XX:TieredStopAtLevel=1 ${suites.options}
           </argLine>
           <systemPropertyVariables>
             <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
