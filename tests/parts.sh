@@ -12,6 +12,11 @@ need() {
 
 need_program() { need "$1" "$2 is not on the PATH" env PATH="$PATH:/usr/sbin" which "$2"; }
 
+need_jdk() {
+  local home="JAVA$2_HOME"
+  need "$1" "$home names no JDK" test -x "${!home:-}/bin/java"
+}
+
 # step NAME COMMAND...: a failure does not keep later steps from running.
 step() {
   local start=$SECONDS

@@ -1,13 +1,16 @@
 package io.github.mcpgraft.clients;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.github.mcpgraft.support.Outside;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.AutoClose;
@@ -41,6 +44,18 @@ class PackagedJarTest {
     assertThat(files)
         .allMatch(name -> name.matches("(io/github/mcpgraft|META-INF)/.*"))
         .noneMatch(name -> name.matches("META-INF/(versions/|maven/|services/(com|org)\\.).*"));
+  }
+
+  @Test
+  void theNoticeNamesEveryShadedLibrary() {
+    String notice = contentOf(Outside.file("NOTICE").toFile(), UTF_8).toLowerCase(Locale.ROOT);
+    assertThat(
+            files.stream()
+                .filter(name -> name.contains("/shaded/"))
+                .map(name -> name.split("/")[5])
+                .distinct())
+        .isNotEmpty()
+        .allMatch(notice::contains);
   }
 
   @ParameterizedTest
