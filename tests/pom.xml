@@ -15,6 +15,7 @@
     <module>docs</module>
     <module>lifecycle</module>
     <module>values</module>
+    <module>conformance</module>
     <module>protocol</module>
     <module>safety</module>
     <module>hosts</module>

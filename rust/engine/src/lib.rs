@@ -25,6 +25,8 @@ mod session;
 mod settings;
 mod shared;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 pub use carrier::{Connection, Idle};
 pub use engine::Engine;

@@ -1,6 +1,7 @@
 //! What the guard and the host's code may learn about the call that they serve.
 
 mod query;
+mod trace;
 
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -16,8 +17,7 @@ use crate::exchange::RequestHead;
 use crate::guard::Caller;
 use crate::host::{Host, Job, OperationId};
 use crate::serve::Request;
-
-const TRACE_FIELDS: [&str; 3] = ["traceparent", "tracestate", "baggage"];
+use trace::Trace;
 
 /// One call, from arrival to reply, through all its rounds.
 pub struct CallContext {
@@ -26,8 +26,7 @@ pub struct CallContext {
     /// The HTTP request; stdio has none.
     pub head: Option<Arc<RequestHead>>,
     pub(crate) client: Client,
-    /// The [`TRACE_FIELDS`] of `_meta`.
-    trace: [Option<Box<str>>; 3],
+    trace: Trace,
     progress_token: Option<Box<RawValue>>,
     log_level: Option<Level>,
     may_ask: bool,
@@ -54,8 +53,7 @@ impl CallContext {
             caller: request.peer.caller.clone(),
             head: request.peer.head.clone(),
             client: request.client.clone(),
-            trace: [&meta.traceparent, &meta.tracestate, &meta.baggage]
-                .map(|field| field.as_deref().map(Box::from)),
+            trace: Trace::of(meta),
             progress_token: meta.progress_token.map(RawValue::to_owned),
             log_level: request.log_level,
             may_ask,
@@ -73,7 +71,7 @@ impl CallContext {
             caller,
             head,
             client: Client { abilities, ..Client::unknown(crate::revision::Revision::Jul2026) },
-            trace: Default::default(),
+            trace: Trace::default(),
             progress_token: None,
             log_level: None,
             may_ask: false,
@@ -94,14 +92,9 @@ impl CallContext {
         self.client.name.as_deref()
     }
 
-    /// The W3C `traceparent` of the request's `_meta`, or else of its headers.
+    /// The W3C `traceparent` of the request's `_meta`, or else of its headers, if it is well formed.
     pub fn trace_parent(&self) -> Option<&str> {
-        self.trace_field(0)
-    }
-
-    fn trace_field(&self, index: usize) -> Option<&str> {
-        let header = || self.head.as_ref()?.headers.get(TRACE_FIELDS[index])?.to_str().ok();
-        self.trace[index].as_deref().or_else(header)
+        self.trace.parent(self.head.as_deref())
     }
 
     /// Whether the client can put a yes-or-no question to its user.

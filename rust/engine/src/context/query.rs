@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{CallContext, TRACE_FIELDS};
+use super::CallContext;
 use crate::asking::{Question, Unwinding};
 use crate::client::{Ability, Level};
 use crate::conversation::Event;
@@ -68,11 +68,7 @@ impl CallContext {
         match query {
             Query::Caller => return json!(*self.caller),
             Query::Header(name) => return json!(self.header(&name)),
-            Query::Trace => {
-                let field =
-                    |(index, name): (usize, &str)| Some((name.into(), self.trace_field(index)?.into()));
-                return TRACE_FIELDS.into_iter().enumerate().filter_map(field).collect::<Map<_, _>>().into();
-            }
+            Query::Trace => return self.trace.fields(self.head.as_deref()),
             Query::ClientName => return json!(self.client.name),
             Query::Can(ability) => return self.client.can(ability).into(),
             Query::Cancelled => return self.is_cancelled().into(),

@@ -6,5 +6,5 @@ mod message;
 mod writer;
 
 pub(crate) use fault::Fault;
-pub(crate) use message::{Body, Message, Params, Text, parse_body, parse_field};
+pub(crate) use message::{Body, Message, Meta, Params, Text, parse_body, parse_field};
 pub(crate) use writer::{Answer, Envelope, ResultWriter, Writer, notification, request};

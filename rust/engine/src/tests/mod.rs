@@ -1,0 +1,10 @@
+//! The protocol from the outside, with no socket, sleep or JVM: each test plays both the client and the host.
+
+mod asking;
+mod catalogue;
+mod messages;
+mod replicas;
+mod rig;
+mod sessions;
+mod streams;
+mod tasks;
