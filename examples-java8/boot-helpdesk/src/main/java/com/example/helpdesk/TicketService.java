@@ -5,11 +5,11 @@ import javax.persistence.EntityManager;
 import javax.persistence.PersistenceContext;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.core.context.SecurityContextHolder;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
 /** The existing service, which knows nothing of MCP and takes its user from Spring Security. */
-@Repository
+@Service
 @Transactional
 public class TicketService {
   @PersistenceContext private EntityManager entities;

@@ -71,7 +71,8 @@ class InventoryExampleTest {
   void aSearchThatThrowsDoesNotCutShortTheHostsNextPage() {
     assertThat(failure("search_products", "{\"filter\":{\"name\":\"t\"},\"pageSize\":2}"))
         .isEqualTo("Search for at least two characters.");
-    assertThat(alice.at("/inventory/pages/products").get().body()).hasLineCount(5);
+    assertThat(alice.at("/inventory/pages/products").header("Accept", null).get().body())
+        .hasLineCount(5);
   }
 
   @Test

@@ -89,12 +89,9 @@ class ApplicationLoginTest {
   @Test
   void aTaskRunsAsTheUserWhoStartedIt() {
     for (String name : new String[] {"alice", "bob"}) {
-      String task =
-          modern(name, "tools/call", "name", "whoAmI")
-              .json()
-              .getObject("result")
-              .getString("taskId");
-      assertThat(task).isNotNull();
+      HttpReply started = modern(name, "tools/call", "name", "whoAmI");
+      assertThat(started.body()).contains("taskId");
+      String task = started.json().getObject("result").getString("taskId");
       Wait.until(
           "the task", () -> modern(name, "tasks/get", "taskId", task).body().contains("completed"));
       assertThat(modern(name, "tasks/get", "taskId", task).body())

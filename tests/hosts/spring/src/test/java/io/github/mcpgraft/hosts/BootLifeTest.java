@@ -8,6 +8,7 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.servlet.ServletServerTransport;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.support.HttpReply;
+import io.github.mcpgraft.support.Wait;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import javax.servlet.Filter;
@@ -96,9 +97,10 @@ class BootLifeTest {
       slow.begun.await();
       Thread stopping = new Thread(boot::close);
       stopping.start();
-      assertThat(stream.body()).contains("endpoint");
+      Wait.until("the drain", () -> boot.mcp.at("/ai/tools/health").get().status() == 503);
       slow.released.countDown();
       assertThat(call.get()).isEqualTo("finished");
+      assertThat(stream.body()).contains("endpoint");
       stopping.join();
     }
   }

@@ -1,5 +1,8 @@
 package io.github.mcpgraft.hosts.launch;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.ContextConfig;
 import org.apache.catalina.startup.Tomcat;
@@ -14,7 +17,10 @@ public final class TomcatLauncher extends Launcher {
 
   @Override
   int start() throws Exception {
-    tomcat.setBaseDir(System.getProperty("java.io.tmpdir") + "/tomcat");
+    Path base = Paths.get(System.getProperty("java.io.tmpdir"), "tomcat");
+    // Where it unpacks a WAR.
+    Files.createDirectories(base.resolve("webapps"));
+    tomcat.setBaseDir(base.toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.getConnector().setProperty("maxThreads", System.getProperty("threads", "200"));
