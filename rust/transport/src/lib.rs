@@ -7,6 +7,7 @@ mod crypto;
 mod guard_io;
 mod lent;
 mod listener;
+mod phase;
 mod redis_store;
 mod runtime;
 mod server;

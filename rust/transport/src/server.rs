@@ -15,11 +15,14 @@ use tokio::time::timeout;
 
 use crate::lent::LentExchange;
 use crate::listener::{self, ListenerSettings};
+use crate::phase::{Phase, Phases};
 use crate::redis_store::{RedisStore, StoreSettings};
 use crate::runtime::Tokio;
 use crate::workers::Workers;
 use crate::{guard_io, stdio};
 
+/// How long requests that are already on their way get to arrive.
+const LEAVING_TIME: Duration = Duration::from_millis(250);
 /// How long finished replies get to reach their clients on closing.
 const FLUSH_TIME: Duration = Duration::from_secs(2);
 
@@ -62,8 +65,7 @@ pub struct Server {
     pub workers: Arc<Workers>,
     transport: Transport,
     runtime: Handle,
-    /// Tells the transport to end; it has ended when all receivers are gone.
-    closing: watch::Sender<()>,
+    phase: watch::Sender<Phase>,
 }
 
 impl Server {
@@ -92,18 +94,18 @@ impl Server {
             Engine::new(protocol, Guard::new(guard, transport.kind(), services.clone(), io)?, services)
         };
         let engine = assemble().inspect_err(|_| workers.close())?;
-        Ok(Self { engine, workers, transport, runtime: handle, closing: watch::Sender::new(()) })
+        Ok(Self { engine, workers, transport, runtime: handle, phase: watch::Sender::new(Phase::Serving) })
     }
 
     /// Starts the transport, and returns the port if it listens on one.
     pub fn start(&self) -> Result<Option<u16>, String> {
         let _context = self.runtime.enter();
-        let (workers, closing) = (self.workers.clone(), self.closing.subscribe());
+        let (workers, phases) = (self.workers.clone(), Phases(self.phase.subscribe()));
         match &self.transport {
             Transport::Http(settings) | Transport::Sse(settings) => {
-                listener::start(settings, self.engine.clone(), workers, closing).map(Some)
+                listener::start(settings, self.engine.clone(), workers, phases).map(Some)
             }
-            Transport::Stdio => stdio::start(&self.engine, workers, closing).map(|()| None),
+            Transport::Stdio => stdio::start(&self.engine, workers, phases).map(|()| None),
             Transport::Container => Ok(None),
         }
     }
@@ -115,10 +117,14 @@ impl Server {
 
     /// Takes no more requests, and waits up to `grace` for running calls. Tells whether they all ended.
     pub fn drain(&self, grace: Duration) -> bool {
-        self.closing.send_replace(());
         let drained = self.workers.block_on(async {
+            if matches!(self.transport, Transport::Http(_) | Transport::Sse(_)) {
+                self.phase.send_replace(Phase::Leaving);
+                drop(timeout(LEAVING_TIME, self.phase.closed()).await);
+            }
+            self.phase.send_replace(Phase::Closing);
             let drained = timeout(grace, self.engine.drain()).await.is_ok();
-            drop(timeout(FLUSH_TIME, self.closing.closed()).await);
+            drop(timeout(FLUSH_TIME, self.phase.closed()).await);
             drained
         });
         drained.unwrap_or(true)

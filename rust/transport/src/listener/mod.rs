@@ -14,7 +14,8 @@ use futures_util::FutureExt;
 use graft_engine::Engine;
 use graft_engine::exchange::{Mount, MountKind, RequestHead};
 use graft_engine::host::Host;
-use http::Request;
+use http::header::CONNECTION;
+use http::{HeaderValue, Request};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -22,7 +23,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
@@ -30,6 +31,7 @@ use self::body::{Received, Sent};
 use self::socket::Watched;
 use self::tls::TlsSettings;
 use crate::contain::contained;
+use crate::phase::{Phase, Phases};
 
 const MAX_HEAD_SIZE: usize = 64 << 10;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -56,12 +58,12 @@ struct Site {
     idle: Duration,
 }
 
-/// Binds and starts accepting, until `closing` changes. Each open connection holds a clone of it.
+/// Binds and starts accepting, until the server leaves.
 pub(crate) fn start(
     settings: &ListenerSettings,
     engine: Arc<Engine>,
     host: Arc<dyn Host>,
-    closing: watch::Receiver<()>,
+    phases: Phases,
 ) -> Result<u16, String> {
     let tls = settings.tls.as_ref().map(TlsSettings::acceptor).transpose()?;
     let (listener, address) = bind(settings).map_err(|error| {
@@ -74,7 +76,7 @@ pub(crate) fn start(
     let mount = Arc::new(Mount { endpoint: "/mcp".to_owned(), secure: tls.is_some(), kind });
     let site = Site { engine, host, mount, tls, idle: Duration::from_millis(settings.idle_millis) };
     let limit = settings.max_connections.min(socket::spare_descriptors());
-    tokio::spawn(accept(listener, Arc::new(site), limit, closing));
+    tokio::spawn(accept(listener, Arc::new(site), limit, phases));
     Ok(address.port())
 }
 
@@ -86,55 +88,57 @@ fn bind(settings: &ListenerSettings) -> std::io::Result<(TcpListener, SocketAddr
     // On Windows this option would let another process take the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
-    let listener = socket.listen(4096)?;
+    let listener = socket.listen(socket::BACKLOG)?;
     let address = listener.local_addr()?;
     Ok((listener, address))
 }
 
-async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut closing: watch::Receiver<()>) {
-    let slots = Arc::new(Semaphore::new(limit));
+async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases: Phases) {
+    let (slots, lent) = (Arc::new(Semaphore::new(limit)), phases.clone());
+    let take = |socket, peer| match slots.clone().try_acquire_owned() {
+        Ok(slot) => drop(tokio::spawn(site.clone().connect(socket, peer, lent.clone()).map(|()| drop(slot)))),
+        Err(_) => socket::turn_away(socket, limit),
+    };
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
-            _ = closing.changed() => return,
+            () = phases.reach(Phase::Leaving) => break,
         };
-        match (accepted, slots.clone().try_acquire_owned()) {
-            (Ok((socket, peer)), Ok(slot)) => {
-                let connection = site.clone().connect(socket, peer, closing.clone());
-                tokio::spawn(connection.map(|()| drop(slot)));
-            }
-            (Ok((socket, _)), Err(_)) => socket::turn_away(socket, limit),
-            (Err(error), _) => {
+        match accepted {
+            Ok((socket, peer)) => take(socket, peer),
+            Err(error) => {
                 // Most likely the process is out of descriptors, and trying again at once would spin.
                 tracing::warn!("Cannot accept a connection: {error}");
                 sleep(Duration::from_millis(500)).await;
             }
         }
     }
+    socket::close_listener(listener).into_iter().for_each(|(socket, peer)| take(socket, peer));
 }
 
 impl Site {
-    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, closing: watch::Receiver<()>) {
+    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, phases: Phases) {
         let peer = peer.ip().to_canonical().to_string().into();
         if socket.set_nodelay(true).is_err() {
             return;
         }
         let socket = Watched::new(socket, self.idle);
-        let Some(tls) = &self.tls else { return self.serve(socket, peer, closing).await };
+        let Some(tls) = &self.tls else { return self.serve(socket, peer, phases).await };
         // Boxed, so that plain connections do not carry room for TLS.
         Box::pin(async {
             if let Ok(Ok(socket)) = timeout(HANDSHAKE_TIME, tls.accept(socket)).await {
-                self.serve(socket, peer, closing).await;
+                self.serve(socket, peer, phases).await;
             }
         })
         .await;
     }
 
-    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, mut closing: watch::Receiver<()>)
+    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, mut phases: Phases)
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
-        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone())));
+        let watched = phases.clone();
+        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone(), &watched)));
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
@@ -146,13 +150,13 @@ impl Site {
             tokio::select! {
                 biased;
                 ended = connection.as_mut() => ended,
-                _ = closing.changed() => {
+                () = phases.reach(Phase::Closing) => {
                     connection.as_mut().graceful_shutdown();
                     return drop(connection.await);
                 }
             }
         };
-        drop(closing);
+        drop((phases, watched));
         if !ended.is_err_and(|error| error.is_timeout()) {
             // Closing on unread input resets the connection, and the client would never see why it was refused.
             let linger = async {
@@ -167,9 +171,14 @@ impl Site {
         &self,
         request: Request<Incoming>,
         peer: Arc<str>,
+        phases: &Phases,
     ) -> Result<http::Response<Sent>, Infallible> {
         let (http::request::Parts { method, uri, headers, .. }, body) = request.into_parts();
         let head = RequestHead { method, uri, headers, peer, mount: self.mount.clone() };
-        Ok(contained(self.engine.http(head, Received(body), &self.host)).await.map(Sent::from))
+        let mut response = contained(self.engine.http(head, Received(body), &self.host)).await;
+        if phases.has_reached(Phase::Leaving) {
+            response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        }
+        Ok(response.map(Sent::from))
     }
 }

@@ -1,13 +1,16 @@
 //! Keeps clients from holding sockets that the host needs.
 
 use std::io::{self, IoSlice, Read, Write};
+use std::net::SocketAddr;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
+
+pub(super) const BACKLOG: u32 = 4096;
 
 /// How many connections we may hold: half of the process's descriptors are left to the host.
 pub(super) fn spare_descriptors() -> usize {
@@ -30,6 +33,19 @@ pub(super) fn turn_away(socket: TcpStream, limit: usize) {
     // Unread input would turn the close into a reset.
     drop(socket.read(&mut [0; 8192]));
     drop(socket.write(response.as_bytes()));
+}
+
+/// Closes a listener, and returns the connections that were waiting on it. They would otherwise be reset, and a
+/// proxy that has sent its POST may not try another replica.
+pub(super) fn close_listener(listener: TcpListener) -> Vec<(TcpStream, SocketAddr)> {
+    let Ok(listener) = listener.into_std() else { return Vec::new() };
+    let waiting: Vec<_> = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize).collect();
+    drop(listener);
+    let adopt = |(socket, peer): (std::net::TcpStream, _)| {
+        socket.set_nonblocking(true).ok()?;
+        Some((TcpStream::from_std(socket).ok()?, peer))
+    };
+    waiting.into_iter().filter_map(adopt).collect()
 }
 
 /// A socket whose writes fail once its peer has taken nothing for too long.

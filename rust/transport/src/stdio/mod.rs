@@ -11,13 +11,14 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::stream::{BoxStream, StreamExt};
 use graft_engine::{Connection, Engine};
-use tokio::sync::{Semaphore, mpsc, watch};
+use tokio::sync::{Semaphore, mpsc};
 use tokio::time::timeout;
 
 use self::lines::{Line, Lines};
 pub use self::pipes::claim_standard_output;
 use self::pipes::{Input, read_input, write_output};
 use crate::contain::INTERNAL_ERROR;
+use crate::phase::{Phase, Phases};
 use crate::workers::{Work, Workers};
 
 /// A pipelining client is slowed to this many open requests, rather than refused by the engine's queue.
@@ -26,17 +27,13 @@ const OPEN_REQUESTS: usize = 64;
 const PACING_TIME: Duration = Duration::from_millis(250);
 const MESSAGES_PER_WRITE: usize = 64;
 
-/// Serves until input ends, output breaks or `closing` changes, and then asks the host to close the server.
-pub(crate) fn start(
-    engine: &Arc<Engine>,
-    workers: Arc<Workers>,
-    closing: watch::Receiver<()>,
-) -> Result<(), String> {
-    let (output, input) = write_output(closing.clone())
+/// Serves until input ends, output breaks or the server closes, and then asks the host to close the server.
+pub(crate) fn start(engine: &Arc<Engine>, workers: Arc<Workers>, phases: Phases) -> Result<(), String> {
+    let (output, input) = write_output(phases.clone())
         .and_then(|output| Ok((output, read_input()?)))
         .map_err(|error| format!("Cannot use standard input and output: {error}."))?;
     let (connection, messages) = engine.connect();
-    let reading = read(input, Lines::new(engine.body_limit()), connection, output.clone(), closing);
+    let reading = read(input, Lines::new(engine.body_limit()), connection, output.clone(), phases);
     tokio::spawn(reading);
     tokio::spawn(write(messages, output).map(move |()| workers.push(Work::Close)));
     Ok(())
@@ -47,7 +44,7 @@ async fn read(
     mut lines: Lines,
     connection: Connection,
     output: mpsc::Sender<Vec<u8>>,
-    mut closing: watch::Receiver<()>,
+    mut phases: Phases,
 ) {
     let open = Arc::new(Semaphore::new(OPEN_REQUESTS));
     let mut ended = false;
@@ -55,7 +52,7 @@ async fn read(
         let chunk = tokio::select! {
             chunk = input.chunks.recv() => chunk,
             () = output.closed() => break,
-            _ = closing.changed() => break,
+            () = phases.reach(Phase::Closing) => break,
         };
         ended = chunk.is_none();
         // The last line needs no line feed.

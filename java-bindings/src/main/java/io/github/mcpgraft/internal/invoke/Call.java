@@ -56,9 +56,6 @@ public interface Call {
   /** Keeps a value for the later steps of this call. */
   <T> void attach(Class<T> key, T value);
 
-  /** Makes this the reply, whatever the method goes on to return or throw. */
-  void settle(ReplyKind kind, Object json);
-
   /** Starts the reply afresh. The caller appends UTF-8 to the buffer. */
   Buffer reply(ReplyKind kind);
 

@@ -62,9 +62,7 @@ final class HookedProcedure implements Operation {
                   : "An around-call hook did not let the call proceed.");
         }
       } catch (Throwable failure) {
-        if (!call.isSettled()) {
-          procedure.fail(call, failure);
-        }
+        procedure.fail(call, failure);
       }
     }
 
@@ -97,10 +95,6 @@ final class HookedProcedure implements Operation {
     }
 
     private void finish(Object result) throws Throwable {
-      if (call.isSettled()) {
-        // Thrown so that hooks roll back what the method did after it should have unwound.
-        throw new IllegalStateException(name + " went on after it was told to unwind.");
-      }
       if (result instanceof CompletionStage) {
         pending = (CompletionStage<?>) result;
         return;

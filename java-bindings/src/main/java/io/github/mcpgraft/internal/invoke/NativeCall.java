@@ -31,7 +31,6 @@ final class NativeCall implements Call {
   private McpContext context;
   private Map<Class<?>, Object> attachments;
   private ReplyKind replyKind;
-  private volatile Runnable settledReply;
   private CompletionStage<?> awaited;
   private BiConsumer<Object, Throwable> nextStep;
 
@@ -81,9 +80,6 @@ final class NativeCall implements Call {
     if (awaited != null) {
       suspend();
       return null;
-    }
-    if (isSettled()) {
-      settledReply.run();
     }
     if (replyKind == null) {
       throw new IllegalStateException("The operation ended with no reply.");
@@ -135,10 +131,6 @@ final class NativeCall implements Call {
 
   void discardReply() {
     replyKind = null;
-  }
-
-  boolean isSettled() {
-    return settledReply != null;
   }
 
   @Override
@@ -203,11 +195,6 @@ final class NativeCall implements Call {
       attachments = new HashMap<>();
     }
     attachments.put(key, value);
-  }
-
-  @Override
-  public void settle(ReplyKind kind, Object json) {
-    settledReply = () -> replyJson(kind, json);
   }
 
   @Override

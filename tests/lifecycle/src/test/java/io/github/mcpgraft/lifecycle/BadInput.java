@@ -13,7 +13,7 @@ enum BadInput {
   WRONG_TYPE(() -> Rpc.call(1, "sleep", "{\"millis\":\"five\"}"), 200, "millis must be a whole"),
   UNKNOWN_TOOL(() -> Rpc.call(1, "ecko", "{}"), 200, "-32602.*ecko"),
   HUGE(() -> Rpc.call(1, "echo", "{\"text\":\"" + times('x', 100 << 20) + "\"}"), 413, "limit"),
-  DEEP(() -> times('[', 100_000), 400, "(nest|deep)"),
+  DEEP_UNCLOSED(() -> times('[', 100_000), 400, "-32700"),
   DEEP_ARGUMENT(
       () -> Rpc.call(1, "echo", "{\"text\":" + times('[', 100_000) + times(']', 100_000) + "}"),
       0,
