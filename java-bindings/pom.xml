@@ -27,12 +27,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml</groupId>
-      <artifactId>classmate</artifactId>
-      <version>1.7.0</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.11.1</version>
@@ -230,10 +224,6 @@
                 <relocation>
                   <pattern>com.fasterxml.jackson.jr.</pattern>
                   <shadedPattern>io.github.mcpgraft.internal.shaded.jackson.jr.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.fasterxml.classmate.</pattern>
-                  <shadedPattern>io.github.mcpgraft.internal.shaded.classmate.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.objectweb.asm.</pattern>

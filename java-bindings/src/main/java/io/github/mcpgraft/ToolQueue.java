@@ -172,6 +172,7 @@ final class ToolQueue {
   private void build(Request tool, List<String> undescribed) {
     ToolBuilder builder = tool.builder;
     builder.rules.inputs.readOnly = "readOnly".equals(builder.effect);
+    builder.rules.result.readOnly = builder.rules.inputs.readOnly;
     builder.rules.inputs.writes = builder.effect != null && !builder.rules.inputs.readOnly;
     try {
       ToolProcedure procedure =
@@ -180,6 +181,7 @@ final class ToolQueue {
               : methodTool(tool);
       if (builder.rules.problems.isEmpty()) {
         procedure.define(builder.definition);
+        builder.exposed.outputs = procedure::outputs;
         boolean lambda = tool.method == null;
         builder.enrol(
             registration,

@@ -3,6 +3,7 @@ package io.github.mcpgraft;
 import io.github.mcpgraft.internal.expose.Values;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Conversion;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.Envelope;
@@ -39,7 +40,7 @@ public abstract class ValueSettings<B extends ValueSettings<B>> extends HostSett
     return self();
   }
 
-  /** Leaves out properties whose names do not give them away, such as {@code pass}. */
+  /** Leaves out properties whose names do not give them away. */
   public B hide(Class<?> type, String... properties) {
     for (String property : properties) {
       rulesOf(type, property).at(property).treatment.hidden = true;
@@ -165,7 +166,7 @@ public abstract class ValueSettings<B extends ValueSettings<B>> extends HostSett
   private void check(Map<Class<?>, Selection> selections, String opening) {
     for (Map.Entry<Class<?>, Selection> entry : selections.entrySet()) {
       values.outputCheck.paths(
-          values.types.resolve(entry.getKey()),
+          JavaType.of(entry.getKey()),
           entry.getValue(),
           opening + entry.getKey().getSimpleName(),
           registration::problem);

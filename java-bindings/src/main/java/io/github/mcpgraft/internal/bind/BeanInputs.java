@@ -1,11 +1,11 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.Input.BeanInput;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Bean;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 
 /** Decides which properties of each bean a caller may set, and keeps one model's table of beans. */
 final class BeanInputs {
-  private static final int LONGEST_SIGNATURE = 500;
 
   final List<Map<String, Object>> table = new ArrayList<>();
   final Parts parts;
@@ -37,21 +36,18 @@ final class BeanInputs {
   }
 
   /** The input for a bean, or for a map whose keys are named. */
-  Input of(ResolvedType type, Site site) {
+  Input of(JavaType type, Site site) {
     List<String> ignored = JsonRules.ignoredNames(site.annotations, "allowSetters");
     Object rule = site.rule.children.isEmpty() ? null : site.rule;
-    List<Object> key =
-        Arrays.asList(type.getSignature(), rule, site.open, site.updating, site.groups, ignored);
+    List<Object> key = Arrays.asList(type, rule, site.open, site.updating, site.groups, ignored);
     BeanInput bean = known.get(key);
     if (bean == null) {
       bean = begin(type, site, new Members());
       bean.index = table.size();
       known.put(key, bean);
-      Class<?> erased = type.getErasedType();
+      Class<?> erased = type.raw;
       String description =
-          type.isInstanceOf(Map.class)
-              ? null
-              : JsonRules.description(types.bean(erased).annotations);
+          type.is(Map.class) ? null : JsonRules.description(types.bean(erased).annotations);
       table.add(
           Json.object(
               "name",
@@ -68,20 +64,19 @@ final class BeanInputs {
   }
 
   /** A bean whose properties become the tool's own arguments. */
-  BeanReader flattened(ResolvedType type, Site site, Members arguments) {
+  BeanReader flattened(JavaType type, Site site, Members arguments) {
     BeanInput bean = begin(type, site, arguments);
     fill(bean, type, site);
     return bean.reader;
   }
 
-  private BeanInput begin(ResolvedType type, Site site, Members members) {
-    Class<?> erased = type.getErasedType();
+  private BeanInput begin(JavaType type, Site site, Members members) {
+    Class<?> erased = type.raw;
     BeanInput bean = new BeanInput(members);
-    if (type.isInstanceOf(Map.class)) {
-      boolean textKeys =
-          types.argument(type, Map.class, 0).getErasedType().isAssignableFrom(String.class);
+    if (type.is(Map.class)) {
+      boolean textKeys = type.argument(Map.class, 0).raw.isAssignableFrom(String.class);
       bean.reader.blank = textKeys ? Containers.factory(erased, String.class) : null;
-    } else if (type.getSignature().length() <= LONGEST_SIGNATURE) {
+    } else {
       bean.reader.creator = types.bean(erased).creator;
       if (bean.reader.creator != null && bean.reader.creator.getParameterCount() == 0) {
         bean.reader.blank = Accessor.creating(bean.reader.creator)::create;
@@ -98,25 +93,25 @@ final class BeanInputs {
     return bean;
   }
 
-  private void fill(BeanInput input, ResolvedType type, Site site) {
+  private void fill(BeanInput input, JavaType type, Site site) {
     List<Part> all =
-        type.isInstanceOf(Map.class)
+        type.is(Map.class)
             ? keys(input.members, type, site)
             : properties(input.members, type, site);
     input.reader.complete(all, input.members);
     input.complete = true;
   }
 
-  private List<Part> keys(Members members, ResolvedType type, Site site) {
+  private List<Part> keys(Members members, JavaType type, Site site) {
     List<Part> all = new ArrayList<>();
     for (Map.Entry<String, InputRule> key : site.rule.children.entrySet()) {
       InputRule rule = key.getValue();
-      ResolvedType held = types.items(type);
-      if (types.kind(held.getErasedType()) == Kind.ANY
+      JavaType held = type.items();
+      if (types.kind(held.raw) == Kind.ANY
           && rule.type == null
           && !rule.isSupplied()
           && rule.labels == null) {
-        held = types.resolve(implied(rule));
+        held = JavaType.of(implied(rule));
       }
       Part part = new Part();
       part.key = key.getKey();
@@ -133,8 +128,8 @@ final class BeanInputs {
     return rule.children.isEmpty() ? String.class : Map.class;
   }
 
-  private List<Part> properties(Members members, ResolvedType type, Site site) {
-    Bean bean = types.bean(type.getErasedType());
+  private List<Part> properties(Members members, JavaType type, Site site) {
+    Bean bean = types.bean(type.raw);
     List<String> ignored = JsonRules.ignoredNames(site.annotations, "allowSetters");
     Map<Property, InputRule> rules = rules(bean, site, ignored);
     List<Part> all = new ArrayList<>();

@@ -1,8 +1,8 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
@@ -22,7 +22,7 @@ public final class BeanSignature {
       throw new Misuse(
           type.getSimpleName() + " is not a bean. Use a class with a property for each answer.");
     }
-    ResolvedType resolved = binding.types.resolve(type);
+    JavaType resolved = JavaType.of(type);
     Site site = new Site(null, "answer", resolved, new Annotated(), null);
     site.open = true;
     site.groups = Collections.emptyList();

@@ -109,26 +109,26 @@ final class Constraints {
     } else if (name.equals("Email") && text) {
       type.put("format", "email");
     } else if (name.equals("Pattern") && text) {
-      String pattern = pattern(constraint);
-      if (pattern != null) {
-        type.putIfAbsent("pattern", pattern);
-      }
+      type.merge("pattern", pattern(constraint), (a, b) -> "(?=(?:" + a + ")\\z)(?:" + b + ")");
     }
   }
 
-  /** A constraint's pattern with its flags inline; null if the engine lacks one of them. */
+  /**
+   * A constraint's pattern with its flags inline. The engine refuses a flag that it cannot honour.
+   */
   private static String pattern(Annotation constraint) {
-    String pattern = (String) Annotated.attribute(constraint, "regexp");
+    List<String> inline =
+        Arrays.asList(
+            "CASE_INSENSITIVE", "MULTILINE", "DOTALL", "UNICODE_CASE", "COMMENTS", "UNIX_LINES");
+    StringBuilder flags = new StringBuilder();
     for (Object flag : (Object[]) Annotated.attribute(constraint, "flags")) {
-      int known =
-          Arrays.asList("CASE_INSENSITIVE", "MULTILINE", "DOTALL", "UNICODE_CASE")
-              .indexOf(flag.toString());
-      if (known < 0) {
-        return null;
+      // CANON_EQ has no inline form, and without it a pattern only matches less.
+      if (inline.contains(flag.toString())) {
+        flags.append("imsuxd".charAt(inline.indexOf(flag.toString())));
       }
-      pattern = "(?" + "imsu".charAt(known) + ")" + pattern;
     }
-    return pattern;
+    return (flags.length() == 0 ? "" : "(?" + flags + ")")
+        + Annotated.attribute(constraint, "regexp");
   }
 
   private static void size(Map<String, Object> type, String key, int size) {

@@ -1,9 +1,9 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.Lookup;
 import io.github.mcpgraft.internal.bind.BeanReader.Changes;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Lazy;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -13,7 +13,7 @@ final class Parameter {
   /** Null if it has none. */
   final String name;
 
-  final ResolvedType type;
+  final JavaType type;
   final Annotated annotations;
   final Part part = new Part();
 
@@ -34,7 +34,7 @@ final class Parameter {
   /** The host's validator, or null. */
   Consumer<Object> validator;
 
-  Parameter(String name, ResolvedType type, Annotated annotations) {
+  Parameter(String name, JavaType type, Annotated annotations) {
     this.name = name;
     this.type = type;
     this.annotations = annotations;
@@ -58,10 +58,10 @@ final class Parameter {
       return BeanReader.settle(given(values, in), null, in);
     }
     Object id = (idIsArgument ? values : ((Changes) given(values, in)).values)[idIndex];
-    Object entity = TypeInputs.present(stored.find(id), type.getErasedType().getSimpleName(), id);
+    Object entity = TypeInputs.present(stored.find(id), type.raw.getSimpleName(), id);
     // A field that was set on a proxy would never reach the entity.
     Function<Object, Object> behind = Lazy.entityBehind(entity.getClass());
-    return type.getErasedType().cast(behind == null ? entity : behind.apply(entity));
+    return type.raw.cast(behind == null ? entity : behind.apply(entity));
   }
 
   /** The value that the method gets. */

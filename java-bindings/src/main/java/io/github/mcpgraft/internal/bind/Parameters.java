@@ -1,15 +1,14 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.host.Controllers;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.ParameterSource;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
-import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,23 +80,20 @@ final class Parameters {
 
   private void add(int index) {
     Annotated annotations = method.annotations(index);
-    ResolvedType type = method.parameterTypes.get(index);
+    JavaType type = method.parameterTypes.get(index);
     String name = name(index, annotations);
     Parameter parameter = new Parameter(name, type, annotations);
     all.add(parameter);
     InputRule rule = unplaced.get(name);
-    if (rule == null && binding.fromCall.containsKey(type.getErasedType())) {
+    if (rule == null && binding.fromCall.containsKey(type.raw)) {
       parameter.part.fallback =
-          Parts.fromCall(
-              binding.fromCall.get(type.getErasedType()),
-              type.getErasedType(),
-              TypeModel.name(type));
+          Parts.fromCall(binding.fromCall.get(type.raw), type.raw, type.toString());
     } else if (rule == null || !rule.isSupplied()) {
-      Function<Call, Object> source = source(type.getErasedType(), annotations);
+      Function<Call, Object> source = source(type.raw, annotations);
       if (source != null) {
         parameter.part.fallback = in -> source.apply(in.call);
       } else {
-        parameter.paging = rules.paging.parameter(type.getErasedType(), annotations);
+        parameter.paging = rules.paging.parameter(type.raw, annotations);
       }
     }
     if (!parameter.isHidden()) {
@@ -175,12 +171,12 @@ final class Parameters {
     }
   }
 
-  private ResolvedType boundType(Parameter parameter, InputRule rule) {
-    return rule == null || rule.type == null ? parameter.type : binding.types.resolve(rule.type);
+  private JavaType boundType(Parameter parameter, InputRule rule) {
+    return rule == null || rule.type == null ? parameter.type : JavaType.of(rule.type);
   }
 
   private Kind kind(Parameter parameter) {
-    return binding.types.kind(parameter.type.getErasedType());
+    return binding.types.kind(parameter.type.raw);
   }
 
   /** Whether it is a bean or a map, or a list of beans, so that paths can start inside it. */
@@ -188,14 +184,12 @@ final class Parameters {
     Kind kind = kind(parameter);
     return kind == Kind.BEAN
         || kind == Kind.MAP
-        || (kind == Kind.LIST
-            && binding.types.kind(binding.types.items(parameter.type).getErasedType())
-                == Kind.BEAN);
+        || (kind == Kind.LIST && binding.types.kind(parameter.type.items().raw) == Kind.BEAN);
   }
 
   private boolean hasProperty(Parameter parameter, String name) {
     return kind(parameter) == Kind.BEAN
-        && binding.types.bean(parameter.type.getErasedType()).property(name) != null;
+        && binding.types.bean(parameter.type.raw).property(name) != null;
   }
 
   private Parameter updated() {
@@ -266,7 +260,7 @@ final class Parameters {
           "loadFirst names \""
               + id
               + "\", which is not an input. Name a parameter, or a property of "
-              + TypeModel.name(updated.type)
+              + updated.type
               + ", that callers send.");
     }
   }

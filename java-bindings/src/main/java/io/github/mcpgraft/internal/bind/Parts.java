@@ -103,7 +103,7 @@ final class Parts {
             annotations.values(
                 "JsonAlias.value", "SerializedName.alternate", "JSONField.alternateNames"));
     aliases.remove(name);
-    if (rule.clearable && site.type.isPrimitive()) {
+    if (rule.clearable && site.type.raw.isPrimitive()) {
       throw site.misuse("is a primitive, and cannot be cleared. Remove clearable().");
     }
     return Json.object(
@@ -148,7 +148,7 @@ final class Parts {
   }
 
   private static boolean isOptional(Site site) {
-    return site.type.getErasedType().getName().startsWith("java.util.Optional");
+    return site.type.raw.getName().startsWith("java.util.Optional");
   }
 
   private static boolean isNullable(Site site) {
@@ -182,10 +182,10 @@ final class Parts {
         annotations.says(
                 true, "JsonProperty.required", "ApiModelProperty.required", "Schema.required")
             || annotations.says("REQUIRED", "Schema.requiredMode");
-    return (part.position >= 0 && site.type.isPrimitive())
+    return (part.position >= 0 && site.type.raw.isPrimitive())
         || (stated && !rules.readOnly)
         || (site.parent.groups != null
-            && !site.type.isPrimitive()
+            && !site.type.raw.isPrimitive()
             && constraints(site).demandValue());
   }
 
@@ -193,7 +193,7 @@ final class Parts {
     if (site.parent != null && (part.position < 0 || site.updating)) {
       return;
     }
-    Class<?> type = site.type.getErasedType();
+    Class<?> type = site.type.raw;
     if (type.isPrimitive()) {
       throw site.misuse(
           "is optional, but leaving it out would have to mean 0 or false. Give it a default value, or make it required.");
@@ -207,7 +207,7 @@ final class Parts {
   }
 
   private static Reader supplied(Site site) {
-    Class<?> type = site.type.getErasedType();
+    Class<?> type = site.type.raw;
     if (site.rule.fixed) {
       Object given = site.rule.fixedValue;
       Object value = Literals.fit(given, type);

@@ -1,9 +1,9 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ public final class Signature {
   }
 
   /** The type of the parameter with this name, or null. */
-  public ResolvedType parameterType(String name) {
+  public JavaType parameterType(String name) {
     int index = names().indexOf(name);
     return index < 0 || index >= parameters.length ? null : parameters[index].type;
   }

@@ -1,9 +1,8 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
-import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.List;
 
 /** A parameter or property that is being described, with what it inherits from those around it. */
@@ -12,7 +11,7 @@ final class Site {
 
   final Site parent;
   final String name;
-  final ResolvedType type;
+  final JavaType type;
   final Annotated annotations;
   final InputRule rule;
 
@@ -31,7 +30,7 @@ final class Site {
   /** Where paths start, if that is inside this bean. */
   boolean pathsStartInside;
 
-  Site(Site parent, String name, ResolvedType type, Annotated annotations, InputRule rule) {
+  Site(Site parent, String name, JavaType type, Annotated annotations, InputRule rule) {
     this.parent = parent;
     this.name = name;
     this.type = type;
@@ -64,10 +63,7 @@ final class Site {
 
   /** As {@code parameter Order order > List<Line> lines > File scan}. */
   String chain() {
-    return (parent == null ? "parameter " : parent.chain() + " > ")
-        + TypeModel.name(type)
-        + " "
-        + name;
+    return (parent == null ? "parameter " : parent.chain() + " > ") + type + " " + name;
   }
 
   Misuse misuse(String fault) {

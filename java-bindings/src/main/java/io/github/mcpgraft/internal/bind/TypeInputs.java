@@ -1,11 +1,11 @@
 package io.github.mcpgraft.internal.bind;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Conversion;
 import io.github.mcpgraft.internal.model.DateStyle;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.TypeModel;
@@ -39,24 +39,23 @@ final class TypeInputs {
     return of(site.type, site, 0);
   }
 
-  private Input of(ResolvedType declared, Site site, int layer) {
-    Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(declared.getErasedType());
+  private Input of(JavaType declared, Site site, int layer) {
+    Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(declared.raw);
     Class<?> narrower = site.rule.type;
-    boolean holder = kind == Kind.LIST || declared.getErasedType() == Optional.class;
+    boolean holder = kind == Kind.LIST || declared.raw == Optional.class;
     if (site.rule.lookup != null && !holder) {
-      Input id = plain(types.resolve(narrower), site, layer);
-      String entity = declared.getErasedType().getSimpleName();
-      return new Input(
-          id.model, in -> found(site, id.reader.read(in), entity, declared.getErasedType()));
+      Input id = plain(JavaType.of(narrower), site, layer);
+      String entity = declared.raw.getSimpleName();
+      return new Input(id.model, in -> found(site, id.reader.read(in), entity, declared.raw));
     }
-    if (narrower == null || (holder && !declared.getErasedType().isAssignableFrom(narrower))) {
+    if (narrower == null || (holder && !declared.raw.isAssignableFrom(narrower))) {
       return plain(declared, site, layer);
     }
-    if (!Kind.boxed(declared.getErasedType()).isAssignableFrom(Kind.boxed(narrower))) {
+    if (!Kind.boxed(declared.raw).isAssignableFrom(Kind.boxed(narrower))) {
       throw site.misuse(
           "cannot hold a " + narrower.getSimpleName() + ". Give type(...) one of its subtypes.");
     }
-    return plain(types.resolve(narrower), site, layer);
+    return plain(JavaType.of(narrower), site, layer);
   }
 
   private static Object found(Site site, Object id, String entity, Class<?> type) throws Exception {
@@ -72,8 +71,8 @@ final class TypeInputs {
     return value;
   }
 
-  private Input plain(ResolvedType type, Site site, int layer) {
-    Class<?> erased = type.getErasedType();
+  private Input plain(JavaType type, Site site, int layer) {
+    Class<?> erased = type.raw;
     Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(erased);
     if (kind.isScalar() || kind == Kind.ANY) {
       if (!site.rule.children.isEmpty()) {
@@ -96,8 +95,8 @@ final class TypeInputs {
     }
   }
 
-  static RuntimeException unreadable(ResolvedType type, Site site, String reason) {
-    String name = type.getErasedType().getSimpleName();
+  static RuntimeException unreadable(JavaType type, Site site, String reason) {
+    String name = type.raw.getSimpleName();
     return site.misuse(
         "cannot come from a caller, since "
             + name
@@ -118,7 +117,7 @@ final class TypeInputs {
     Map<String, Object> model = kind.model();
     if (kind.isTemporal()) {
       if (!DateReader.makes(type)) {
-        throw unreadable(types.resolve(type), site, "is a date of the host's own");
+        throw unreadable(JavaType.of(type), site, "is a date of the host's own");
       }
       DateStyle style = DateStyle.in(site.annotations, types.zone());
       if (style.pattern != null) {
@@ -150,7 +149,7 @@ final class TypeInputs {
   }
 
   /** What is inside a container is made whole, never merged with what is stored. */
-  private Input inside(ResolvedType type, Site site, int layer) {
+  private Input inside(JavaType type, Site site, int layer) {
     boolean updating = site.updating;
     site.updating = false;
     try {
@@ -160,25 +159,25 @@ final class TypeInputs {
     }
   }
 
-  private Input list(ResolvedType type, Site site, int layer) {
-    ResolvedType itemType = types.items(type);
+  private Input list(JavaType type, Site site, int layer) {
+    JavaType itemType = type.items();
     Input items = inside(itemType, site, layer);
-    Reader reader = Containers.list(type.getErasedType(), itemType.getErasedType(), items.reader);
+    Reader reader = Containers.list(type.raw, itemType.raw, items.reader);
     if (reader == null) {
       throw unreadable(type, site, "has no constructor that takes nothing");
     }
     Map<String, Object> model = Kind.LIST.model();
     model.put("items", items.model);
-    if (type.isInstanceOf(Set.class)) {
+    if (type.is(Set.class)) {
       model.put("unique", true);
     }
     return new Input(model, reader);
   }
 
-  private Input map(ResolvedType type, Site site, int layer) {
-    ResolvedType keyType = types.argument(type, Map.class, 0);
-    Kind keyKind = types.kind(keyType.getErasedType());
-    Kind itemKind = types.kind(types.items(type).getErasedType());
+  private Input map(JavaType type, Site site, int layer) {
+    JavaType keyType = type.argument(Map.class, 0);
+    Kind keyKind = types.kind(keyType.raw);
+    Kind itemKind = types.kind(type.items().raw);
     boolean textKeys = keyKind == Kind.STRING || keyKind == Kind.ANY;
     if (textKeys
         && (itemKind == Kind.STRING || itemKind == Kind.ANY)
@@ -195,24 +194,24 @@ final class TypeInputs {
     if (keys == null || keys.bean != null || keys.model.containsKey("items")) {
       throw unreadable(keyType, site, "is a key that is not text");
     }
-    Supplier<Object> factory = Containers.factory(type.getErasedType(), keyType.getErasedType());
+    Supplier<Object> factory = Containers.factory(type.raw, keyType.raw);
     if (factory == null) {
       throw unreadable(type, site, "has no constructor that takes nothing");
     }
-    Input items = inside(types.items(type), site, layer);
+    Input items = inside(type.items(), site, layer);
     Map<String, Object> model = Kind.MAP.model();
     model.put("keys", keys.model);
     model.put("items", items.model);
     return new Input(model, Containers.map(factory, keys.reader, items.reader));
   }
 
-  private Input converted(ResolvedType type, Site site, int layer) {
-    Conversion conversion = types.conversion(type.getErasedType());
+  private Input converted(JavaType type, Site site, int layer) {
+    Conversion conversion = types.conversion(type.raw);
     if (conversion.in == null) {
       throw unreadable(type, site, "cannot be made from JSON");
     }
-    ResolvedType simplerType = types.simpler(type);
-    boolean holder = type.getErasedType() == Optional.class;
+    JavaType simplerType = types.simpler(type);
+    boolean holder = type.raw == Optional.class;
     Input simpler =
         holder || site.rule.type == null
             ? inside(simplerType, site, layer)
@@ -223,9 +222,7 @@ final class TypeInputs {
     String wanted =
         site.name
             + " is not a valid "
-            + (conversion.format != null
-                ? conversion.format
-                : type.getErasedType().getSimpleName());
+            + (conversion.format != null ? conversion.format : type.raw.getSimpleName());
     return new Input(
         simpler.model,
         in -> {
@@ -242,7 +239,7 @@ final class TypeInputs {
   }
 
   /** Whether a type is a list or an array. */
-  static boolean isList(ResolvedType type) {
-    return type.isArray() || type.isInstanceOf(Collection.class);
+  static boolean isList(JavaType type) {
+    return type.raw.isArray() || type.is(Collection.class);
   }
 }

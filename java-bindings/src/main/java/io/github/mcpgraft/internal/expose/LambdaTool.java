@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.expose;
 import io.github.mcpgraft.ToolHandler;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.Futures;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class LambdaTool extends ToolProcedure {
       throw new Misuse(
           "inputs, paging, row counts and preconditions shape a method. Put them in the schema or the handler.");
     }
-    results = resultsOf(rules.values.types.resolve(Object.class));
+    results = resultsOf(JavaType.of(Object.class));
     checkOutputs();
   }
 

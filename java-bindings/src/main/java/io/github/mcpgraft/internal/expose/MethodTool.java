@@ -1,6 +1,5 @@
 package io.github.mcpgraft.internal.expose;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.Precondition;
 import io.github.mcpgraft.ToolException;
@@ -9,10 +8,10 @@ import io.github.mcpgraft.internal.bind.Signature;
 import io.github.mcpgraft.internal.host.Controllers;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
-import io.github.mcpgraft.internal.model.TypeModel;
 import io.github.mcpgraft.internal.render.DeclaredResult;
 import io.github.mcpgraft.internal.render.Futures;
 import java.util.List;
@@ -30,24 +29,24 @@ public final class MethodTool extends ToolProcedure {
   /** What is wrong goes to the rules' problems, or is thrown as a {@link Misuse}. */
   public MethodTool(String name, HostMethod method, ToolRules rules) {
     super(name, rules);
-    TypeModel types = rules.values.types;
+
     signature = new Signature(rules.values.binding, method, rules.inputs, rules.problems::add);
     boolean view = Controllers.rendersView(method.owner, method.method);
-    results = resultsOf(view ? types.resolve(Map.class) : method.returnType);
+    results = resultsOf(view ? JavaType.of(Map.class) : method.returnType);
     checkAgainst(results.declared);
     if (rules.returnedArgument != null) {
       results = resultsOf(parameter(rules.returnedArgument));
     } else if (rules.rowCount != null) {
-      results = resultsOf(types.resolve(String.class));
+      results = resultsOf(JavaType.of(String.class));
     }
     checkOutputs();
     mayBeFuture =
-        kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType, types) != null;
+        kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
     remembers = rules.rowCount != null || rules.returnedArgument != null || signature.isPaged();
   }
 
-  private ResolvedType parameter(String name) {
-    ResolvedType type = signature.parameterType(name);
+  private JavaType parameter(String name) {
+    JavaType type = signature.parameterType(name);
     if (type == null) {
       throw new Misuse(
           "returnsArgument names \""
@@ -66,7 +65,7 @@ public final class MethodTool extends ToolProcedure {
 
   private void checkAgainst(DeclaredResult declared) {
     Kind kind = kindOf(declared.payload);
-    String returned = declared.isVoid ? "nothing" : TypeModel.name(declared.payload);
+    String returned = declared.isVoid ? "nothing" : declared.payload.toString();
     if (rules.rowCount != null && !kind.isNumber() && kind != Kind.BOOLEAN && kind != Kind.ANY) {
       rules.problems.add(
           "it returns " + returned + ", which is no row count. Remove expectRows(...) or its kin.");
@@ -103,17 +102,17 @@ public final class MethodTool extends ToolProcedure {
 
   /** A repository's entities hold every column, so the team has to choose among them. */
   public void checkRepository() {
-    ResolvedType row = results.declared.row;
+    JavaType row = results.declared.row;
     boolean hasColumns =
         kindOf(row) == Kind.BEAN || kindOf(row) == Kind.MAP || kindOf(row) == Kind.ANY;
     if (hasColumns
         && !rules.result.selection.isClosed()
-        && rules.values.plans.view(row.getErasedType()) == null) {
+        && rules.values.plans.view(row.raw) == null) {
       rules.problems.add(
           "a repository or mapper gives every column of "
-              + TypeModel.name(row)
+              + row
               + ". Choose those to show with outputs(...) or view("
-              + row.getErasedType().getSimpleName()
+              + row.raw.getSimpleName()
               + ".class, ...).");
     }
   }

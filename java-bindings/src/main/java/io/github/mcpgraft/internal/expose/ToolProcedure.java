@@ -1,10 +1,12 @@
 package io.github.mcpgraft.internal.expose;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Procedure;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.render.Results;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Map;
 
 /** What a method's tool and a lambda's have in common: their results and failures. */
@@ -21,7 +23,7 @@ public abstract class ToolProcedure implements Procedure {
     this.rules = rules;
   }
 
-  final Results resultsOf(ResolvedType returned) {
+  final Results resultsOf(JavaType returned) {
     Values values = rules.values;
     return new Results(
         values.plans, values.wrappers, values.registration.resultWriters, returned, rules.result);
@@ -30,16 +32,16 @@ public abstract class ToolProcedure implements Procedure {
   /** Holds the team's paths against the declared result. */
   final void checkOutputs() {
     Values values = rules.values;
-    ResolvedType row = results.declared.row;
-    if (!results.declared.isVoid && results.writerFor(row.getErasedType()) == null) {
+    JavaType row = results.declared.row;
+    if (!results.declared.isVoid && results.writerFor(row.raw) == null) {
       values.outputCheck.row(row, rules.result.selection, rules.problems::add);
       values.outputCheck.paths(row, rules.result.selection, "outputs", rules.problems::add);
       values.outputCheck.findSecrets(row, rules.result.selection);
     }
   }
 
-  final Kind kindOf(ResolvedType type) {
-    return rules.values.types.kind(type.getErasedType());
+  final Kind kindOf(JavaType type) {
+    return rules.values.types.kind(type.raw);
   }
 
   /** Adds the schemas to what the engine is told of the tool. */
@@ -47,6 +49,15 @@ public abstract class ToolProcedure implements Procedure {
     if (results.outputModel() != null) {
       definition.put("outputModel", results.outputModel());
     }
+  }
+
+  /** Every path that can come back. */
+  public final Collection<String> outputs() {
+    Class<?> row = results.declared.row.raw;
+    if (results.writerFor(row) != null) {
+      return Collections.singleton(row.getSimpleName());
+    }
+    return results.declared.isVoid ? Collections.emptyList() : results.paths();
   }
 
   @Override

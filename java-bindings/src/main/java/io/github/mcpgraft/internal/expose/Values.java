@@ -8,6 +8,7 @@ import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.HostObject;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.TypeModel;
 import io.github.mcpgraft.internal.render.Failures;
@@ -96,7 +97,7 @@ public final class Values {
               plans,
               wrappers,
               registration.resultWriters,
-              types.resolve(Object.class),
+              JavaType.of(Object.class),
               new ResultRules());
     }
     anyResults.reply(call, value, null, null);

@@ -5,10 +5,8 @@ import java.util.function.Function;
 
 /** How a class stands for another, simpler one. */
 public final class Conversion {
-  /** The simpler type, in terms of {@link #declaring}'s type variables. */
+  /** The simpler type, in terms of the class's type variables. */
   final Type simpler;
-
-  final Class<?> declaring;
 
   /** Gives the simpler value, or null for none. */
   public final Function<Object, Object> out;
@@ -21,17 +19,14 @@ public final class Conversion {
 
   /** A team's own converter. */
   public Conversion(Class<?> simpler, Function<Object, Object> out, Function<Object, Object> in) {
-    this(simpler, null, out, in, null);
+    this(simpler, out, in, null);
   }
 
   Conversion(
-      Type simpler,
-      Class<?> declaring,
-      Function<Object, Object> out,
-      Function<Object, Object> in,
-      String format) {
+      Type simpler, Function<Object, Object> out, Function<Object, Object> in, String format) {
+
     this.simpler = simpler;
-    this.declaring = declaring;
+
     this.out = out;
     this.in = in;
     this.format = format;

@@ -1,6 +1,5 @@
 package io.github.mcpgraft.internal.model;
 
-import io.github.mcpgraft.internal.Json;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -46,20 +45,9 @@ final class Conversions {
     if (type.getName().startsWith("org.joda.time.")) {
       return joda(type);
     }
-    if (Reflect.is(
-        type,
-        "com.fasterxml.jackson.databind.JsonNode",
-        "tools.jackson.databind.JsonNode",
-        "org.codehaus.jackson.JsonNode",
-        "com.google.gson.JsonElement",
-        "org.json.JSONObject",
-        "org.json.JSONArray",
-        "org.json.JSONObject$Null",
-        "cn.hutool.json.JSONNull",
-        "javax.json.JsonValue",
-        "jakarta.json.JsonValue")) {
-      // A tree prints as JSON. Read back as maps, its keys meet the rule for secrets.
-      return new Conversion(Object.class, tree -> Json.read(tree.toString()), null);
+    Conversion tree = JsonTrees.conversion(type);
+    if (tree != null) {
+      return tree;
     }
     Conversion holder = holder(type);
     return holder != null ? holder : platform(type);
@@ -96,7 +84,7 @@ final class Conversions {
 
   private static Conversion holding(
       Class<?> type, Function<Object, Object> out, Function<Object, Object> in) {
-    return new Conversion(type.getTypeParameters()[0], type, out, in, null);
+    return new Conversion(type.getTypeParameters()[0], out, in, null);
   }
 
   private static Conversion optional(Class<?> held, String getter, Function<Object, Object> in) {
@@ -168,8 +156,7 @@ final class Conversions {
 
   private static Conversion text(
       String format, Function<Object, Object> out, Function<String, Object> in) {
-    return new Conversion(
-        String.class, null, out, in == null ? null : v -> in.apply((String) v), format);
+    return new Conversion(String.class, out, in == null ? null : v -> in.apply((String) v), format);
   }
 
   private static String withoutLogin(Object address) {
@@ -211,8 +198,7 @@ final class Conversions {
         return new Conversion(OffsetDateTime.class, v -> OffsetDateTime.parse(v.toString()), in);
       default:
         String format = Names.separate(type.getSimpleName(), "-");
-        return new Conversion(
-            String.class, null, Object::toString, parse == null ? null : in, format);
+        return new Conversion(String.class, Object::toString, parse == null ? null : in, format);
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.mcpgraft.internal.model;
 
-import com.fasterxml.classmate.ResolvedType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
@@ -19,10 +18,10 @@ public final class HostMethod {
   public final Method method;
 
   /** The parameters' types, with generics resolved. */
-  public final List<ResolvedType> parameterTypes = new ArrayList<>();
+  public final List<JavaType> parameterTypes = new ArrayList<>();
 
   /** The return type, with generics resolved. */
-  public final ResolvedType returnType;
+  public final JavaType returnType;
 
   private final TypeModel types;
   private final List<Method> declarations = new ArrayList<>();
@@ -33,11 +32,11 @@ public final class HostMethod {
     this.target = target;
     this.owner = owner;
     this.method = method;
-    ResolvedType context = types.resolve(owner);
+    JavaType context = JavaType.of(owner);
     for (Type parameter : method.getGenericParameterTypes()) {
-      parameterTypes.add(types.resolve(context, method.getDeclaringClass(), parameter));
+      parameterTypes.add(context.member(parameter));
     }
-    returnType = types.resolve(context, method.getDeclaringClass(), method.getGenericReturnType());
+    returnType = context.member(method.getGenericReturnType());
     addDeclaration(method);
   }
 
@@ -53,8 +52,8 @@ public final class HostMethod {
   /** The parameters' classes. */
   public List<Class<?>> parameterClasses() {
     List<Class<?>> classes = new ArrayList<>();
-    for (ResolvedType type : parameterTypes) {
-      classes.add(type.getErasedType());
+    for (JavaType type : parameterTypes) {
+      classes.add(type.raw);
     }
     return classes;
   }

@@ -68,6 +68,11 @@ public final class Property {
     return getter != null ? getter.getReturnType() : field.getType();
   }
 
+  /** The type that it gives, in a bean of this type. */
+  public JavaType typeOut(JavaType owner) {
+    return owner.member(TypeModel.genericType(source()));
+  }
+
   /** Whether any JSON library's name for it is among these. */
   public boolean isAmong(Collection<String> names) {
     for (String other : names) {

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -79,26 +80,33 @@ public final class Reflect {
     return member;
   }
 
-  /** A public method, by its most general declaration and ready to call; null if there is none. */
+  /** A public method, ready to call; null if there is none. */
   public static Method method(Class<?> type, String name, Class<?>... parameters) {
-    Method found = null;
-    for (Class<?> candidate : supertypes(type)) {
-      if (found != null && !Modifier.isPublic(candidate.getModifiers())) {
-        continue;
-      }
-      try {
-        Method method = candidate.getMethod(name, parameters);
-        if (Modifier.isStatic(method.getModifiers())) {
-          return open(method);
-        }
-        found = method;
-      } catch (NoSuchMethodException absent) {
-        if (candidate == type) {
-          return null;
-        }
+    Method method = find(type, name, parameters);
+    if (method == null || !isClosed(method.getDeclaringClass())) {
+      return method == null ? null : open(method);
+    }
+    for (Class<?> supertype : supertypes(type)) {
+      Method declaration = find(supertype, name, parameters);
+      if (declaration != null && !isClosed(declaration.getDeclaringClass())) {
+        return open(declaration);
       }
     }
-    return found == null ? null : open(found);
+    return null;
+  }
+
+  /** Whether a class's methods can be called only through its supertypes. */
+  private static boolean isClosed(Class<?> type) {
+    return Proxy.isProxyClass(type)
+        || (isPlatform(type) && !Modifier.isPublic(type.getModifiers()));
+  }
+
+  private static Method find(Class<?> type, String name, Class<?>[] parameters) {
+    try {
+      return type.getMethod(name, parameters);
+    } catch (NoSuchMethodException absent) {
+      return null;
+    }
   }
 
   /** Calls a public method that takes nothing. */

@@ -1,8 +1,6 @@
 package io.github.mcpgraft.internal.model;
 
-import com.fasterxml.classmate.ResolvedType;
-import com.fasterxml.classmate.TypeResolver;
-import com.fasterxml.classmate.types.ResolvedRecursiveType;
+import io.github.mcpgraft.internal.bridge.NativeNames;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -10,10 +8,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -23,6 +18,7 @@ import java.util.function.Function;
  * outlives its server.
  */
 public final class TypeModel {
+
   private static final String[] MACHINERY = {
     "java.lang.Throwable",
     "java.lang.AutoCloseable",
@@ -55,7 +51,7 @@ public final class TypeModel {
   final ClassFiles classFiles = new ClassFiles();
 
   private final Function<Class<?>, Class<?>> mixIns;
-  private final TypeResolver resolver = new TypeResolver();
+
   private final Map<Class<?>, Bean> beans = new ConcurrentHashMap<>();
   private final Map<Class<?>, Kind> kinds = new ConcurrentHashMap<>();
   private final Map<Class<?>, Conversion> conversions = new ConcurrentHashMap<>();
@@ -164,95 +160,32 @@ public final class TypeModel {
       return null;
     }
     Type value = genericType(member);
-    Executable creator = new Creators(this, bean(type)).fromValue(resolve(value).getErasedType());
+    Executable creator =
+        new Creators(this, bean(type)).fromValue(JavaType.of(type).member(value).raw);
     return new Conversion(
         value,
-        member.getDeclaringClass(),
-        Accessor.reading(member)::get,
+        NativeNames.isSecret(member.getName()) ? secret -> null : Accessor.reading(member)::get,
         creator == null ? null : simple -> Creators.create(creator, simple),
         null);
   }
 
-  /** A type on its own. */
-  public ResolvedType resolve(Type type) {
-    return resolver.resolve(type);
-  }
-
-  /** The type of a list of these. */
-  public ResolvedType listOf(ResolvedType items) {
-    return resolver.resolve(List.class, items);
-  }
-
-  /** A type that a supertype of {@code owner} declares, with its variables filled in. */
-  public ResolvedType resolve(ResolvedType owner, Class<?> declaring, Type type) {
-    ResolvedType context = type instanceof Class ? null : owner.findSupertype(declaring);
-    return context == null
-        ? resolve(type)
-        : whole(resolver.resolve(context.getTypeBindings(), type));
-  }
-
-  /** Inside {@code User extends Base<User>}, the inner {@code User} is only a reference. */
-  private ResolvedType whole(ResolvedType type) {
-    return type instanceof ResolvedRecursiveType ? resolve(type.getErasedType()) : type;
-  }
-
-  /** A type argument of one of a type's supertypes; {@code Object} if it is raw. */
-  public ResolvedType argument(ResolvedType type, Class<?> supertype, int index) {
-    List<ResolvedType> arguments = type.typeParametersFor(supertype);
-    return arguments == null || arguments.size() <= index
-        ? resolve(Object.class)
-        : whole(arguments.get(index));
-  }
-
-  /** The type of a list's or array's items, or of a map's values. */
-  public ResolvedType items(ResolvedType type) {
-    if (type.isArray()) {
-      return whole(type.getArrayElementType());
-    }
-    if (type.isInstanceOf(Map.class)) {
-      return argument(type, Map.class, 1);
-    }
-    return argument(
-        type, type.isInstanceOf(Collection.class) ? Collection.class : Iterable.class, 0);
-  }
-
   /** The type that a {@code CONVERTED} one stands for. */
-  public ResolvedType simpler(ResolvedType type) {
-    Conversion conversion = conversion(type.getErasedType());
-    return resolve(type, conversion.declaring, conversion.simpler);
-  }
-
-  /** The type that a property gives. */
-  public ResolvedType typeOut(ResolvedType owner, Property property) {
-    return resolve(owner, property.source().getDeclaringClass(), genericType(property.source()));
+  public JavaType simpler(JavaType type) {
+    return type.member(conversion(type.raw).simpler);
   }
 
   /** The type that a property takes. */
-  public ResolvedType typeIn(ResolvedType owner, Property property) {
-    Executable taker =
-        property.position >= 0 ? bean(owner.getErasedType()).creator : property.setter;
-    if (taker == null) {
-      return resolve(owner, property.field.getDeclaringClass(), property.field.getGenericType());
-    }
-    Type type = taker.getGenericParameterTypes()[Math.max(property.position, 0)];
-    return resolve(owner, taker.getDeclaringClass(), type);
+  public JavaType typeIn(JavaType owner, Property property) {
+    Executable taker = property.position >= 0 ? bean(owner.raw).creator : property.setter;
+    return owner.member(
+        taker == null
+            ? property.field.getGenericType()
+            : taker.getGenericParameterTypes()[Math.max(property.position, 0)]);
   }
 
-  private static Type genericType(Member member) {
+  static Type genericType(Member member) {
     return member instanceof Method
         ? ((Method) member).getGenericReturnType()
         : ((Field) member).getGenericType();
-  }
-
-  /** A type as source code would write it, without packages. */
-  public static String name(ResolvedType type) {
-    List<String> arguments = new ArrayList<>();
-    if (!type.isArray() && !(type instanceof ResolvedRecursiveType)) {
-      for (ResolvedType argument : type.getTypeParameters()) {
-        arguments.add(name(argument));
-      }
-    }
-    String name = type.getErasedType().getSimpleName();
-    return arguments.isEmpty() ? name : name + "<" + String.join(", ", arguments) + ">";
   }
 }

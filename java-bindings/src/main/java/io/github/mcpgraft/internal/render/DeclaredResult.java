@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
@@ -11,23 +11,23 @@ public final class DeclaredResult {
   private static final int MOST_LAYERS = 16;
 
   /** What is rendered: one value, or a list of rows. */
-  public final ResolvedType payload;
+  public final JavaType payload;
 
   /** One row of the payload. */
-  public final ResolvedType row;
+  public final JavaType row;
 
   /** Whether the method gives nothing. */
   public final boolean isVoid;
 
-  DeclaredResult(ResolvedType returned, Class<?> rows, TypeModel types, Wrappers wrappers) {
-    ResolvedType awaited = Futures.awaited(returned, types);
-    ResolvedType inner = awaited == null ? returned : awaited;
+  DeclaredResult(JavaType returned, Class<?> rows, TypeModel types, Wrappers wrappers) {
+    JavaType awaited = Futures.awaited(returned);
+    JavaType inner = awaited == null ? returned : awaited;
     for (int layer = 0; layer < MOST_LAYERS; layer++) {
-      Wrapper wrapper = wrappers.of(inner.getErasedType());
-      ResolvedType next = wrapper == null ? null : wrapper.payload(inner, types);
+      Wrapper wrapper = wrappers.of(inner.raw);
+      JavaType next = wrapper == null ? null : wrapper.payload(inner, types);
       inner = next == null ? inner : next;
     }
-    Class<?> erased = inner.getErasedType();
+    Class<?> erased = inner.raw;
     isVoid = erased == void.class || erased == Void.class;
     Kind kind = types.kind(erased);
     boolean maybeEnvelope = kind == Kind.BEAN || (kind == Kind.MAP && !Reflect.isPlatform(erased));
@@ -43,21 +43,21 @@ public final class DeclaredResult {
               + ".class).");
     }
     if (rows != null && kind != Kind.ANY) {
-      inner = kind == Kind.LIST ? types.listOf(types.resolve(rows)) : types.resolve(rows);
+      inner = kind == Kind.LIST ? JavaType.of(rows).list() : JavaType.of(rows);
     }
     payload = inner;
-    row = rows != null ? types.resolve(rows) : element(inner, types);
+    row = rows != null ? JavaType.of(rows) : element(inner, types);
   }
 
   /** The type inside any lists and conversions. */
-  static ResolvedType element(ResolvedType type, TypeModel types) {
-    ResolvedType inner = type;
+  static JavaType element(JavaType type, TypeModel types) {
+    JavaType inner = type;
     for (int layer = 0; layer < MOST_LAYERS; layer++) {
-      Kind kind = types.kind(inner.getErasedType());
+      Kind kind = types.kind(inner.raw);
       if (kind != Kind.LIST && kind != Kind.CONVERTED) {
         break;
       }
-      inner = kind == Kind.LIST ? types.items(inner) : types.simpler(inner);
+      inner = kind == Kind.LIST ? inner.items() : types.simpler(inner);
     }
     return inner;
   }

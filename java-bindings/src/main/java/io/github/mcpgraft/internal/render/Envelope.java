@@ -1,9 +1,9 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Bean;
 import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
@@ -161,11 +161,11 @@ public final class Envelope implements Wrapper {
   }
 
   @Override
-  public ResolvedType payload(ResolvedType declared, TypeModel types) {
-    if (declared.isInstanceOf(Map.class)) {
-      return types.resolve(total == null ? Object.class : List.class);
+  public JavaType payload(JavaType declared, TypeModel types) {
+    if (declared.is(Map.class)) {
+      return JavaType.of(total == null ? Object.class : List.class);
     }
-    return data == null ? null : types.typeOut(declared, types.bean(type).property(data));
+    return data == null ? null : types.bean(type).property(data).typeOut(declared);
   }
 
   /** A success that is not opened further. */

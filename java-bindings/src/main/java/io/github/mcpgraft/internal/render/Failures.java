@@ -90,28 +90,33 @@ public final class Failures {
     return "The server's log has the details under reference " + reference + ".";
   }
 
-  /** The failure and its causes, without the wrappers that only carry it. */
+  /** The failure and its causes, from the first that does more than carry another. */
   private static List<Throwable> causes(Throwable thrown) {
     List<Throwable> causes = new ArrayList<>();
-    Throwable next = thrown;
-    for (int i = 0; next != null && i < MOST_CAUSES; i++, next = next.getCause()) {
-      boolean carrier =
-          next instanceof InvocationTargetException
-              || next instanceof UndeclaredThrowableException
-              || next instanceof ExecutionException
-              || next instanceof CompletionException;
-      if (!carrier || next.getCause() == null) {
-        causes.add(next);
-      }
+    for (Throwable next = thrown;
+        next != null && causes.size() < MOST_CAUSES;
+        next = next.getCause()) {
+      causes.add(next);
+    }
+    while (causes.size() > 1 && onlyCarries(causes.get(0))) {
+      causes.remove(0);
     }
     return causes;
   }
 
+  private static boolean onlyCarries(Throwable failure) {
+    return failure instanceof InvocationTargetException
+        || failure instanceof UndeclaredThrowableException
+        || failure instanceof ExecutionException
+        || failure instanceof CompletionException
+        || (failure.getClass() == RuntimeException.class
+            && failure.getCause().toString().equals(failure.getMessage()));
+  }
+
   private String shown(List<Throwable> causes) {
-    if (!causes.isEmpty()
-        && causes.get(0) instanceof ToolException
-        && hasText(causes.get(0).getMessage())) {
-      return causes.get(0).getMessage();
+    String message = causes.get(0).getMessage();
+    if (causes.get(0) instanceof ToolException && hasText(message)) {
+      return message;
     }
     for (Throwable cause : causes) {
       String known = known(cause);
@@ -119,15 +124,12 @@ public final class Failures {
         return known;
       }
     }
-    String message = null;
     for (Throwable cause : causes) {
       if (Reflect.is(cause.getClass(), INTERNAL)) {
         return null;
       }
-      // new RuntimeException(cause) takes the cause's class and message for its own.
-      if (cause == causes.get(0) || cause.toString().equals(message)) {
-        message = cause.getMessage();
-      }
+      // An exception made from a cause alone takes that one's class and message for its own.
+      message = cause.toString().equals(message) ? cause.getMessage() : message;
     }
     return hasText(message) && !revealsInternals(message) ? tidy(message) : null;
   }
@@ -142,7 +144,7 @@ public final class Failures {
         }
       }
     }
-    if (Reflect.is(cause.getClass(), NOT_FOUND)) {
+    if (isNotFound(cause)) {
       return "Not found: no record matches these arguments.";
     }
     if (Reflect.is(
@@ -155,6 +157,10 @@ public final class Failures {
           : tidy(Validation.describe("", violations));
     }
     return null;
+  }
+
+  static boolean isNotFound(Throwable failure) {
+    return Reflect.is(failure.getClass(), NOT_FOUND);
   }
 
   private static boolean hasText(String message) {

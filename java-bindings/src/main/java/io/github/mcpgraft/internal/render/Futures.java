@@ -1,8 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
-import io.github.mcpgraft.internal.model.TypeModel;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.Callable;
@@ -28,9 +27,9 @@ public final class Futures {
   private Futures() {}
 
   /** The type that a future gives, or null if this is no future. */
-  public static ResolvedType awaited(ResolvedType type, TypeModel types) {
-    Class<?> later = Reflect.supertype(type.getErasedType(), LATER);
-    return later == null ? null : types.argument(type, later, 0);
+  public static JavaType awaited(JavaType type) {
+    Class<?> later = Reflect.supertype(type.raw, LATER);
+    return later == null ? null : type.argument(later, 0);
   }
 
   /** A stage for a future that can call back; the value of one that cannot; else the result. */

@@ -1,13 +1,14 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.model.Bean;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -17,11 +18,9 @@ import java.util.function.Consumer;
 
 /** Holds a team's paths against the declared types, and finds the secrets that those can reach. */
 public final class OutputCheck {
-  private static final int LONGEST_SIGNATURE = 500;
-
   private final Plans plans;
   private final TypeModel types;
-  private final Set<String> visited = new HashSet<>();
+  private final Set<List<Object>> visited = new HashSet<>();
   private final Set<String> withheld = new TreeSet<>();
 
   /** A check over one server's plans. */
@@ -31,35 +30,34 @@ public final class OutputCheck {
   }
 
   /** Reports each path that names no property, or one that cannot be shown. */
-  public void paths(
-      ResolvedType type, Selection selection, String verb, Consumer<String> problems) {
+  public void paths(JavaType type, Selection selection, String verb, Consumer<String> problems) {
     paths(type, selection, verb + " names \"", "", problems);
   }
 
   private void paths(
-      ResolvedType declared,
+      JavaType declared,
       Selection selection,
       String opening,
       String path,
       Consumer<String> problems) {
-    ResolvedType type = DeclaredResult.element(declared, types);
-    Kind kind = types.kind(type.getErasedType());
+    JavaType type = DeclaredResult.element(declared, types);
+    Kind kind = types.kind(type.raw);
     for (Selection node : selection.children.values()) {
       String here = opening + path + node.name + "\", but ";
       if (kind == Kind.MAP) {
-        paths(types.items(type), node, opening, path + node.name + ".", problems);
+        paths(type.items(), node, opening, path + node.name + ".", problems);
       } else if (kind == Kind.BEAN) {
-        Bean bean = types.bean(type.getErasedType());
+        Bean bean = types.bean(type.raw);
         Property property = find(bean, node.name);
         String fault =
             property == null ? bean.lacks(node.name) : fault(type, property, selection, node, path);
         if (fault != null) {
           problems.accept(here + fault);
         } else {
-          paths(types.typeOut(type, property), node, opening, path + node.name + ".", problems);
+          paths(property.typeOut(type), node, opening, path + node.name + ".", problems);
         }
       } else if (kind != Kind.ANY) {
-        problems.accept(here + TypeModel.name(type) + " has no properties. Remove the path.");
+        problems.accept(here + type + " has no properties. Remove the path.");
       }
     }
   }
@@ -77,22 +75,22 @@ public final class OutputCheck {
   }
 
   private String fault(
-      ResolvedType owner, Property property, Selection selection, Selection node, String path) {
-    String member = owner.getErasedType().getSimpleName() + "." + property.javaName;
-    ResolvedType held = DeclaredResult.element(types.typeOut(owner, property), types);
-    Kind kind = types.kind(held.getErasedType());
+      JavaType owner, Property property, Selection selection, Selection node, String path) {
+    String member = owner.raw.getSimpleName() + "." + property.javaName;
+    JavaType held = DeclaredResult.element(property.typeOut(owner), types);
+    Kind kind = types.kind(held.raw);
     if ((node.treatment.masked || node.treatment.labels != null)
         && !kind.isScalar()
         && kind != Kind.ANY) {
       return member
           + " is a "
-          + TypeModel.name(held)
+          + held
           + ", and masks and labels fit single values. Name one of its properties.";
     }
     if (!node.named && !node.treatment.revealed) {
       return null;
     }
-    Plans.Omission omission = plans.omission(owner.getErasedType(), property, selection);
+    Plans.Omission omission = plans.omission(owner.raw, property, selection);
     String reveal = "reveal(\"" + path + node.name + "\") or mask(...) to show it.";
     if (omission == Plans.Omission.IGNORED) {
       return "the host's annotations keep " + member + " out of JSON. Remove the path.";
@@ -106,17 +104,14 @@ public final class OutputCheck {
     return kind == Kind.OPAQUE ? member + " is a " + opaque(held) : null;
   }
 
-  private static String opaque(ResolvedType type) {
-    String name = type.getErasedType().getSimpleName();
-    return TypeModel.name(type)
-        + ", which cannot be shown as JSON. Add converter("
-        + name
-        + ".class, ...).";
+  private static String opaque(JavaType type) {
+    String name = type.raw.getSimpleName();
+    return type + ", which cannot be shown as JSON. Add converter(" + name + ".class, ...).";
   }
 
   /** Reports a row of which nothing could be shown. */
-  public void row(ResolvedType row, Selection selection, Consumer<String> problems) {
-    Plan plan = plans.plan(row.getErasedType(), plans.rootSlot(selection).selection);
+  public void row(JavaType row, Selection selection, Consumer<String> problems) {
+    Plan plan = plans.plan(row.raw, plans.rootSlot(selection).selection);
     if (plan.kind == Kind.OPAQUE) {
       problems.accept("it returns " + opaque(row));
     } else if (plan.kind == Kind.BEAN && !plan.selection.closed) {
@@ -130,7 +125,7 @@ public final class OutputCheck {
       if (!fields.isEmpty()) {
         problems.accept(
             "it returns "
-                + TypeModel.name(row)
+                + row
                 + ", which has no getters. Name the fields to show with outputs(...): "
                 + Names.list(fields)
                 + ".");
@@ -139,31 +134,26 @@ public final class OutputCheck {
   }
 
   /** Notes the secrets that a result of this type can reach. */
-  public void findSecrets(ResolvedType row, Selection root) {
-    Deque<ResolvedType> pending = new ArrayDeque<>();
+  public void findSecrets(JavaType row, Selection root) {
+    Deque<JavaType> pending = new ArrayDeque<>();
     Deque<Selection> selections = new ArrayDeque<>();
     pending.add(row);
     selections.add(plans.rootSlot(root).selection);
     while (!pending.isEmpty()) {
-      ResolvedType type = DeclaredResult.element(pending.remove(), types);
+      JavaType type = DeclaredResult.element(pending.remove(), types);
       Selection selection = selections.remove();
-      Kind kind = types.kind(type.getErasedType());
-      if (kind != Kind.BEAN && kind != Kind.MAP) {
-        continue;
-      }
-      String signature = type.getSignature();
-      if (signature.length() > LONGEST_SIGNATURE
-          || !visited.add(signature + System.identityHashCode(selection))) {
+      Kind kind = types.kind(type.raw);
+      if ((kind != Kind.BEAN && kind != Kind.MAP) || !visited.add(Arrays.asList(type, selection))) {
         continue;
       }
       if (kind == Kind.MAP) {
-        pending.add(types.items(type));
+        pending.add(type.items());
         selections.add(plans.rootSlot(null).selection);
         continue;
       }
-      Plan plan = plans.plan(type.getErasedType(), selection);
+      Plan plan = plans.plan(type.raw, selection);
       for (Slot slot : plan.slots) {
-        pending.add(types.typeOut(type, slot.property));
+        pending.add(slot.property.typeOut(type));
         selections.add(slot.selection);
       }
       for (Property property : types.bean(plan.type).properties) {

@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.TypeModel;
@@ -30,7 +30,7 @@ final class OutputModel {
     this.plans = plans;
     types = plans.types;
     Described payload =
-        describe(result.isVoid ? types.resolve(Object.class) : result.payload, root, 0);
+        describe(result.isVoid ? JavaType.of(Object.class) : result.payload, root, 0);
     Object kind = payload.model.get("kind");
     member = kind.equals("bean") ? null : kind.equals("list") ? "items" : "result";
     shape = payload.shape;
@@ -43,20 +43,20 @@ final class OutputModel {
     model = Json.object("properties", properties, "beans", beans);
   }
 
-  private Described describe(ResolvedType type, Slot slot, int depth) {
-    Kind kind = depth > DEEPEST ? Kind.ANY : types.kind(type.getErasedType());
+  private Described describe(JavaType type, Slot slot, int depth) {
+    Kind kind = depth > DEEPEST ? Kind.ANY : types.kind(type.raw);
     if (kind == Kind.CONVERTED) {
       return describe(types.simpler(type), slot, depth + 1);
     }
     if (kind == Kind.BEAN) {
-      return bean(type, plans.plan(type.getErasedType(), slot.selection), depth);
+      return bean(type, plans.plan(type.raw, slot.selection), depth);
     }
     if (kind == Kind.LIST || kind == Kind.MAP) {
       // What is said of a map's keys decides how its values are written.
       boolean uniform = kind == Kind.LIST || (slot.selection.isBlank() && plans.rules.isEmpty());
       Slot inner = kind == Kind.LIST ? slot : plans.rootSlot(null);
       Described items =
-          describe(uniform ? types.items(type) : types.resolve(Object.class), inner, depth + 1);
+          describe(uniform ? type.items() : JavaType.of(Object.class), inner, depth + 1);
       Described container =
           new Described(kind.model(), kind == Kind.LIST ? Shape.Form.ARRAY : Shape.Form.OBJECT);
       container.model.put("items", items.model);
@@ -70,7 +70,7 @@ final class OutputModel {
       return new Described(Kind.STRING.model(), Shape.Form.STRING);
     }
     return new Described(
-        kind == Kind.ENUM ? types.choices(type.getErasedType()).model() : kind.model(), form(kind));
+        kind == Kind.ENUM ? types.choices(type.raw).model() : kind.model(), form(kind));
   }
 
   private static Shape.Form form(Kind kind) {
@@ -89,8 +89,8 @@ final class OutputModel {
     }
   }
 
-  private Described bean(ResolvedType type, Plan plan, int depth) {
-    List<Object> key = Arrays.asList(type.getSignature(), plan.selection);
+  private Described bean(JavaType type, Plan plan, int depth) {
+    List<Object> key = Arrays.asList(type, plan.selection);
     if (described.containsKey(key)) {
       return described.get(key);
     }
@@ -100,8 +100,8 @@ final class OutputModel {
     List<Object> properties = new ArrayList<>();
     beans.add(Json.object("name", plan.type.getSimpleName(), "properties", properties));
     for (Slot slot : plan.slots) {
-      ResolvedType held = types.typeOut(type, slot.property);
-      if (types.kind(held.getErasedType()) != Kind.OPAQUE) {
+      JavaType held = slot.property.typeOut(type);
+      if (types.kind(held.raw) != Kind.OPAQUE) {
         Described property = describe(held, slot, depth + 1);
         bean.shape.properties.put(slot.name, property.shape);
         properties.add(

@@ -79,7 +79,7 @@ final class Renderer {
     if (plan.kind == Kind.OPAQUE
         || plan.kind == Kind.ANY
         || (hasProperties && slot.treatment.masked)
-        || !enter(value)) {
+        || !enter(value, hasProperties && slot.selection.closed)) {
       return false;
     }
     boolean written = true;
@@ -148,8 +148,9 @@ final class Renderer {
     return false;
   }
 
-  private boolean enter(Object value) {
-    if (isAncestor(value)) {
+  /** A path that an allow-list spells out has an end, so it may go round a cycle. */
+  private boolean enter(Object value, boolean spelledOut) {
+    if (!spelledOut && isAncestor(value)) {
       return false;
     }
     if (depth == ancestors.length) {

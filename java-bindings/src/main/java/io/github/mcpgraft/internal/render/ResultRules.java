@@ -8,6 +8,9 @@ public final class ResultRules {
   /** The class of a row, where the method does not declare it; or null. */
   public Class<?> rows;
 
+  /** The tool is declared to change nothing. */
+  public boolean readOnly;
+
   /** Whether the result is sent as structured content. */
   public boolean structured;
 }

@@ -1,13 +1,16 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.bind.PageRequest;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Lazy;
+import io.github.mcpgraft.internal.model.Reflect;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -25,6 +28,7 @@ public final class Results {
   private final Plans plans;
   private final Wrappers wrappers;
   private final Map<Class<?>, BiConsumer<Call, Object>> writers;
+  private final boolean looksUp;
   private final Slot root;
   private final OutputModel structured;
 
@@ -33,12 +37,13 @@ public final class Results {
       Plans plans,
       Wrappers wrappers,
       Map<Class<?>, BiConsumer<Call, Object>> writers,
-      ResolvedType returned,
+      JavaType returned,
       ResultRules rules) {
     this.plans = plans;
     this.wrappers = wrappers;
     this.writers = writers;
     declared = new DeclaredResult(returned, rules.rows, plans.types, wrappers);
+    looksUp = rules.readOnly && declared.row.raw != Object.class;
     root = plans.rootSlot(rules.selection);
     structured = rules.structured ? new OutputModel(plans, declared, root) : null;
   }
@@ -46,6 +51,11 @@ public final class Results {
   /** The engine's model of the structured result; null if there is none. */
   public Map<String, Object> outputModel() {
     return structured == null ? null : structured.model;
+  }
+
+  /** Every path that the declared type can show. */
+  public List<String> paths() {
+    return OutputPaths.of(plans, declared.row, root);
   }
 
   /** The writer that takes over for values of a class, or null. */
@@ -67,7 +77,7 @@ public final class Results {
   public void reply(Call call, Object result, PageRequest page, UnaryOperator<Object> judge) {
     Object value = result;
     Object opened = null;
-    String message = null;
+    Envelope.Outcome success = null;
     BaseStream<?, ?> stream = null;
     for (int layer = 0;
         layer < MOST_LAYERS && value != null && !(value instanceof String);
@@ -87,25 +97,21 @@ public final class Results {
                 && structured == null
                 && judge == null;
         value = whole ? outcome.everything : outcome.payload;
-        message = outcome.message;
+        success = outcome;
       }
     }
     try (BaseStream<?, ?> closing = stream) {
-      send(call, judge == null ? value : judge.apply(value), page, message);
+      send(call, judge == null ? value : judge.apply(value), page, success);
     }
   }
 
-  private void send(Call call, Object value, PageRequest page, String message) {
+  private void send(Call call, Object value, PageRequest page, Envelope.Outcome success) {
     try {
       BiConsumer<Call, Object> writer = value == null ? null : writerFor(value.getClass());
       if (writer != null) {
         writer.accept(call, value);
       } else if (value == null) {
-        String sentence =
-            declared.isVoid || message != null
-                ? "The call succeeded. It returns no value."
-                : "The call returned null: there is no such value.";
-        say(call, message == null ? sentence : sentence + " Message: " + Failures.tidy(message));
+        sayNothing(call, success);
       } else if (value instanceof String && structured == null) {
         text(call, (String) value);
       } else {
@@ -114,8 +120,27 @@ public final class Results {
     } catch (ToolException shown) {
       throw shown;
     } catch (Throwable failure) {
-      throw new Failures.Unsendable(failure);
+      // An entity's proxy finds out only now that its row does not exist.
+      boolean missing =
+          value != null
+              && Lazy.entityBehind(value.getClass()) != null
+              && Failures.isNotFound(failure);
+      throw missing ? Reflect.rethrow(failure) : new Failures.Unsendable(failure);
     }
+  }
+
+  /** An envelope with no payload tells of a success, unless the tool was to look something up. */
+  private void sayNothing(Call call, Envelope.Outcome success) {
+    boolean done = declared.isVoid || (success != null && !looksUp);
+    String sentence =
+        done
+            ? "The call succeeded. It returns no value."
+            : "The call returned null: there is no such value.";
+    say(
+        call,
+        done && success != null && success.message != null
+            ? sentence + " Message: " + Failures.tidy(success.message)
+            : sentence);
   }
 
   private Object paged(Object value, PageRequest asked) {

@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.TypeModel;
 
 /** A class that a result comes inside of. */
@@ -9,5 +9,5 @@ interface Wrapper {
   Object open(Object wrapper);
 
   /** The declared type of what is inside; null if that is the wrapper itself. */
-  ResolvedType payload(ResolvedType declared, TypeModel types);
+  JavaType payload(JavaType declared, TypeModel types);
 }

@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
-import com.fasterxml.classmate.ResolvedType;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
@@ -164,10 +164,9 @@ public final class Wrappers {
     }
 
     @Override
-    public ResolvedType payload(ResolvedType declared, TypeModel types) {
-      ResolvedType inner =
-          types.argument(declared, Reflect.supertype(declared.getErasedType(), classNames), 0);
-      return this == OPTIONAL || this == RESPONSE ? inner : types.listOf(inner);
+    public JavaType payload(JavaType declared, TypeModel types) {
+      JavaType inner = declared.argument(Reflect.supertype(declared.raw, classNames), 0);
+      return this == OPTIONAL || this == RESPONSE ? inner : inner.list();
     }
   }
 }
