@@ -16,6 +16,8 @@ public final class HostCall {
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
   private HostUser user;
   private boolean sessionHidden;
+  private boolean committed;
+  private boolean rolledBack;
 
   private HostCall(Call call) {
     this.call = call;
@@ -38,6 +40,23 @@ public final class HostCall {
 
   static Call callOf(AroundCall.Invocation invocation) {
     return ((CallInvocation) invocation).call();
+  }
+
+  /** What to add to a failure's words, which may say that the method ran. */
+  public static String afterword(Call call) {
+    HostCall state = call.attached(HostCall.class);
+    return state != null && state.rolledBack
+        ? " The call's database transaction was rolled back."
+        : "";
+  }
+
+  void noteRollback() {
+    rolledBack = !committed;
+  }
+
+  /** A stage fails in a later transaction than the one that held its writes. */
+  void noteCommit() {
+    committed = true;
   }
 
   /** The user as whom the call runs, or null. */

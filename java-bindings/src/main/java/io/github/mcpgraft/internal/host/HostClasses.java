@@ -51,17 +51,25 @@ public final class HostClasses {
 
   /** Whether one of the annotations, or of theirs at any depth, has this class name. */
   public static boolean marked(Annotation[] annotations, String name) {
-    return marked(annotations, name, new HashSet<>());
+    return mark(annotations, name) != null;
   }
 
-  private static boolean marked(Annotation[] annotations, String name, Set<Class<?>> seen) {
+  /** The annotation that {@link #marked} finds, or null. */
+  static Annotation mark(Annotation[] annotations, String name) {
+    return mark(annotations, name, new HashSet<>());
+  }
+
+  private static Annotation mark(Annotation[] annotations, String name, Set<Class<?>> seen) {
     for (Annotation annotation : annotations) {
       Class<?> type = annotation.annotationType();
-      if (type.getName().equals(name)
-          || (seen.add(type) && marked(type.getAnnotations(), name, seen))) {
-        return true;
+      if (type.getName().equals(name)) {
+        return annotation;
+      }
+      Annotation inner = seen.add(type) ? mark(type.getAnnotations(), name, seen) : null;
+      if (inner != null) {
+        return inner;
       }
     }
-    return false;
+    return null;
   }
 }

@@ -36,7 +36,7 @@ public final class HostParameters implements ParameterSource {
       ofSpring |= isSpring(annotation.annotationType());
     }
     // A team's own @CurrentUser carries Spring's annotation.
-    ofSpring |= SpringSecurityParameters.isPrincipal(annotations);
+    ofSpring |= SpringSecurityParameters.principalMark(annotations) != null;
     return ofSpring ? springSupplier(type, annotations) : null;
   }
 

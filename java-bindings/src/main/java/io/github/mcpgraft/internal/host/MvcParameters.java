@@ -77,11 +77,15 @@ final class MvcParameters {
     Map<String, Object> attributes = AnnotationUtils.getAnnotationAttributes(annotation);
     String value = (String) attributes.get("value");
     String name = value.isEmpty() ? (String) attributes.getOrDefault("name", "") : value;
+    if (name.isEmpty()) {
+      // Registration then fails, and asks for the value to be given another way.
+      return null;
+    }
     String what = "@" + annotation.annotationType().getSimpleName() + "(\"" + name + "\")";
     Object fallback = attributes.getOrDefault("defaultValue", ValueConstants.DEFAULT_NONE);
     boolean required = (Boolean) attributes.get("required");
     return call -> {
-      Object found = name.isEmpty() ? null : lookup.apply(name);
+      Object found = lookup.apply(name);
       if (found == null && !ValueConstants.DEFAULT_NONE.equals(fallback)) {
         found = fallback;
       }

@@ -1,25 +1,34 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Kind;
 import java.lang.annotation.Annotation;
 import java.security.Principal;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Parameters that hold Spring Security's user. A caller who could set one could be anybody. */
 final class SpringSecurityParameters {
   private static final String SECURITY = "org.springframework.security.";
 
+  private static final String MARK = ".annotation.AuthenticationPrincipal";
+
   private SpringSecurityParameters() {}
 
-  static boolean isPrincipal(Annotation[] annotations) {
-    return HostClasses.marked(annotations, SECURITY + "core.annotation.AuthenticationPrincipal")
-        || HostClasses.marked(
-            annotations, SECURITY + "web.bind.annotation.AuthenticationPrincipal");
+  /** A parameter's {@code @AuthenticationPrincipal}, or null. */
+  static Annotation principalMark(Annotation[] annotations) {
+    Annotation mark = HostClasses.mark(annotations, SECURITY + "core" + MARK);
+    return mark != null ? mark : HostClasses.mark(annotations, SECURITY + "web.bind" + MARK);
   }
 
   static Function<Call, Object> supplierFor(Class<?> type, Annotation[] annotations) {
-    if (isPrincipal(annotations)) {
-      return call -> only(type, SpringSecurityUser.detailsOf(SpringSecurityUser.current()));
+    Annotation mark = principalMark(annotations);
+    if (mark != null) {
+      UnaryOperator<Object> part =
+          SpringSecurityUser.partOf((String) Annotated.attribute(mark, "expression"));
+      return call ->
+          only(type, part.apply(SpringSecurityUser.detailsOf(SpringSecurityUser.current())));
     } else if (type.getName().startsWith(SECURITY) && Principal.class.isAssignableFrom(type)) {
       return call -> only(type, SpringSecurityUser.current());
     }
@@ -28,6 +37,6 @@ final class SpringSecurityParameters {
 
   /** Spring, too, passes null where the user is of another type. */
   private static Object only(Class<?> type, Object user) {
-    return type.isInstance(user) ? user : null;
+    return Kind.boxed(type).isInstance(user) ? user : null;
   }
 }

@@ -3,6 +3,9 @@ package io.github.mcpgraft.internal.host;
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.HostUser;
 import java.security.Principal;
+import java.util.function.UnaryOperator;
+import org.springframework.expression.Expression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.GrantedAuthority;
@@ -100,6 +103,15 @@ public final class SpringSecurityUser implements HostUser {
   /** What {@code @AuthenticationPrincipal} stands for. */
   static Object detailsOf(Principal principal) {
     return principal instanceof Authentication ? ((Authentication) principal).getPrincipal() : null;
+  }
+
+  /** Evaluates that annotation's expression, which is null or empty for the whole principal. */
+  static UnaryOperator<Object> partOf(String expression) {
+    if (expression == null || expression.isEmpty()) {
+      return details -> details;
+    }
+    Expression parsed = new SpelExpressionParser().parseExpression(expression);
+    return details -> details == null ? null : parsed.getValue(details);
   }
 
   /** The thread's user, or null. */

@@ -20,9 +20,13 @@ public final class TransactionHook {
         invocation.proceed();
       } catch (Throwable failure) {
         manager.rollback(transaction);
+        if (!invocation.readOnly()) {
+          HostCall.of(invocation).noteRollback();
+        }
         throw failure;
       }
       manager.commit(transaction);
+      HostCall.of(invocation).noteCommit();
     };
   }
 }

@@ -3,12 +3,16 @@ package io.github.mcpgraft.internal.servlet;
 import io.github.mcpgraft.internal.host.ContainerRequest;
 import io.github.mcpgraft.internal.host.EncodedReader;
 import io.github.mcpgraft.internal.invoke.HostExchange;
+import io.github.mcpgraft.internal.model.Reflect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Method;
 import java.security.Principal;
 import java.util.Enumeration;
 import java.util.function.BiConsumer;
+import javax.servlet.ServletResponse;
+import javax.servlet.ServletResponseWrapper;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 
@@ -107,7 +111,25 @@ final class ServletExchange implements HostExchange, ContainerRequest {
 
   @Override
   public void status(int status) {
+    if (Thread.currentThread() != requestThread) {
+      keepLogin();
+    }
     response.setStatus(status);
+  }
+
+  /**
+   * When a response commits, Spring Security before 6 saves the committing thread's user in the
+   * session. A worker has none, and would sign the client out.
+   */
+  private void keepLogin() {
+    ServletResponse layer = response;
+    while (layer instanceof ServletResponseWrapper) {
+      Method disable = Reflect.method(layer.getClass(), "disableSaveOnResponseCommitted");
+      if (disable != null) {
+        Reflect.invoke(disable, layer);
+      }
+      layer = ((ServletResponseWrapper) layer).getResponse();
+    }
   }
 
   @Override

@@ -2,12 +2,15 @@ package io.github.mcpgraft.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mcpgraft.McpContext;
+import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,13 +26,26 @@ class ApplicationLoginTest {
 
   private static Boot boot;
 
+  public static class Export {
+    static final Semaphore RELEASED = new Semaphore(0);
+
+    @Tool(description = "Reports progress, and waits", readOnly = true)
+    public String export(McpContext context) {
+      context.progress(1, 2, "half");
+      RELEASED.acquireUninterruptibly();
+      return Accounts.current();
+    }
+  }
+
   @EnableMcp
   @Import({Security.class, RunAsTest.Vault.class})
   static class Application {
     @Bean
     McpConfigurer mcp(RunAsTest.Vault vault) {
       return mcp ->
-          mcp.applicationLogin().tools(new RunAsTest.Probes()).readOnlyTools(vault, "open");
+          mcp.applicationLogin()
+              .tools(new RunAsTest.Probes(), new Export())
+              .readOnlyTools(vault, "open");
     }
   }
 
@@ -67,10 +83,24 @@ class ApplicationLoginTest {
 
   @Test
   void aToolCannotChangeTheUserOfTheSession() {
-    String cookie = boot.signedIn("bob").call("whoAmI", "{}").header("Set-Cookie").split(";")[0];
-    Http session = boot.mcp.header("Cookie", cookie);
+    Http session = sessionOf("bob");
     session.call("signIn", "{}");
     assertThat(session.call("whoAmI", "{}").text()).isEqualTo("bob");
+  }
+
+  @Test
+  void progressFromAWorkerDoesNotSignTheSessionOut() {
+    Http session = sessionOf("bob");
+    String params = "{\"name\":\"export\",\"_meta\":{\"progressToken\":1}}";
+    try (HttpReply stream = session.post(Rpc.request(1, "tools/call", params))) {
+      try {
+        assertThat(stream.json()).containsEntry("method", "notifications/progress");
+        assertThat(session.call("whoAmI", "{}").status()).isEqualTo(200);
+      } finally {
+        Export.RELEASED.release();
+      }
+      assertThat(stream.text()).isEqualTo("bob");
+    }
   }
 
   @Test
@@ -97,6 +127,11 @@ class ApplicationLoginTest {
       assertThat(modern(name, "tasks/get", "taskId", task).body())
           .contains("\"text\":\"" + name + "\"");
     }
+  }
+
+  private static Http sessionOf(String user) {
+    String cookie = boot.signedIn(user).call("whoAmI", "{}").header("Set-Cookie");
+    return boot.mcp.header("Cookie", cookie.split(";")[0]);
   }
 
   private static HttpReply modern(String user, String method, String key, String value) {

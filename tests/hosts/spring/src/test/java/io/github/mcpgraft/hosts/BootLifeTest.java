@@ -58,11 +58,11 @@ class BootLifeTest {
     ServletRegistrationBean<ServletServerTransport> behindTheLogin() {
       ServletServerTransport transport = new ServletServerTransport();
       register(transport);
-      return new ServletRegistrationBean<>(transport, "/behind/*");
+      return new ServletRegistrationBean<>(transport, "/mcp/*");
     }
 
     @Bean
-    FilterRegistrationBean<Filter> mcp() {
+    FilterRegistrationBean<Filter> aheadOfTheLogin() {
       ServletServerTransport transport = new ServletServerTransport();
       register(transport);
       FilterRegistrationBean<Filter> filter =
@@ -133,14 +133,8 @@ class BootLifeTest {
   @Test
   void oneBeanMountsTheTransportByHand() {
     try (Boot boot = new Boot(ByHand.class)) {
-      assertThat(
-              boot.signedIn("bob")
-                  .at("/ai")
-                  .header("Authorization", null)
-                  .call("whoAmI", "{}")
-                  .text())
-          .isEqualTo("nobody");
-      assertThat(boot.mcp.at("/behind").call("whoAmI", "{}").status()).isIn(401, 403);
+      assertThat(boot.signedIn("bob").call("whoAmI", "{}").text()).isEqualTo("bob");
+      assertThat(boot.signedIn("bob").at("/ai").call("whoAmI", "{}").text()).isEqualTo("nobody");
     }
   }
 }

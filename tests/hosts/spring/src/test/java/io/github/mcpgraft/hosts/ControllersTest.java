@@ -75,7 +75,7 @@ class ControllersTest {
         "get | {\"id\":0} | true | 404",
         "quote | {\"line\":{\"quantity\":2}} | false | 20",
         "quote | {\"line\":{\"quantity\":3}} | true | quantity",
-        "who | {} | false | bob bob bob bob true false",
+        "who | {} | false | bob bob bob bob 3 true false",
         "page | {} | false | {\"order\":{\"status\":\"open\"}}",
         "mapPage | {} | false | {\"count\":3}",
         "view | {} | false | {\"count\":4}",

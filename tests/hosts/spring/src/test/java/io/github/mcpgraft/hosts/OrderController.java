@@ -76,13 +76,15 @@ public class OrderController {
       Principal principal,
       Authentication authentication,
       @AuthenticationPrincipal UserDetails details,
+      @AuthenticationPrincipal(expression = "username.length()") int letters,
       HttpServletRequest request) {
     return String.format(
-        "%s %s %s %s %s %s",
+        "%s %s %s %s %s %s %s",
         principal.getName(),
         authentication.getName(),
         details.getUsername(),
         request.getRemoteUser(),
+        letters,
         request.isUserInRole("STAFF"),
         request.isUserInRole("ADMIN"));
   }
