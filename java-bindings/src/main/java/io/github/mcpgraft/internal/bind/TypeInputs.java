@@ -119,11 +119,11 @@ final class TypeInputs {
       if (!DateReader.makes(type)) {
         throw unreadable(JavaType.of(type), site, "is a date of the host's own");
       }
-      DateStyle style = DateStyle.in(site.annotations, types.zone());
+      DateStyle style = DateStyle.in(site.annotations, types);
       if (style.pattern != null) {
         model.put("datePattern", style.pattern);
       }
-      return new Input(model, new DateReader(kind, type, style.zone, site.name));
+      return new Input(model, new DateReader(kind, type, style.zone(), site.name));
     }
     if (kind == Kind.LONG || kind == Kind.BIG_INTEGER) {
       boolean identifier = site.rule.lookup != null || Names.isIdentifier(site.name);

@@ -40,6 +40,9 @@ public final class MethodTool extends ToolProcedure {
       results = resultsOf(JavaType.of(String.class));
     }
     checkOutputs();
+    if (method.annotations().has("JsonView")) {
+      demandAllowList("its @JsonView is not applied, and may hide some properties of ");
+    }
     mayBeFuture =
         kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
     remembers = rules.rowCount != null || rules.returnedArgument != null || signature.isPaged();
@@ -102,14 +105,18 @@ public final class MethodTool extends ToolProcedure {
 
   /** A repository's entities hold every column, so the team has to choose among them. */
   public void checkRepository() {
+    demandAllowList("a repository or mapper gives every column of ");
+  }
+
+  private void demandAllowList(String reason) {
     JavaType row = results.declared.row;
-    boolean hasColumns =
+    boolean hasProperties =
         kindOf(row) == Kind.BEAN || kindOf(row) == Kind.MAP || kindOf(row) == Kind.ANY;
-    if (hasColumns
+    if (hasProperties
         && !rules.result.selection.isClosed()
         && rules.values.plans.view(row.raw) == null) {
       rules.problems.add(
-          "a repository or mapper gives every column of "
+          reason
               + row
               + ". Choose those to show with outputs(...) or view("
               + row.raw.getSimpleName()

@@ -13,28 +13,34 @@ public final class DateStyle {
   /** Writes the pattern; null for ISO 8601. */
   public final DateTimeFormatter formatter;
 
-  /** The zone of zone-less input, and of a {@code Date} on its way out. */
-  public final ZoneId zone;
+  private final ZoneId declaredZone;
+  private final TypeModel types;
 
-  private DateStyle(String pattern, Annotated annotations, ZoneId serverZone) {
+  private DateStyle(String pattern, Annotated annotations, TypeModel types) {
     formatter = formatter(pattern);
     this.pattern = formatter == null ? null : pattern;
     String zoneName = annotations.text("JsonFormat.timezone");
     boolean unset = zoneName == null || zoneName.equals("##default");
-    zone = unset ? serverZone : TimeZone.getTimeZone(zoneName).toZoneId();
+    declaredZone = unset ? null : TimeZone.getTimeZone(zoneName).toZoneId();
+    this.types = types;
+  }
+
+  /** The zone of zone-less input, and of a {@code Date} on its way out. */
+  public ZoneId zone() {
+    return declaredZone != null ? declaredZone : types.zone();
   }
 
   /** For a value that callers send. */
-  public static DateStyle in(Annotated annotations, ZoneId serverZone) {
+  public static DateStyle in(Annotated annotations, TypeModel types) {
     String pattern =
         annotations.text("JsonFormat.pattern", "JSONField.format", "DateTimeFormat.pattern");
-    return new DateStyle(pattern, annotations, serverZone);
+    return new DateStyle(pattern, annotations, types);
   }
 
   /** For a value that callers receive. */
-  public static DateStyle out(Annotated annotations, ZoneId serverZone) {
+  public static DateStyle out(Annotated annotations, TypeModel types) {
     return new DateStyle(
-        annotations.text("JsonFormat.pattern", "JSONField.format"), annotations, serverZone);
+        annotations.text("JsonFormat.pattern", "JSONField.format"), annotations, types);
   }
 
   private static DateTimeFormatter formatter(String pattern) {

@@ -45,8 +45,8 @@ public final class TypeModel {
   /** A team's own converters, which also serve subclasses. */
   public final Map<Class<?>, Conversion> converters = new LinkedHashMap<>();
 
-  /** The server's zone. */
-  public ZoneId zone;
+  /** The server's zone; null for the JVM's. */
+  public volatile ZoneId zone;
 
   final ClassFiles classFiles = new ClassFiles();
 
@@ -65,9 +65,14 @@ public final class TypeModel {
     return mixIns.apply(type);
   }
 
-  /** The server's zone, which is the JVM's unless set. */
-  public ZoneId zone() {
-    return zone == null ? ZoneId.systemDefault() : zone;
+  /**
+   * The server's zone. The JVM's is looked up only for a date, since its rules are slow to load.
+   */
+  ZoneId zone() {
+    if (zone == null) {
+      zone = ZoneId.systemDefault();
+    }
+    return zone;
   }
 
   /** A class's properties. */

@@ -50,7 +50,7 @@ final class Dates {
       // A pattern may drop the offset, and is then read back in the style's zone.
       return style.formatter.format(
           temporal instanceof ZonedDateTime
-              ? ((ZonedDateTime) temporal).withZoneSameInstant(style.zone)
+              ? ((ZonedDateTime) temporal).withZoneSameInstant(style.zone())
               : temporal);
     } catch (UnsupportedTemporalTypeException namesFieldsItLacks) {
       return null;
@@ -59,10 +59,10 @@ final class Dates {
 
   private static TemporalAccessor temporal(Object value, DateStyle style) {
     if (value instanceof Timestamp) {
-      return ((Timestamp) value).toInstant().atZone(style.zone);
+      return ((Timestamp) value).toInstant().atZone(style.zone());
     }
     if (value instanceof Date) {
-      return Instant.ofEpochMilli(((Date) value).getTime()).atZone(style.zone);
+      return Instant.ofEpochMilli(((Date) value).getTime()).atZone(style.zone());
     }
     if (value instanceof LocalDateTime) {
       return (LocalDateTime) value;

@@ -1,6 +1,8 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
+import java.lang.reflect.Array;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +31,24 @@ public final class Page {
     this.number = number;
     this.size = size;
     this.hasMore = hasMore;
+  }
+
+  /** The items of a collection, or of any array. */
+  static Iterable<?> items(Object list) {
+    if (list instanceof Iterable) {
+      return (Iterable<?>) list;
+    }
+    return new AbstractList<Object>() {
+      @Override
+      public Object get(int index) {
+        return Array.get(list, index);
+      }
+
+      @Override
+      public int size() {
+        return Array.getLength(list);
+      }
+    };
   }
 
   /** One page of rows that are all at hand. */

@@ -6,7 +6,6 @@ import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.DateStyle;
 import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
-import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Reflect;
@@ -19,13 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 /** Decides what of a class is shown. Every rule about secrets and ignores is applied here. */
 public final class Plans {
   private static final int MOST_KEYS_KEPT = 2048;
   private static final int LONGEST_KEY_KEPT = 64;
-  private static final Predicate<Object> NEVER_LAZY = value -> false;
 
   /** The allow-list of a class, wherever it appears. */
   public final Map<Class<?>, Selection> views = new LinkedHashMap<>();
@@ -40,11 +37,11 @@ public final class Plans {
   public int budget = 100_000;
 
   final TypeModel types;
+  final Relations relations = new Relations();
 
   private final Selection everything = new Selection();
   private final Slot leftOut;
   private final Map<List<String>, Selection> ignoring = new ConcurrentHashMap<>();
-  private final Map<Class<?>, Predicate<Object>> lazyClasses = new ConcurrentHashMap<>();
 
   /** Plans over a server's types. */
   public Plans(TypeModel types) {
@@ -69,7 +66,7 @@ public final class Plans {
   }
 
   private DateStyle isoDates() {
-    return DateStyle.out(new Annotated(), types.zone());
+    return DateStyle.out(new Annotated(), types);
   }
 
   private Selection shared(Selection selection) {
@@ -113,7 +110,7 @@ public final class Plans {
               without(shared(node), JsonRules.ignoredNames(property.annotations, "allowGetters")),
               treatment(type, property.javaName, property.name, node),
               node != null && node.named,
-              DateStyle.out(property.annotations, types.zone())));
+              DateStyle.out(property.annotations, types)));
     }
     return slots.toArray(new Slot[0]);
   }
@@ -136,7 +133,7 @@ public final class Plans {
     }
     if (NativeNames.isSecret(property.javaName)
         || (!property.name.equals(property.javaName) && NativeNames.isSecret(property.name))
-        || readsSecret(type, property)) {
+        || readsSecret(type, property, selection)) {
       return Omission.SECRET;
     }
     boolean mapped = treatment.labels != null || types.converter(property.sourceClass()) != null;
@@ -148,16 +145,17 @@ public final class Plans {
   /**
    * Whether a getter with a harmless name makes its value from a secret, hidden or masked field.
    */
-  private boolean readsSecret(Class<?> type, Property property) {
+  private boolean readsSecret(Class<?> type, Property property, Selection selection) {
     if (Kind.builtIn(property.sourceClass()) == Kind.BOOLEAN) {
       return false;
     }
     for (Field field : property.backing) {
       if (!field.getName().equals(property.javaName)) {
-        Treatment treatment = treatment(type, field.getName(), field.getName(), null);
+        String name = field.getName();
+        Treatment treatment = treatment(type, name, name, selection.child(name, name));
         if (treatment.hidden
             || treatment.masked
-            || (!treatment.revealed && NativeNames.isSecret(field.getName()))) {
+            || (!treatment.revealed && NativeNames.isSecret(name))) {
           return true;
         }
       }
@@ -222,20 +220,6 @@ public final class Plans {
       }
     }
     return slot == leftOut ? null : slot;
-  }
-
-  /** Whether a value is a relation that has not been loaded. */
-  boolean isUnloaded(Object value) {
-    if (value == null) {
-      return false;
-    }
-    Predicate<Object> test = lazyClasses.get(value.getClass());
-    if (test == null) {
-      Predicate<Object> found = Lazy.unloaded(value.getClass());
-      test = found == null ? NEVER_LAZY : found;
-      lazyClasses.put(value.getClass(), test);
-    }
-    return test.test(value);
   }
 
   /** Masks the property at a path, and notes its name so that a masked value is not sent back. */

@@ -1,11 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
-import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Kind;
-import java.lang.reflect.Array;
-import java.lang.reflect.Field;
-import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
@@ -86,10 +82,7 @@ final class Renderer {
     if (plan.kind == Kind.BEAN) {
       bean(value, plan, slot, shape);
     } else if (plan.kind == Kind.LIST) {
-      list(
-          value instanceof Iterable ? (Iterable<?>) value : asList(value),
-          slot,
-          Shape.itemsOf(shape));
+      list(Page.items(value), slot, Shape.itemsOf(shape));
     } else if (plan.kind == Kind.MAP) {
       map((Map<?, ?>) value, plan, slot, shape);
     } else {
@@ -191,7 +184,7 @@ final class Renderer {
   }
 
   private void property(Object bean, Plan plan, Slot slot, Shape owner) {
-    if (isUnloaded(bean, plan, slot)) {
+    if (plans.relations.isUnloaded(bean, plan, slot)) {
       return;
     }
     int mark = out.size;
@@ -202,23 +195,6 @@ final class Renderer {
     } else if (!write(slot.read(bean), slot, shape)) {
       out.size = mark;
     }
-  }
-
-  /** Looks at the fields, since a getter that copies or counts a lazy relation would load it. */
-  private boolean isUnloaded(Object bean, Plan plan, Slot slot) {
-    for (Accessor relation : slot.relations) {
-      if (plans.isUnloaded(relation.get(bean))) {
-        return true;
-      }
-    }
-    if (plan.pendingLoads != null && !slot.named) {
-      for (Field field : slot.property.backing) {
-        if (plan.pendingLoads.test(bean, field.getName())) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
   private void list(Iterable<?> items, Slot slot, Shape shape) {
@@ -276,9 +252,10 @@ final class Renderer {
     int start = out.size;
     int shown = 0;
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      Slot slot = plans.entry(plan, key(entry.getKey(), place));
+      Slot slot = plans.entry(plan, Scalars.key(entry.getKey(), plans, place));
       Object value = slot == null ? null : entry.getValue();
-      if (slot == null || (!slot.named && !(value instanceof String) && plans.isUnloaded(value))) {
+      if (slot == null
+          || (!slot.named && !(value instanceof String) && plans.relations.isUnloaded(value))) {
         continue;
       }
       int mark = out.size;
@@ -295,42 +272,5 @@ final class Renderer {
       shown++;
     }
     close(start, '{', '}');
-  }
-
-  private String key(Object key, Slot place) {
-    Object simple = key;
-    for (int step = 0; step < MAX_DEPTH; step++) {
-      if (simple == null || simple instanceof String) {
-        return String.valueOf(simple);
-      }
-      Plan plan = plans.plan(simple.getClass(), place.selection);
-      if (plan.kind.isScalar()) {
-        return Scalars.text(simple, plan, place);
-      }
-      if (plan.kind != Kind.CONVERTED) {
-        break;
-      }
-      simple = plan.convert.apply(simple);
-    }
-    throw new IllegalStateException(
-        place.name
-            + " has a key of "
-            + key.getClass()
-            + ", which is no text. Add a converter for it.");
-  }
-
-  /** Any array as a list. */
-  static AbstractList<Object> asList(Object array) {
-    return new AbstractList<Object>() {
-      @Override
-      public Object get(int index) {
-        return Array.get(array, index);
-      }
-
-      @Override
-      public int size() {
-        return Array.getLength(array);
-      }
-    };
   }
 }

@@ -153,10 +153,7 @@ public final class Results {
     if (asked.applied) {
       return new Page(value, asked.total, asked.number, asked.size);
     }
-    return Page.slice(
-        value instanceof Iterable ? (Iterable<?>) value : Renderer.asList(value),
-        asked.number,
-        asked.size);
+    return Page.slice(Page.items(value), asked.number, asked.size);
   }
 
   private void say(Call call, String sentence) {

@@ -88,6 +88,29 @@ final class Scalars {
     }
   }
 
+  /** The text of a map's key. */
+  static String key(Object key, Plans plans, Slot place) {
+    Object simple = key;
+    for (int step = 0; step < Renderer.MAX_DEPTH; step++) {
+      if (simple == null || simple instanceof String) {
+        return String.valueOf(simple);
+      }
+      Plan plan = plans.plan(simple.getClass(), place.selection);
+      if (plan.kind.isScalar()) {
+        return text(simple, plan, place);
+      }
+      if (plan.kind != Kind.CONVERTED) {
+        break;
+      }
+      simple = plan.convert.apply(simple);
+    }
+    throw new IllegalStateException(
+        place.name
+            + " has a key of "
+            + key.getClass()
+            + ", which is no text. Add a converter for it.");
+  }
+
   /** Any scalar's text without quotes, for a key, a label or a mask. */
   static String text(Object value, Plan plan, Slot slot) {
     if (plan.kind == Kind.STRING) {

@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.github.mcpgraft.ToolBuilder;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,26 +85,42 @@ class AgreementTest extends Served {
     }
   }
 
+  @Test
+  void aThousandToolsOverOneWebOfClassesAreAllServed() throws Exception {
+    GeneratedTypes types = new GeneratedTypes(7, BEANS);
+    Object host = Compiled.load(directory, "Host", types.source(), "-g").newInstance();
+    serve(
+        b -> {
+          for (int i = 0; i < 1000; i++) {
+            b.tool("tool" + i, host, "echo" + i % BEANS, ToolBuilder::readOnly);
+          }
+        });
+
+    String sent = arguments(types.sample(999 % BEANS, 0));
+    assertThat(client.listTools()).hasSize(1000);
+    assertThat(arguments(EXACT.readTree(text("tool999", sent)))).isEqualTo(sent);
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {2, 5})
   void aResultThatIsCutAnywhereStillParsesAndFitsItsSchema(long seed) throws Exception {
     GeneratedTypes types = new GeneratedTypes(seed, BEANS);
     serveEchoes(Compiled.load(directory, "Host", types.source(), "-g").newInstance(), BUDGET);
 
+    types.longestText = 600;
     int cut = 0;
     for (int bean = 0; bean < BEANS; bean++) {
       JsonNode schema = listed("typed" + bean).get("outputSchema");
       for (int i = 0; i < SAMPLES; i++) {
-        String sent = arguments(types.sample(bean, -4));
+        String sent = arguments(types.sample(bean, -2));
         String text = text("typed" + bean, sent);
         assertThat(text.getBytes(StandardCharsets.UTF_8).length).isLessThanOrEqualTo(BUDGET);
         JsonNode result = EXACT.readTree(text);
         assertFits(schema, result);
-        assertThat(
-                result.has("_truncated")
-                    || text.length()
-                        >= sent.length() - "{\"value\":}".length() - sent.length() / 10)
-            .isTrue();
+        if (!result.has("_truncated")) {
+          // Structured content only adds quotes, so one that claims to be whole is no shorter.
+          assertThat(arguments(result).length()).isGreaterThanOrEqualTo(sent.length());
+        }
         cut += result.has("_truncated") ? 1 : 0;
       }
     }

@@ -30,6 +30,9 @@ final class GeneratedTypes {
   };
   private static final int DEEPEST = 3;
 
+  /** How many pieces a text may have. */
+  int longestText = 8;
+
   private final Random random;
   private final int count;
   private final List<List<Field>> beans = new ArrayList<>();
@@ -151,7 +154,7 @@ final class GeneratedTypes {
   private Map<String, Object> entries(Type type, int depth, int size, String onlyKey) {
     Map<String, Object> entries = new LinkedHashMap<>();
     for (int i = 0; i < size; i++) {
-      entries.put(onlyKey != null ? onlyKey : i + text(), type.sample.apply(depth));
+      entries.put(onlyKey != null ? onlyKey : "k" + i + pick(PIECES), type.sample.apply(depth));
     }
     return entries;
   }
@@ -180,7 +183,7 @@ final class GeneratedTypes {
 
   private String text() {
     StringBuilder text = new StringBuilder("t");
-    for (int i = random.nextInt(8); i > 0; i--) {
+    for (int i = random.nextInt(longestText); i > 0; i--) {
       text.append(pick(PIECES));
     }
     return text.toString();

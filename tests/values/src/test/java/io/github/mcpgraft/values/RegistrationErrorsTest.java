@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonView;
 import io.github.mcpgraft.ToolBuilder;
 import java.io.File;
 import java.io.InputStream;
@@ -55,6 +56,11 @@ class RegistrationErrorsTest extends Served {
 
     public User save(User user) {
       return user;
+    }
+
+    @JsonView(Shape.class)
+    public User brief() {
+      return null;
     }
 
     public Reply<User> wrapped() {
@@ -175,6 +181,10 @@ class RegistrationErrorsTest extends Served {
             "count",
             t -> t.loadFirst("limit", Integer.class, id -> null),
             "loadFirst needs exactly one bean parameter to update"),
+        row(
+            "brief",
+            t -> {},
+            "its @JsonView is not applied, and may hide some properties of User. Choose those to show with outputs(...)"),
         row(
             "export",
             t -> {},

@@ -64,6 +64,10 @@ class SecretsTest extends Served {
     @JsonProperty("private_key")
     public String material = LEAK;
 
+    public String getContact() {
+      return getPhone();
+    }
+
     public String getLogin() {
       return getName() + ":" + getPassword();
     }
@@ -224,7 +228,7 @@ class SecretsTest extends Served {
   @Test
   void whatIsNotSecretStays() throws Exception {
     assertThat(rendered(new Admin()))
-        .isEqualTo("{'name':'ann','phone':'13800000000','hint':'weak'}");
+        .isEqualTo("{'name':'ann','phone':'13800000000','hint':'weak','contact':'13800000000'}");
     assertThat(rendered(new Ignoring()))
         .isEqualTo("{'shown':'yes','pair':{'left':'l'},'outOnly':'out'}");
     assertThat(rendered(new Serialized())).isEqualTo("{'number':'5'}");
@@ -318,6 +322,13 @@ class SecretsTest extends Served {
     assertThat(call("it", "{}"))
         .isEqualTo(
             "{'PHONE':'138****0000','next_page_token':'t1','admin':{'name':'ann','phone':'138****0000'}}");
+  }
+
+  @Test
+  void aGetterCannotGetRoundAMask() {
+    serveValue(new Admin(), b -> b.configure("it", t -> t.mask("phone", 3, 4)));
+
+    assertThat(call("it", "{}")).isEqualTo("{'name':'ann','phone':'138****0000','hint':'weak'}");
   }
 
   @Test
