@@ -19,6 +19,7 @@
     <module>protocol</module>
     <module>safety</module>
     <module>hosts</module>
+    <module>replicas</module>
   </modules>
 
   <properties>

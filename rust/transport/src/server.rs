@@ -124,6 +124,10 @@ impl Server {
             }
             self.phase.send_replace(Phase::Closing);
             let drained = timeout(grace, self.engine.drain()).await.is_ok();
+            if !drained {
+                // This answers the calls that still run, while the transport can still carry it.
+                self.engine.close();
+            }
             drop(timeout(FLUSH_TIME, self.phase.closed()).await);
             drained
         });

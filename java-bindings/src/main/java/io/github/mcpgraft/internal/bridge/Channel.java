@@ -16,9 +16,6 @@ public final class Channel {
   private static final int HEADER_SIZE = 14;
   private static final int FIRST_SIZE = 256;
 
-  /** Larger buffers are given up after use, so that one big call does not cost heap for good. */
-  private static final int KEPT_SIZE = 256 << 10;
-
   /** What {@link #send} sends. */
   public final Buffer outgoing = new Buffer(FIRST_SIZE);
 
@@ -56,15 +53,12 @@ public final class Channel {
   public Kind send(Request request, int detail, long handle, long number) {
     byte[] payload = outgoing.bytes;
     int length = outgoing.size;
-    outgoing.size = 0;
-    if (payload.length > KEPT_SIZE) {
-      outgoing.bytes = new byte[FIRST_SIZE];
-    }
+    outgoing.recycle();
     return cross(request, detail, handle, number, payload, length);
   }
 
   private Kind cross(Request request, int detail, long handle, long number, byte[] in, int size) {
-    if (answer.length > KEPT_SIZE) {
+    if (answer.length > Buffer.KEPT_SIZE) {
       answer = new byte[FIRST_SIZE];
     }
     answer[KIND] = (byte) Kind.FAULT.ordinal();

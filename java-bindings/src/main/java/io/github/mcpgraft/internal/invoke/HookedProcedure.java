@@ -82,6 +82,15 @@ final class HookedProcedure implements Operation {
     @Override
     public final void proceed() throws Throwable {
       int position = nextHook++;
+      try {
+        enter(position);
+      } finally {
+        // A hook that tries again must meet the hook that refused it, not the one after.
+        nextHook = position;
+      }
+    }
+
+    private void enter(int position) throws Throwable {
       if (position < serverHooks.size()) {
         serverHooks.get(position).around(this);
       } else if (position < serverHooks.size() + ownHooks.size()) {

@@ -148,7 +148,9 @@ public final class NativeServer implements Engine, Endpoint {
       long grace = registration.shutdownGrace.toMillis();
       if (Channel.ask(Request.DRAIN, handle, grace, new byte[0]).number() == 0) {
         Log.MAIN.warn(
-            "Closing with calls still running after " + grace + " ms; they get no reply.");
+            "Closing with calls still running after "
+                + grace
+                + " ms; they are answered with an error.");
       }
       long deadline = System.nanoTime() + EXIT_NANOS;
       while (!lanes.allAnswered() && System.nanoTime() < deadline) {
