@@ -1,5 +1,7 @@
 package io.github.mcpgraft.internal;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,10 +11,13 @@ import java.util.Map;
 
 /** JSON as maps and lists, for settings and other messages off the path of a plain call. */
 public final class Json {
+  // Jackson's default pool is a thread-local, which would pin our class loader on the host's
+  // threads.
   private static final JSON CODEC =
-      JSON.std
-          .with(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .without(JSON.Feature.USE_DEFERRED_MAPS);
+      JSON.builder(JsonFactory.builder().recyclerPool(JsonRecyclerPools.newBoundedPool(16)).build())
+          .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JSON.Feature.USE_DEFERRED_MAPS)
+          .build();
 
   private Json() {}
 
