@@ -7,6 +7,7 @@ use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, StatusCode};
+use serde::Deserialize;
 
 use super::events::{EVENT_STREAM, HEARTBEAT, Idle, event_stream, idle_stream, message_event};
 use super::resumable::{Resumable, resume};
@@ -19,9 +20,10 @@ use crate::guard::Caller;
 use crate::host::Host;
 use crate::lifecycle::unless;
 use crate::revision::Revision;
-use crate::rpc::{Answer, Fault, Message};
+use crate::rpc::{Answer, Fault};
 use crate::serve::{Carrier, Peer, VERSION_HEADER};
 use crate::session::{Session, follow, read_id};
+use crate::shared::decode;
 
 /// Which forms of reply a request accepts. One that names neither gets JSON.
 struct Accepts {
@@ -114,8 +116,11 @@ pub(super) async fn post(
 }
 
 fn is_initialize(body: &[u8]) -> bool {
-    let message = std::str::from_utf8(body).ok().and_then(|text| Message::parse(text.trim_ascii()).ok());
-    message.is_some_and(|message| message.method.as_deref() == Some("initialize"))
+    #[derive(Deserialize)]
+    struct Named {
+        method: String,
+    }
+    decode(body).is_some_and(|Named { method }| method == "initialize")
 }
 
 fn single_event(answer: Answer) -> Response {

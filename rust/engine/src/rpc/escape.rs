@@ -1,58 +1,63 @@
 //! Escaping of JSON strings.
 //!
 //! A result is mostly JSON inside a string, with a quote every few bytes. Escapers that search for the next
-//! special byte restart at each quote; this one looks every byte up and never branches on it.
+//! special byte start afresh at each one; this finds a block's at once, and moves text in pieces of fixed size.
 
-const BLOCK: usize = 256;
-/// A power of two that holds a block of six-byte escapes, so that a mask can stand in for bounds checks.
-const SCRATCH: usize = 2048;
+use super::block::{Block, WIDTH, window};
 
-/// For each byte: what it is written as, and in the last place how long that is.
-static SPELLINGS: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = spelling(byte as u8);
-        byte += 1;
-    }
-    table
-};
-
-const fn spelling(byte: u8) -> [u8; 8] {
-    let letter = match byte {
-        b'"' | b'\\' => byte,
-        b'\n' => b'n',
-        b'\r' => b'r',
-        b'\t' => b't',
-        0..0x20 => {
-            let low = b"0123456789abcdef"[byte as usize % 16];
-            return [b'\\', b'u', b'0', b'0', b'0' + byte / 16, low, 0, 6];
-        }
-        _ => return [byte, 0, 0, 0, 0, 0, 0, 1],
-    };
-    [b'\\', letter, 0, 0, 0, 0, 0, 2]
-}
+/// A power of two, so that a mask can stand in for bounds checks. Half of it holds a block of six-byte escapes.
+const SCRATCH: usize = 1024;
+const SHORT: usize = 16;
 
 /// Appends `text` as a JSON string.
 pub(super) fn write_string(out: &mut Vec<u8>, text: &str) {
-    let mut scratch = [0; SCRATCH + 8];
+    let (text, mut spare) = (text.as_bytes(), [0; 2 * WIDTH]);
+    let (mut scratch, mut filled) = ([0; SCRATCH + WIDTH], 0);
     out.push(b'"');
-    for block in text.as_bytes().chunks(BLOCK) {
-        // A fold, unlike `any`, is vectorised.
-        if !block.iter().fold(false, |found, &byte| found | (byte < 0x20) | (byte == b'"') | (byte == b'\\'))
-        {
-            out.extend_from_slice(block);
-            continue;
+    for start in (0..text.len()).step_by(WIDTH) {
+        let source = window(&text[start..], &mut spare);
+        let block = Block::of(source);
+        let (mut specials, mut from) = (block.equal(b'"') | block.equal(b'\\') | block.controls(), 0);
+        loop {
+            // More than the piece is copied, and the next piece overwrites the excess.
+            let (at, piece) = (specials.trailing_zeros() as usize, &source[from % WIDTH..]);
+            let target = &mut scratch[filled % SCRATCH..];
+            target[..SHORT].copy_from_slice(&piece[..SHORT]);
+            if at - from > SHORT {
+                target[..WIDTH].copy_from_slice(&piece[..WIDTH]);
+            }
+            if specials == 0 {
+                filled += WIDTH.min(text.len() - start) - from;
+                break;
+            }
+            filled += at - from;
+            scratch[filled % SCRATCH] = b'\\';
+            (filled, from) = (filled + 1, at);
+            if source[at] < b' ' {
+                filled += spell_control(source[at], &mut scratch[filled..]);
+                from += 1;
+            }
+            specials &= specials - 1;
         }
-        let mut length = 0;
-        for &byte in block {
-            let spelling = &SPELLINGS[usize::from(byte)];
-            scratch[length % SCRATCH..][..8].copy_from_slice(spelling);
-            length += usize::from(spelling[7]);
+        if filled > SCRATCH / 2 {
+            out.extend_from_slice(&scratch[..std::mem::take(&mut filled)]);
         }
-        out.extend_from_slice(&scratch[..length]);
     }
+    out.extend_from_slice(&scratch[..filled]);
     out.push(b'"');
+}
+
+/// Writes what follows the backslash, and gives its length.
+#[cold]
+fn spell_control(control: u8, target: &mut [u8]) -> usize {
+    let spelling: &[u8] = match control {
+        b'\n' => b"n",
+        b'\r' => b"r",
+        b'\t' => b"t",
+        _ => &[b'u', b'0', b'0', b'0' + control / 16, b"0123456789abcdef"[usize::from(control % 16)]],
+    };
+    target[..spelling.len()].copy_from_slice(spelling);
+    spelling.len()
 }
 
 #[cfg(test)]
@@ -70,7 +75,7 @@ mod tests {
 
     #[test]
     fn blocks_of_the_longest_escapes_fit() {
-        for length in [0, 1, BLOCK - 1, BLOCK, BLOCK + 1, 10 * BLOCK] {
+        for length in [0, 1, WIDTH - 1, WIDTH, WIDTH + 1, 100 * WIDTH] {
             let text = "\u{1f}".repeat(length);
             assert_eq!(round_trip(&text), text);
         }

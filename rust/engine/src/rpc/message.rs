@@ -7,10 +7,13 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::extent::likely_arguments;
 use super::fault::excerpt;
 use super::{Answer, Fault};
 
 const LARGEST_BATCH: usize = 100;
+/// From this size, passing over the arguments pays for a copy of the rest.
+const LARGE_MESSAGE: usize = 1024;
 
 /// A string that is copied only if it holds escapes.
 #[derive(Deserialize)]
@@ -50,7 +53,9 @@ pub(crate) struct Message<'a> {
 #[serde(default, rename_all = "camelCase", expecting = "an object", bound(deserialize = "'de: 'a"))]
 pub(crate) struct Params<'a> {
     pub(crate) name: Option<Text<'a>>,
-    pub(crate) arguments: Option<&'a RawValue>,
+    /// Large ones are only known to be balanced, until the argument checker has passed them.
+    #[serde(deserialize_with = "as_written")]
+    pub(crate) arguments: Option<&'a str>,
     #[serde(rename = "_meta", deserialize_with = "default_if_null")]
     pub(crate) meta: Meta<'a>,
     pub(crate) uri: Option<Text<'a>>,
@@ -100,6 +105,10 @@ fn even_if_null<'de, D: Deserializer<'de>>(json: D) -> Result<Option<&'de RawVal
     <&RawValue>::deserialize(json).map(Some)
 }
 
+fn as_written<'de, D: Deserializer<'de>>(json: D) -> Result<Option<&'de str>, D::Error> {
+    Ok(Option::<&RawValue>::deserialize(json)?.map(RawValue::get))
+}
+
 fn default_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
     Option::deserialize(json).map(Option::unwrap_or_default)
 }
@@ -116,7 +125,7 @@ pub(crate) fn parse_body(bytes: &[u8]) -> Result<Body<'_>, Fault> {
     if !text.starts_with('[') {
         return Ok(Body::Single(text));
     }
-    if text[1..].trim_ascii_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok() {
+    if text[1..].trim_ascii_start().starts_with('[') && check_syntax(text).is_ok() {
         return Err(Fault::invalid_request(
             "The body is nested arrays. Send one JSON-RPC object, or a batch of them.",
         ));
@@ -127,6 +136,10 @@ pub(crate) fn parse_body(bytes: &[u8]) -> Result<Body<'_>, Fault> {
         return Err(Fault::invalid_request(format!("A batch must hold 1 to {LARGEST_BATCH} messages.")));
     }
     serde_json::from_str(text).map(Body::Batch).map_err(Fault::parse)
+}
+
+pub(crate) fn check_syntax(json: &str) -> Result<(), Fault> {
+    serde_json::from_str::<IgnoredAny>(json).map(drop).map_err(Fault::parse)
 }
 
 /// Reads one of the parameters that were left as JSON.
@@ -140,9 +153,10 @@ pub(crate) fn parse_field<'a, T: Deserialize<'a>>(
 }
 
 impl<'a> Message<'a> {
-    /// Reads a message. The error is the answer to it, which a notification does not get.
-    pub(crate) fn parse(text: &'a str) -> Result<Self, Option<Answer>> {
-        let message = match serde_json::from_str::<Self>(text) {
+    /// Reads a message, with `spare` to hold a copy of a part of it. The error is the answer to the message, which
+    /// a notification does not get.
+    pub(crate) fn parse(text: &'a str, spare: &'a mut String) -> Result<Self, Option<Answer>> {
+        let message = match Self::large_call(text, spare).map_or_else(|| serde_json::from_str(text), Ok) {
             Ok(message) if text.starts_with('{') => message,
             unread => return Err(Self::diagnose(text, unread.err())),
         };
@@ -158,10 +172,20 @@ impl<'a> Message<'a> {
         Err(Some(Answer::fault(message.id.filter(|id| is_id(id)), Fault::invalid_request(problem))))
     }
 
+    /// Reads a large tool call with `{}` in place of its arguments, and then puts them back.
+    fn large_call(text: &'a str, rest: &'a mut String) -> Option<Self> {
+        let place = Some(text).filter(|text| text.len() >= LARGE_MESSAGE).and_then(likely_arguments)?;
+        *rest = [&text[..place.start], "{}", &text[place.end..]].concat();
+        let mut message: Self = serde_json::from_str(rest).ok()?;
+        let stand_in = message.params.arguments.replace(&text[place.clone()])?;
+        let is_confirmed = std::ptr::eq(stand_in.as_ptr(), rest[place.start..].as_ptr());
+        (is_confirmed && message.method.as_deref() == Some("tools/call")).then_some(message)
+    }
+
     #[cold]
     fn diagnose(text: &str, misfit: Option<serde_json::Error>) -> Option<Answer> {
-        if let Err(cause) = serde_json::from_str::<IgnoredAny>(text) {
-            return Some(Answer::fault(None, Fault::parse(cause)));
+        if let Err(fault) = check_syntax(text) {
+            return Some(Answer::fault(None, fault));
         }
         let address = serde_json::from_str::<Address>(text).ok().filter(|_| text.starts_with('{'));
         Some(match (address, misfit) {

@@ -14,7 +14,7 @@ use crate::exchange::{Response, ResponseBody};
 use crate::guard::{Attempt, Outcome};
 use crate::host::{Host, Reply};
 use crate::lifecycle::unless;
-use crate::rpc::Fault;
+use crate::rpc::{Fault, check_syntax};
 use crate::shared::decode;
 use crate::tasks::{self, Start};
 
@@ -61,8 +61,7 @@ pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
             Fault::unknown(kind.noun(), name)
         });
     };
-    let arguments =
-        if kind == Kind::Resource { variables.as_deref() } else { params.arguments.map(|json| json.get()) };
+    let arguments = if kind == Kind::Resource { variables.as_deref() } else { params.arguments };
     let call = Call { context: CallContext::new(request, item.asks), item };
     let _entered =
         request.peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &call.context));
@@ -156,7 +155,10 @@ impl Call {
             Outcome::Invalid(reason) if item.kind != Kind::Tool => {
                 Round::Faulted(Fault::invalid_params(reason))
             }
-            Outcome::Invalid(reason) | Outcome::Refused(reason) => Round::Replied(Reply::Failed(reason)),
+            Outcome::Invalid(reason) => arguments
+                .map_or(Ok(()), check_syntax)
+                .map_or_else(Round::Faulted, |()| Round::Replied(Reply::Failed(reason))),
+            Outcome::Refused(reason) => Round::Replied(Reply::Failed(reason)),
             Outcome::Challenge(response) => Round::Faulted(challenge(response)),
             Outcome::Cancelled if context.is_cancelled() => Round::Cancelled,
             // Nobody asked for it, so the client still waits.

@@ -88,7 +88,8 @@ impl Peer {
     }
 
     async fn answer(&self, engine: &Arc<Engine>, text: &str, in_batch: bool) -> Option<Answer> {
-        let message = match Message::parse(text) {
+        let mut spare = String::new();
+        let message = match Message::parse(text, &mut spare) {
             Ok(message) => message,
             Err(answer) => return answer,
         };

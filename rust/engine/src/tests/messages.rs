@@ -67,6 +67,25 @@ fn deep_values_are_skipped_or_refused_wherever_they_lie() {
 }
 
 #[test]
+fn a_large_call_is_read_as_a_small_one_would_be() {
+    let (rig, padding) = (Rig::new(), "x".repeat(2000));
+    let send = |params: &str| {
+        let body = format!(r#"{{"params":{params},"jsonrpc":"2.0","id":1,"method":"tools/call"}}"#);
+        rig.send(Method::POST, "/mcp", body.replace("PAD", &padding))
+    };
+    for params in [
+        r#"{"arguments" : {"a":"}PAD"},"name":"plain"}"#,
+        r#"{"_meta":{"arguments":{"decoy":1}},"name":"plain","arguments":{"a":"}PAD"}}"#,
+    ] {
+        let _reply = send(params);
+        assert_eq!(rig.job().0.input, format!(r#"{{"a":"}}{padding}"}}"#).as_bytes());
+    }
+    for arguments in [r#"{"a":"PAD",}"#, r#"{"a":"PAD"]"#, "{\"a\":\"PAD\t\"}", r#"{"a":"PAD""#] {
+        assert_eq!(send(&format!(r#"{{"name":"plain","arguments":{arguments}}}"#)).refusal(), (400, -32700));
+    }
+}
+
+#[test]
 fn an_id_comes_back_as_it_was_written() {
     let body = "\u{feff} {\"method\":\"ping\",\"params\":null,\"id\":123456789012345678901234,\"jsonrpc\":\"2.0\"}\r\n";
     let reply = Rig::new().send(Method::POST, "/mcp", body).piece().flatten();

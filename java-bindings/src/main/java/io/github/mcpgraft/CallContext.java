@@ -66,14 +66,18 @@ final class CallContext implements McpContext {
   public void progress(double done, double total, String message) {
     if (Double.isFinite(done)) {
       Double knownTotal = Double.isFinite(total) && total > 0 ? total : null;
-      query("progress", Json.object("progress", done, "total", knownTotal, "message", message));
+      query(
+          "progress",
+          Json.object(
+              "progress", done, "total", knownTotal, "message", Content.wellFormed(message)));
     }
   }
 
   @Override
   public void log(Level level, String message) {
     String name = level.name().toLowerCase(Locale.ROOT);
-    query("log", Json.object("level", name, "message", String.valueOf(message)));
+    query(
+        "log", Json.object("level", name, "message", Content.wellFormed(String.valueOf(message))));
   }
 
   @Override

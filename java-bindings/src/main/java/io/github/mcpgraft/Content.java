@@ -1,5 +1,7 @@
 package io.github.mcpgraft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.mcpgraft.internal.Json;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +28,7 @@ public final class Content {
 
   /** Text. */
   public static Content text(String text) {
-    return new Content("type", "text", "text", text);
+    return new Content("type", "text", "text", wellFormed(text));
   }
 
   /** An image, such as {@code image/png}. */
@@ -42,7 +44,10 @@ public final class Content {
   /** A document of text, embedded whole. */
   public static Content resource(String uri, String mimeType, String text) {
     return new Content(
-        "type", "resource", "resource", required("uri", uri, "mimeType", mimeType, "text", text));
+        "type",
+        "resource",
+        "resource",
+        required("uri", uri, "mimeType", mimeType, "text", wellFormed(text)));
   }
 
   /** A binary document, embedded whole. */
@@ -86,6 +91,11 @@ public final class Content {
               : value instanceof String ? ((String) value).length() : 0);
     }
     return Json.object(keysAndValues);
+  }
+
+  /** Replaces half an emoji, as a cut string may end in, since strict JSON readers refuse it. */
+  static String wellFormed(String text) {
+    return text == null ? null : new String(text.getBytes(UTF_8), UTF_8);
   }
 
   static void checkSize(long size) {

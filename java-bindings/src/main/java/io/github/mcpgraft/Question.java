@@ -1,5 +1,7 @@
 package io.github.mcpgraft;
 
+import static io.github.mcpgraft.Content.wellFormed;
+
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.expose.Values;
 import java.util.ArrayList;
@@ -48,7 +50,9 @@ public final class Question<T> {
         "forms",
         null,
         values ->
-            Json.object("typed", Json.object("message", message, "model", values.form(type).model)),
+            Json.object(
+                "typed",
+                Json.object("message", wellFormed(message), "model", values.form(type).model)),
         (values, answer) -> filled(answer, checked -> type.cast(values.form(type).read(checked))));
   }
 
@@ -71,7 +75,7 @@ public final class Question<T> {
    * the client. It does not tell whether they finished there.
    */
   public static Question<Boolean> visit(String message, String url) {
-    Object question = Json.object("url", Json.object("message", message, "url", url));
+    Object question = Json.object("url", Json.object("message", wellFormed(message), "url", url));
     return new Question<>("urls", null, values -> question, Question::isYes);
   }
 
@@ -108,7 +112,8 @@ public final class Question<T> {
 
   private static Function<Values, Object> formOf(String message, String schema) {
     Object question =
-        Json.object("form", Json.object("message", message, "schema", Json.read(schema)));
+        Json.object(
+            "form", Json.object("message", wellFormed(message), "schema", Json.read(schema)));
     return values -> question;
   }
 

@@ -1,0 +1,105 @@
+//! Passing over large arguments without reading them. The argument checker reads every byte anyway, and a second
+//! reading would cost as much again.
+
+use std::ops::Range;
+
+use super::block::{Block, WIDTH, window};
+
+/// Where a call's arguments seem to lie. The caller must confirm it by parsing the rest.
+pub(super) fn likely_arguments(message: &str) -> Option<Range<usize>> {
+    const KEY: &str = "\"arguments\"";
+    let after_key = &message[memchr::memmem::find(message.as_bytes(), KEY.as_bytes())? + KEY.len()..];
+    let value = after_key.trim_ascii_start().strip_prefix(':')?.trim_ascii_start();
+    let start = message.len() - value.len();
+    Some(start..start + extent(value.as_bytes()).filter(|_| value.starts_with('{'))?)
+}
+
+/// The length of the object or array that `json` starts with, judged by brackets and quotes alone. `None` if it
+/// does not close, or a string holds a control character.
+fn extent(json: &[u8]) -> Option<usize> {
+    let (mut depth, mut was_in_string, mut was_escaping, mut spare) = (0_usize, false, false, [0; WIDTH]);
+    for start in (0..json.len()).step_by(WIDTH) {
+        let block = Block::of(window(&json[start..], &mut spare));
+        let mut escaped = u64::from(was_escaping);
+        let mut backslashes = block.equal(b'\\') & !escaped;
+        was_escaping = false;
+        while backslashes != 0 {
+            let next = 2 << backslashes.trailing_zeros();
+            was_escaping = next == 0;
+            escaped |= next;
+            backslashes &= (backslashes - 1) & !next;
+        }
+        // Each bit becomes the parity of the quotes up to it.
+        let quotes = (block.equal(b'"') & !escaped) ^ u64::from(was_in_string);
+        let in_string = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift);
+        was_in_string = in_string >> 63 == 1;
+        if block.controls() & in_string != 0 {
+            return None;
+        }
+        let opening = block.brackets(b'{') & !in_string;
+        let mut brackets = opening | block.brackets(b'}') & !in_string;
+        while brackets != 0 {
+            let at = brackets.trailing_zeros();
+            depth = (depth + 2 * (opening >> at & 1) as usize).checked_sub(1)?;
+            if depth == 0 {
+                return Some(start + at as usize + 1);
+            }
+            brackets &= brackets - 1;
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use graft_schema::Input;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde::de::IgnoredAny;
+    use serde_json::value::to_raw_value;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn any_json() -> impl Strategy<Value = Value> {
+        let leaf = prop_oneof![
+            r#"[\\"\[\]{}a订\n]{0,90}"#.prop_map(Value::from),
+            any::<i32>().prop_map(Value::from)
+        ];
+        leaf.prop_recursive(4, 24, 4, |inner| {
+            let list = prop::collection::vec(inner, 0..4);
+            prop_oneof![list.clone().prop_map(Value::from), list.prop_map(|items| json!({"k\\": items}))]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_extent_of_json_is_its_length(value in any_json(), rest in r#"[\]}" ]{0,70}"#) {
+            let json = format!("{:#}", json!({"v": value}));
+            prop_assert_eq!(extent(format!("{json}{rest}").as_bytes()), Some(json.len()));
+        }
+
+        /// Large arguments rely on this: nothing else reads their syntax.
+        #[test]
+        fn what_has_an_extent_and_passes_the_checker_is_json(at in 0..96_usize, cut in 0..3_usize, patch in r#"[\[\]{}",:\\0a.e\- \t]{0,2}"#) {
+            let text = json!({"kind": "string"});
+            let rows = json!({"kind": "list", "items": {"kind": "bean", "bean": 0}});
+            let model = json!({
+                "properties": [{"name": "rows", "type": rows}, {"name": "any", "type": {"kind": "any"}}],
+                "beans": [{"name": "Row", "properties": [{"name": "s", "type": text}, {"name": "n", "type": {"kind": "decimal"}}]}],
+            });
+            let mut damaged = r#"{"rows":[{"s":"ab","n":10.5},{"s":12, "n":"2"},{}],"toolCallId":[1,"x"],"any":{"a":[true,null,1e2]}}"#.to_owned();
+            damaged.replace_range(at..at + cut, &patch);
+            let modelled = Input::from_model(&to_raw_value(&model).unwrap());
+            let written = Input::from_schema(&to_raw_value(&json!({"type": "object"})).unwrap());
+            if let Some(length) = extent(damaged.as_bytes()).filter(|_| damaged.starts_with('{')) {
+                for input in [modelled.unwrap(), written.unwrap()] {
+                    let is_json = serde_json::from_str::<IgnoredAny>(&damaged[..length]).is_ok();
+                    prop_assert!(is_json || input.check(Some(&damaged[..length])).is_err(), "{}", damaged);
+                }
+            }
+        }
+    }
+}
