@@ -114,7 +114,11 @@ impl Guard {
         if let Outcome::Replied(Reply::Asked(_)) = outcome {
             Box::pin(self.allow_next_round(confirmation, claim)).await;
         }
-        outcome
+        match outcome {
+            // The method saw the flag and returned before we did.
+            Outcome::Replied(_) if context.is_cancelled() => Outcome::Cancelled,
+            outcome => outcome,
+        }
     }
 
     async fn clear(&self, attempt: &Attempt<'_>, trail: &mut Trail) -> Result<Cleared, Stop> {
@@ -130,7 +134,7 @@ impl Guard {
             None => Ok(attempt.arguments.unwrap_or("{}").into()),
         };
         let input = input.map_err(|why| Stop(Ending::Invalid, Box::new(Outcome::Invalid(why))))?;
-        trail.note_arguments(|| attempt.canonical(&input));
+        trail.note_arguments(attempt.input.is_some(), || attempt.canonical(&input));
         let confirmation = match entry.policy.effect {
             Some(Effect::Destructive) => Box::pin(self.confirm(attempt, &input)).await?,
             _ => None,

@@ -2,6 +2,7 @@
 
 /// Secret wherever they stand, even inside a longer word: no ordinary word holds them.
 const ANYWHERE: &[&str] = &[
+    "pwd",
     "password",
     "passwd",
     "passphrase",
@@ -27,13 +28,12 @@ const ANYWHERE: &[&str] = &[
 fn is_secret_word(word: &[u8]) -> bool {
     matches!(
         word,
-        b"pwd"
-            | b"pswd"
-            | b"psw"
-            | b"pw"
+        b"pswd"
             | b"passcode"
             | b"passkey"
             | b"passhash"
+            | b"psw"
+            | b"pw"
             | b"salt"
             | b"secret"
             | b"token"
@@ -85,12 +85,20 @@ fn is_secret_ending(word: &[u8]) -> bool {
     matches!(word, b"pass" | b"pin")
 }
 
+/// Words after `pass` that make it secret, as in the column `pass_word`.
+fn completes_pass(word: &[u8]) -> bool {
+    matches!(
+        word.strip_suffix(b"s").unwrap_or(word),
+        b"word" | b"wd" | b"phrase" | b"md" | b"enc" | b"encrypted"
+    )
+}
+
 /// Words before such an ending that show it to mean something else.
 fn is_harmless_lead(word: &[u8]) -> bool {
     matches!(word, b"is" | b"boarding" | b"season" | b"day" | b"by" | b"audit" | b"check" | b"map")
 }
 
-/// Words that old code writes hard against a secret one, as in `accesstoken` or `pwdhash`.
+/// Words that old code writes hard against a secret one, as in `accesstoken` or `tokenhash`.
 const COMPANIONS: &[&str] = &[
     "access",
     "admin",
@@ -120,7 +128,6 @@ const COMPANIONS: &[&str] = &[
     "old",
     "pay",
     "plain",
-    "pwd",
     "refresh",
     "reset",
     "root",
@@ -152,11 +159,14 @@ pub fn is_secret_name(name: &str) -> bool {
         letters[previous..end].copy_from_slice(word);
         letters[previous..end].make_ascii_lowercase();
         let (before, this) = letters[..end].split_at(previous);
-        if is_secret_run(this) || (previous > 0 && is_listed(&letters[..end])) {
+        let pair = &letters[..end];
+        if is_secret_run(this)
+            || previous > 0 && (is_listed(pair) || before.ends_with(b"pass") && completes_pass(this))
+        {
             return true;
         }
         ends_secret = is_secret_ending(this) && !is_harmless_lead(before)
-            || letters[..end].ends_with(b"sessionid") && is_login_session(name);
+            || pair.ends_with(b"sessionid") && is_login_session(name);
         letters.copy_within(previous..end, 0);
         previous = word.len();
     }
@@ -186,13 +196,20 @@ fn is_listed(word: &[u8]) -> bool {
 }
 
 fn is_secret_run(word: &[u8]) -> bool {
+    // Comparing one letter first spares the usual word eighty calls to memcmp.
+    let follows = |companion: &[u8]| {
+        companion.first() == word.first()
+            && word.strip_prefix(companion).is_some_and(|rest| is_listed(rest) || is_secret_ending(rest))
+    };
+    let leads = |companion: &[u8]| {
+        companion.last() == word.last() && word.strip_suffix(companion).is_some_and(is_listed)
+    };
     is_listed(word)
         || word.len() >= 5
-            && COMPANIONS.iter().map(|companion| companion.as_bytes()).any(|companion| {
-                let after = word.strip_prefix(companion);
-                after.is_some_and(|rest| is_listed(rest) || is_secret_ending(rest))
-                    || word.strip_suffix(companion).is_some_and(is_listed)
-            })
+            && COMPANIONS
+                .iter()
+                .map(|companion| companion.as_bytes())
+                .any(|companion| follows(companion) || leads(companion))
 }
 
 /// Runs of ASCII letters, cut where the case turns: `APIKey2fa` gives `API`, `Key` and `fa`.

@@ -49,8 +49,8 @@ impl Audit {
         !self.journals.is_empty()
     }
 
-    pub(super) fn arguments(&self, json: String) -> Arguments {
-        Arguments::new(json, &self.hash_key)
+    pub(super) fn arguments(&self, json: String, checked: bool) -> Arguments {
+        Arguments::new(json, checked, &self.hash_key)
     }
 
     pub(super) fn write(&self, record: &Record<'_>) {

@@ -6,12 +6,15 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimePrinter;
 use ring::hmac;
 use serde::{Deserialize, Serialize};
+use serde_json::Map;
 
 use super::redact::{excerpt, redact, shorten};
 use crate::context::CallContext;
 use crate::exchange::RequestHead;
 
 const MAX_ARGUMENTS: usize = 4_096;
+/// A cheap bound on nesting.
+const MAX_BRACKETS: usize = 64;
 const MAX_EXCERPT: usize = 200;
 const MAX_REASON: usize = 1_000;
 const MAX_NAME: usize = 256;
@@ -26,9 +29,10 @@ pub(in crate::guard) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn new(json: String, key: &hmac::Key) -> Self {
+    /// Text that has not been `checked` goes in as JSON only if it would not trip the log's readers.
+    pub(super) fn new(json: String, checked: bool, key: &hmac::Key) -> Self {
         let hash = hmac::sign(key, json.as_bytes());
-        if json.len() > MAX_ARGUMENTS {
+        if json.len() > MAX_ARGUMENTS || !checked && !is_plain_object(&json) {
             // What was not looked at may be secret.
             return Self {
                 text: excerpt(&json, MAX_ARGUMENTS).into_owned(),
@@ -44,6 +48,11 @@ impl Arguments {
         }
         Self { text, whole: true, held_secret, hash }
     }
+}
+
+fn is_plain_object(json: &str) -> bool {
+    json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= MAX_BRACKETS
+        && serde_json::from_str::<Map<_, _>>(json).is_ok()
 }
 
 /// Why the model says that it called.

@@ -140,7 +140,7 @@ impl Guard {
             ),
         };
         let mut response = self.reject(head, kind, status, &why);
-        // Otherwise a container would hold the thread to read the rest.
+        // The rest of the body is still in the way of another request.
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         response
     }

@@ -151,7 +151,7 @@ impl Flight {
 
 impl Landing {
     pub(in crate::guard) fn depart(&mut self, flight: Flight, permits: Permits) {
-        let deadline = flight.trail.started.saturating_add(flight.timeout);
+        let deadline = self.flights.services.clock.elapsed().saturating_add(flight.timeout);
         let mut board = self.flights.board.lock();
         self.seat = Some((board.slots.insert(Some((deadline, flight))), permits));
         let needs_timer = board.wants_alarm(deadline);

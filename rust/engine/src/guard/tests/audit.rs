@@ -66,6 +66,15 @@ fn an_excerpt_ends_at_the_first_secret_or_at_its_limit() {
 }
 
 #[test]
+fn arguments_that_would_spoil_the_line_are_recorded_as_text() {
+    let deep = format!(r#"{{"a":{}{}}}"#, "[".repeat(300), "]".repeat(300));
+    for arguments in [r#"{"a":1},"caller":{"b":2}"#, r#"{"a":"\ud800"}"#, "[1]", &deep] {
+        let record = record_of(arguments, "");
+        assert_eq!((&record["argumentsExcerpt"], &record["caller"]), (&json!(arguments), &json!("alice")));
+    }
+}
+
+#[test]
 fn the_reason_is_recorded_and_invalid_arguments_are_too() {
     let schema = json!({"type": "object", "properties": {"id": {"type": "integer"}}, "required": ["id"]});
     let input = Input::from_schema(&to_raw_value(&schema).unwrap()).unwrap().with_reason().unwrap();

@@ -117,6 +117,19 @@ fn a_deadline_holds_after_the_client_has_gone_and_after_earlier_calls_have_ended
 }
 
 #[test]
+fn time_in_the_queue_is_not_taken_from_the_method() {
+    let rig = Rig::new(json!({}));
+    let tool = rig.tool("get", json!({"maxConcurrent": 1, "timeout": 2_000}));
+    let (_running, mut queued) = (rig.start(&tool, &alice()), rig.start(&tool, &alice()));
+    rig.world.advance(seconds(5));
+    rig.reply(ran());
+    assert_eq!(rig.outcome(&mut queued), "waiting");
+    rig.world.advance(seconds(1));
+    rig.reply(ran());
+    assert_eq!(rig.outcome(&mut queued), "ran");
+}
+
+#[test]
 fn a_cancelled_call_leaves_the_queue_and_never_runs() {
     let rig = Rig::new(json!({}));
     let (tool, context) = (rig.tool("get", json!({"maxConcurrent": 1})), alice());
@@ -125,6 +138,15 @@ fn a_cancelled_call_leaves_the_queue_and_never_runs() {
     context.cancel();
     assert_eq!((rig.outcome(&mut queued).as_str(), rig.running()), ("cancelled", 0));
     assert_eq!(rig.call(&tool, &alice()), "ran");
+}
+
+#[test]
+fn a_method_that_returns_after_its_cancellation_is_recorded_but_not_answered() {
+    let (rig, context) = (Rig::new(json!({})), alice());
+    let mut call = rig.start(&rig.tool("get", json!({})), &context);
+    context.cancel();
+    rig.reply(ran());
+    assert_eq!((rig.outcome(&mut call), rig.outcomes()), ("cancelled".into(), vec!["ok".into()]));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn secret_names_are_found_in_every_spelling() {
     let names = "password Password PASSWORD passWord user_password passwordHash userpassword2 passwords passwd pwd \
-        oldPwd newpwd pwdhash PWD_MD5 pwd2 pass dbPass db.pass dbpass smtp-pass passPhrase pass_code salt saltValue \
+        oldPwd newpwd pwdhash PWD_MD5 pwd2 tradepwd FPWD pass_word USER_PASS_WORD userpass-words pass_phrase passMd5 passEnc pass dbPass db.pass dbpass smtp-pass passPhrase pass_code salt saltValue \
         secret clientSecret clientsecret secretKey SECRETKEY secrets token accessToken accesstoken ACCESS_TOKEN \
         refreshTokens oauth2Token x-auth-token IDToken JWTs apiKey APIKey api_key apikey X-API-Key apiKeys myapikey \
         privateKey rsaPrivateKey privatekey accessKeyId credentials cardNo card_number CARDNO bankCardNo creditCard \
@@ -22,6 +22,22 @@ fn ordinary_names_that_hold_the_same_letters_are_left_alone() {
         promotionSessionId userName orderNo value access 密度 号码 é 9 _";
     let hit: Vec<_> = names.split_whitespace().chain([""]).filter(|name| is_secret_name(name)).collect();
     assert_eq!(hit, [""; 0]);
+}
+
+#[test]
+fn the_published_list_is_true() {
+    let page = include_str!("../../../../../docs/security.md");
+    let row = |heading: &str| {
+        page.lines()
+            .find(|line| line.starts_with(&format!("| {heading}")))
+            .unwrap()
+            .split('`')
+            .skip(1)
+            .step_by(2)
+    };
+    for name in ["Anywhere", "As a word", "As the last word", "As the whole name"].into_iter().flat_map(row) {
+        assert!(is_secret_name(name), "{name}");
+    }
 }
 
 #[test]

@@ -100,15 +100,15 @@ impl Recorder {
 
 impl Trail {
     /// Keeps the arguments, if there is an audit log to write them to.
-    pub(super) fn note_arguments(&mut self, json: impl FnOnce() -> String) {
+    pub(super) fn note_arguments(&mut self, checked: bool, json: impl FnOnce() -> String) {
         if self.arguments.is_none() && self.recorder.audit.is_on() {
-            self.arguments = Some(self.recorder.audit.arguments(json()));
+            self.arguments = Some(self.recorder.audit.arguments(json(), checked));
         }
     }
 
     /// Records a call that did not reach its method.
     pub(super) fn stop(mut self, ending: Ending, outcome: &Outcome, sent: Option<&str>) {
-        self.note_arguments(|| sent.unwrap_or("{}").to_owned());
+        self.note_arguments(false, || sent.unwrap_or("{}").to_owned());
         // What is said of invalid arguments may quote a secret that was sent under a misspelt name.
         let text = match outcome {
             Outcome::Refused(why) => why,
