@@ -12,6 +12,7 @@ public final class InputBuilder {
 
   InputBuilder(InputRule rule) {
     this.rule = rule;
+    rule.shaped = true;
   }
 
   /** The name that callers use. */

@@ -93,7 +93,7 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
     return new Procedure() {
       @Override
       public Object invoke(Call call) throws Exception {
-        return Futures.adapt(source.produce(call));
+        return Futures.adapt(source.produce(call), call);
       }
 
       @Override

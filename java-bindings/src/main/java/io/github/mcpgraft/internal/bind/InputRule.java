@@ -52,6 +52,9 @@ public final class InputRule {
   /** An allow-list names it, which opens all that is inside it. */
   public boolean listed;
 
+  /** The team has shaped it, and so means callers to send it. */
+  public boolean shaped;
+
   final Map<String, InputRule> children = new LinkedHashMap<>(0);
 
   /** The node at a dotted path, made if need be. */

@@ -3,12 +3,16 @@ package io.github.mcpgraft.internal.bind;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Kind;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Values that a team writes in its entry class, where {@code 1} may be meant for a {@code Long}.
@@ -39,6 +43,48 @@ public final class Literals {
     return value.getClass() == Date.class
         ? ((Date) value).toInstant().toString()
         : Choices.code(value);
+  }
+
+  /**
+   * Gives each call a value that no other can change, since old code writes row filters into its
+   * arguments; null if the value is mutable and cannot be copied.
+   */
+  @SuppressWarnings("unchecked")
+  static Supplier<Object> unshared(Object value, Class<?> type) {
+    if (value instanceof Date) {
+      return ((Date) value)::clone;
+    }
+    if (!(value instanceof Map || value instanceof Collection)) {
+      return isImmutable(value) ? () -> value : null;
+    }
+    Class<?> general =
+        value instanceof Map ? Map.class : value instanceof Set ? Set.class : List.class;
+    Supplier<Object> empty =
+        Containers.factory(type.isAssignableFrom(general) ? general : type, Object.class);
+    Collection<?> contents =
+        value instanceof Map ? ((Map<?, ?>) value).values() : (Collection<?>) value;
+    if (empty == null || !contents.stream().allMatch(Literals::isImmutable)) {
+      return null;
+    }
+    return () -> {
+      Object copy = empty.get();
+      if (copy instanceof Map) {
+        ((Map<Object, Object>) copy).putAll((Map<?, ?>) value);
+      } else {
+        ((Collection<Object>) copy).addAll(contents);
+      }
+      return copy;
+    };
+  }
+
+  private static boolean isImmutable(Object value) {
+    if (value == null
+        || value.getClass().getName().startsWith("java.time.")
+        || value instanceof Locale) {
+      return true;
+    }
+    Kind kind = Kind.builtIn(value.getClass());
+    return kind != null && kind.isScalar() && kind != Kind.BYTES && kind != Kind.INSTANT;
   }
 
   /** A value as an instance of a class, if that loses nothing; else null. */
@@ -76,7 +122,7 @@ public final class Literals {
       case LONG:
         return new BigDecimal(text).longValueExact();
       case BIG_INTEGER:
-        return new java.math.BigInteger(text);
+        return new BigInteger(text);
       case DECIMAL:
         return new BigDecimal(text);
       case FLOAT:

@@ -18,17 +18,6 @@ import java.util.function.Function;
 
 /** Works out which of a method's parameters callers fill, and where a team's paths lead. */
 final class Parameters {
-  /** What a web framework takes from the request itself, and a caller must not get to choose. */
-  private static final String[] FROM_REQUEST = {
-    "RequestHeader",
-    "CookieValue",
-    "SessionAttribute",
-    "RequestAttribute",
-    "AuthenticationPrincipal",
-    "HeaderParam",
-    "CookieParam"
-  };
-
   final List<Parameter> all = new ArrayList<>();
   final Members arguments = new Members();
   final BeanInputs beans;
@@ -221,11 +210,8 @@ final class Parameters {
     if (parameter.annotations.has("Valid", "Validated")) {
       site.groups = parameter.annotations.values("Validated.value");
     }
-    if (!site.rule.isSupplied() && parameter.annotations.has(FROM_REQUEST)) {
-      throw site.misuse(
-          "comes from the web request, so a caller may not choose it. Give \""
-              + name
-              + "\" a value with fixed(...) or fromCaller(...).");
+    if (!site.rule.isSupplied()) {
+      RequestMarks.check(site, Controllers.isController(method.owner));
     }
     boolean flat =
         parameter == lone && rules.restricted && !site.rule.listed && kind(parameter) != Kind.LIST;

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Describes one parameter or property: its name, whether it is required, and what stands in for it.
@@ -215,7 +216,16 @@ final class Parts {
         throw site.misuse(
             "cannot hold the fixed value " + given + ". Give it a " + type.getSimpleName() + ".");
       }
-      return in -> value == null ? Checked.NULL : value;
+      Supplier<Object> fresh = value == null ? () -> Checked.NULL : Literals.unshared(value, type);
+      if (fresh == null) {
+        throw site.misuse(
+            "would share one mutable "
+                + value.getClass().getSimpleName()
+                + " among all calls. Make one for each, with fromCaller(\""
+                + site.path()
+                + "\", context -> ...).");
+      }
+      return in -> fresh.get();
     }
     return fromCall(site.rule.fromCall, type, site.name);
   }

@@ -108,10 +108,18 @@ public final class MethodTool extends ToolProcedure {
     demandAllowList("a repository or mapper gives every column of ");
   }
 
+  /** A query that gives arrays has chosen its columns, and they have no names to allow. */
+  private boolean isTuple(JavaType type) {
+    return type.raw == Object[].class
+        || (kindOf(type) == Kind.LIST && type.items().raw == Object[].class);
+  }
+
   private void demandAllowList(String reason) {
     JavaType row = results.declared.row;
     boolean hasProperties =
-        kindOf(row) == Kind.BEAN || kindOf(row) == Kind.MAP || kindOf(row) == Kind.ANY;
+        kindOf(row) == Kind.BEAN
+            || kindOf(row) == Kind.MAP
+            || (kindOf(row) == Kind.ANY && !isTuple(results.declared.payload));
     if (hasProperties
         && !rules.result.selection.isClosed()
         && rules.values.plans.view(row.raw) == null) {
@@ -143,7 +151,7 @@ public final class MethodTool extends ToolProcedure {
         }
       }
     }
-    return mayBeFuture ? Futures.adapt(bound.invoke()) : bound.invoke();
+    return mayBeFuture ? Futures.adapt(bound.invoke(), call) : bound.invoke();
   }
 
   @Override

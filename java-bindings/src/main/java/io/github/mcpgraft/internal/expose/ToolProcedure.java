@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.expose;
 
+import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.model.JavaType;
@@ -67,6 +68,7 @@ public abstract class ToolProcedure implements Procedure {
 
   @Override
   public final void fail(Call call, Throwable failure) {
-    call.replyText(Call.ReplyKind.FAILED, rules.failures.describe(name, failure));
+    call.replyText(
+        Call.ReplyKind.FAILED, rules.failures.describe(name, failure) + HostCall.afterword(call));
   }
 }

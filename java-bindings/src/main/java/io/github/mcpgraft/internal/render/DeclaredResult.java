@@ -42,7 +42,9 @@ public final class DeclaredResult {
               + name
               + ".class).");
     }
-    if (rows != null && kind != Kind.ANY) {
+    if (rows != null && kind == Kind.STRING) {
+      inner = JavaType.of(Object.class);
+    } else if (rows != null && kind != Kind.ANY) {
       inner = kind == Kind.LIST ? JavaType.of(rows).list() : JavaType.of(rows);
     }
     payload = inner;

@@ -154,7 +154,7 @@ public final class Failures {
       Collection<?> violations = (Collection<?>) Reflect.call(cause, "getConstraintViolations");
       return violations == null || violations.isEmpty()
           ? null
-          : tidy(Validation.describe("", violations));
+          : Validation.describe("", violations);
     }
     return null;
   }
@@ -174,25 +174,22 @@ public final class Failures {
     return Patterns.INTERNALS.matcher(message).find();
   }
 
-  /** A message of modest length, without the secrets that an entity's {@code toString()} put in. */
+  /**
+   * A message of modest length. It ends where a secret's value would begin, as in an entity's
+   * {@code toString()}, since nothing tells where such a value ends.
+   */
   static String tidy(String message) {
     String text =
         message.length() > LONGEST_MESSAGE
             ? message.substring(0, LONGEST_MESSAGE) + "..."
             : message;
-    StringBuilder tidy = new StringBuilder();
-    int done = 0;
     Matcher name = Patterns.NAME.matcher(text);
-    Matcher value = Patterns.VALUE.matcher(text);
-    while (name.find(done)) {
-      tidy.append(text, done, name.end());
-      done = name.end();
-      if (NativeNames.isSecret(name.group(1)) && value.region(done, text.length()).lookingAt()) {
-        tidy.append(Treatment.MASK);
-        done = value.end();
+    while (name.find()) {
+      if (NativeNames.isSecret(name.group(1))) {
+        return text.substring(0, name.end()) + Treatment.MASK;
       }
     }
-    return tidy.append(text, done, text.length()).toString();
+    return text;
   }
 
   /** Compiled at the first failure, not at start-up. */
@@ -201,8 +198,8 @@ public final class Failures {
         Pattern.compile(
             "### (Error|SQL|Cause)|SQL\\w{0,40}Exception|bad SQL grammar|SQL \\[|nested exception is|jdbc:\\w"
                 + "|java\\.(io|net|sql)\\.\\w{1,40}Exception|NullPointerException|\\n\\tat ");
-    static final Pattern NAME = Pattern.compile("(?<![\\w-])([\\w-]++)(?: ?= ?|\"\\s?:\\s?)");
-    static final Pattern VALUE = Pattern.compile("\"[^\"]*\"?|'[^']*'?|[^,&;)}\\]\\r\\n]+");
+    static final Pattern NAME =
+        Pattern.compile("(?<![\\p{L}\\p{N}_-])([\\p{L}\\p{N}_-]++)\\\\*+[\"']?\\s*+[:=：] ?");
   }
 
   /** The method returned, and what went wrong came after. */

@@ -1,5 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.Method;
@@ -33,7 +35,7 @@ public final class Futures {
   }
 
   /** A stage for a future that can call back; the value of one that cannot; else the result. */
-  public static Object adapt(Object result) throws Exception {
+  public static Object adapt(Object result, Call call) throws Exception {
     if (result == null || result instanceof CompletionStage) {
       return result;
     }
@@ -47,8 +49,8 @@ public final class Futures {
       return result;
     }
     return Reflect.is(result.getClass(), TASK)
-        ? adapt(Reflect.call(result, "getCallable"))
-        : deferred(result);
+        ? adapt(Reflect.call(result, "getCallable"), call)
+        : deferred(result, call);
   }
 
   private static Object listen(Future<?> future) throws Exception {
@@ -76,11 +78,14 @@ public final class Futures {
     return stage;
   }
 
-  private static Object deferred(Object result) {
+  private static Object deferred(Object result, Call call) {
     if (!Reflect.is(result.getClass(), DEFERRED)) {
       return result;
     }
     CompletableFuture<Object> stage = new CompletableFuture<>();
+    // Only MVC fires its time-out, so with no event it would hold its permit for good.
+    call.context()
+        .onCancel(() -> stage.completeExceptionally(new ToolException("The call was cancelled.")));
     callBack(
         result,
         "setResultHandler",

@@ -57,7 +57,13 @@ public final class OutputCheck {
           paths(property.typeOut(type), node, opening, path + node.name + ".", problems);
         }
       } else if (kind != Kind.ANY) {
-        problems.accept(here + type + " has no properties. Remove the path.");
+        problems.accept(
+            here
+                + type
+                + " has no properties. Remove the path"
+                + (path.isEmpty() && kind == Kind.STRING
+                    ? ", or add rows(Map.class) if the text is JSON."
+                    : "."));
       }
     }
   }

@@ -68,8 +68,14 @@ final class Renderer {
   private boolean planned(Object value, Slot slot, Shape shape) {
     Plan plan = plan(value, slot);
     if (plan.kind.isScalar()) {
-      // An allow-list of properties lets no bare value through.
-      return !slot.selection.closed && scalar(value, plan, slot, shape != null);
+      if (slot.selection.closed) {
+        throw new IllegalStateException(
+            slot.name
+                + " holds a bare "
+                + value.getClass().getName()
+                + ", where an allow-list names properties.");
+      }
+      return scalar(value, plan, slot, shape != null);
     }
     boolean hasProperties = plan.kind == Kind.BEAN || plan.kind == Kind.MAP;
     if (plan.kind == Kind.OPAQUE

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.PageRequest;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
@@ -29,6 +30,7 @@ public final class Results {
   private final Wrappers wrappers;
   private final Map<Class<?>, BiConsumer<Call, Object>> writers;
   private final boolean looksUp;
+  private final boolean parsesText;
   private final Slot root;
   private final OutputModel structured;
 
@@ -44,6 +46,7 @@ public final class Results {
     this.writers = writers;
     declared = new DeclaredResult(returned, rules.rows, plans.types, wrappers);
     looksUp = rules.readOnly && declared.row.raw != Object.class;
+    parsesText = rules.rows != null || !rules.selection.isBlank();
     root = plans.rootSlot(rules.selection);
     structured = rules.structured ? new OutputModel(plans, declared, root) : null;
   }
@@ -105,14 +108,15 @@ public final class Results {
     }
   }
 
-  private void send(Call call, Object value, PageRequest page, Envelope.Outcome success) {
+  private void send(Call call, Object payload, PageRequest page, Envelope.Outcome success) {
     try {
+      Object value = parsesText && payload instanceof String ? parsed((String) payload) : payload;
       BiConsumer<Call, Object> writer = value == null ? null : writerFor(value.getClass());
       if (writer != null) {
         writer.accept(call, value);
       } else if (value == null) {
         sayNothing(call, success);
-      } else if (value instanceof String && structured == null) {
+      } else if (value instanceof String && structured == null && !root.selection.closed) {
         text(call, (String) value);
       } else {
         json(call, page == null ? value : paged(value, page));
@@ -122,8 +126,8 @@ public final class Results {
     } catch (Throwable failure) {
       // An entity's proxy finds out only now that its row does not exist.
       boolean missing =
-          value != null
-              && Lazy.entityBehind(value.getClass()) != null
+          payload != null
+              && Lazy.entityBehind(payload.getClass()) != null
               && Failures.isNotFound(failure);
       throw missing ? Reflect.rethrow(failure) : new Failures.Unsendable(failure);
     }
@@ -141,6 +145,12 @@ public final class Results {
         done && success != null && success.message != null
             ? sentence + " Message: " + Failures.tidy(success.message)
             : sentence);
+  }
+
+  /** Old code often returns JSON as text, and what is said of its rows must hold for that too. */
+  private static Object parsed(String text) {
+    String trimmed = text.trim();
+    return trimmed.startsWith("{") || trimmed.startsWith("[") ? Json.read(trimmed) : text;
   }
 
   private Object paged(Object value, PageRequest asked) {
@@ -219,7 +229,7 @@ public final class Results {
 
   private void nothingWritten(Call call, Object value) {
     Kind kind = plans.types.kind(value.getClass());
-    if (kind == Kind.OPAQUE || root.selection.closed) {
+    if (kind == Kind.OPAQUE) {
       throw new IllegalStateException(
           value.getClass() + " has no properties to show. Add a converter for it.");
     }

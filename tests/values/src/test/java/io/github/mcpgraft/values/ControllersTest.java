@@ -8,6 +8,8 @@ import io.swagger.annotations.ApiModelProperty;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -38,6 +40,9 @@ import org.springframework.web.bind.annotation.RestController;
 /** Spring MVC's, Swagger's and Bean Validation's annotations. */
 class ControllersTest extends Served {
   interface Edit {}
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface LoginUser {}
 
   @Data
   static class Form {
@@ -102,6 +107,10 @@ class ControllersTest extends Served {
         @PageableDefault(size = 15, sort = "id", direction = Sort.Direction.DESC)
             Pageable pageable) {
       return pageable.toString();
+    }
+
+    public String cart(@LoginUser Integer userId) {
+      return "cart " + userId;
     }
 
     public String mine(@RequestAttribute("userId") Long userId) {
@@ -187,6 +196,17 @@ class ControllersTest extends Served {
     serve(new Users(), "mine", t -> t.bypassWebGuards().fromCaller("userId", c -> "7"));
 
     assertThat(call("it", "{}")).isEqualTo("user 7");
+  }
+
+  @Test
+  void aParameterThatTheApplicationMayResolveNeedsADecision() {
+    assertThat(
+            problems(b -> b.tool("it", new Users(), "cart", t -> t.readOnly().bypassWebGuards())))
+        .contains(
+            "parameter Integer userId has @LoginUser, so the application's own resolver may fill it with the user.");
+    serve(new Users(), "cart", t -> t.bypassWebGuards().input("userId", i -> i.required()));
+
+    assertThat(call("it", "{'userId':1}")).isEqualTo("cart 1");
   }
 
   interface NoCredit {

@@ -44,8 +44,11 @@ class FailuresTest extends Served {
         arguments(new EmptyResultDataAccessException("LEAK", 1), notFound),
         arguments(new RuntimeException("LEAK", new NoResultException("LEAK")), notFound),
         arguments(
-            new RuntimeException("Bad User(name=ann, password=a b, salt='c,d') {\"token\": \"e\"}"),
-            "Bad User(name=ann, password=****, salt=****) {\"token\": ****}"));
+            new RuntimeException("Bad User(name=ann, password={bcrypt}LEAK,LEAK)"),
+            "Bad User(name=ann, password=****"),
+        arguments(
+            new RuntimeException("Got {\\\"token\\\": \\\"LEAK\\\"}"), "Got {\\\"token\\\": ****"),
+        arguments(new RuntimeException("保存失败，密码：LEAK"), "保存失败，密码：****"));
   }
 
   @ParameterizedTest

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.SettableFuture;
+import io.github.mcpgraft.support.Wait;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -247,6 +250,20 @@ class ResultsTest extends Served {
     assertThat(failure("it", "{'fail':true}")).isEqualTo("order closed");
   }
 
+  @Test
+  void aDeferredResultThatNeverComesGivesItsPermitBack() {
+    serve(
+        b ->
+            b.tool(
+                "it",
+                "{\"type\":\"object\"}",
+                (arguments, context) -> arguments.isEmpty() ? "free" : new DeferredResult<>(),
+                t -> t.maxConcurrent(1).timeout(Duration.ofMillis(200))));
+
+    assertThat(client.call("it", "{\"never\":true}").isError()).isTrue();
+    Wait.until("the tool is free again", () -> client.call("it", "{}").text().equals("free"));
+  }
+
   private static Object later(String kind, boolean fail) {
     RuntimeException failure = new IllegalStateException("order closed");
     CompletableFuture<String> stage = new CompletableFuture<>();
@@ -256,7 +273,7 @@ class ResultsTest extends Served {
     FutureTask<String> plain = new FutureTask<>(stage::get);
     new Thread(
             () -> {
-              java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+              LockSupport.parkNanos(20_000_000);
               if (fail) {
                 stage.completeExceptionally(failure);
                 spring.setException(failure);

@@ -92,6 +92,15 @@ class ShapingTest extends Served {
       return ids + code + size;
     }
 
+    public String json(String text) {
+      return text;
+    }
+
+    public int filter(Map<String, Object> params) {
+      params.put("scope" + params.size(), "");
+      return params.size();
+    }
+
     public List<User> all() {
       return Arrays.asList(stored, stored);
     }
@@ -347,6 +356,30 @@ class ShapingTest extends Served {
     assertThat(call("masked", "{}")).startsWith("[{'userName':'ann','dept':{'deptName':'S****'}},");
     assertThat(call("own", "{}")).startsWith("[{'id':'1','dept':{'leader':'bob'}},");
     assertThat(call("columns", "{}")).isEqualTo("[{'USER_NAME':'ann'}]");
+  }
+
+  @Test
+  void anAllowListHoldsForJsonInATextAndLetsNoOtherTextThrough() {
+    serve(service, "json", t -> t.rows(Map.class).outputs("name"));
+
+    assertThat(call("it", "{'text':'[{\\'name\\':1.50,\\'note\\':2}]'}"))
+        .isEqualTo("[{'name':1.50}]");
+    assertThat(failure("it", "{'text':'note=LEAK'}"))
+        .startsWith("The method ran")
+        .doesNotContain("LEAK");
+    assertThat(failure("it", "{'text':'[[1,2]]'}")).startsWith("The method ran");
+  }
+
+  @Test
+  void noTwoCallsShareAFixedValue() {
+    serve(service, "filter", t -> t.fixed("params", Collections.singletonMap("a", 1)));
+
+    assertThat(call("it", "{}")).isEqualTo("2");
+    assertThat(call("it", "{}")).isEqualTo("2");
+    assertThat(
+            problems(
+                b -> b.tool("it", service, "echo", t -> t.readOnly().fixed("dept", new Dept()))))
+        .contains("parameter User user > Dept dept would share one mutable Dept among all calls.");
   }
 
   @Test
