@@ -78,12 +78,10 @@ public abstract class ToolHosting<B extends ToolHosting<B>> extends ToolPolicy<B
     hooks.add(
         0,
         invocation -> {
-          HostUser user = HostCall.of(invocation).user();
-          for (String authority : authorities) {
-            if (!user.hasAuthority(authority)) {
-              throw new ToolException(
-                  "Access is denied: " + name + " needs the authority " + authority + ".");
-            }
+          String lacking = HostCall.of(invocation).lacking(authorities);
+          if (lacking != null) {
+            throw new ToolException(
+                "Access is denied: " + name + " needs the authority " + lacking + ".");
           }
           invocation.proceed();
         });

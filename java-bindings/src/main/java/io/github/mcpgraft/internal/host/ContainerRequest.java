@@ -13,6 +13,9 @@ public interface ContainerRequest {
   /** Who the container, or a filter that ran for this very request, has signed in; or null. */
   Principal principal();
 
+  /** Whether the application's filters have surely all run, which a filter of ours cannot know. */
+  boolean hasPassedFilters();
+
   /** The client's HTTP session, or null. */
   Object session();
 

@@ -6,6 +6,7 @@ import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.CallInvocation;
 import java.security.Principal;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -16,6 +17,7 @@ public final class HostCall {
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
   private HostUser user;
   private boolean sessionHidden;
+  private boolean authorised;
   private boolean committed;
   private boolean rolledBack;
 
@@ -60,8 +62,19 @@ public final class HostCall {
   }
 
   /** The user as whom the call runs, or null. */
-  public HostUser user() {
+  HostUser user() {
     return user;
+  }
+
+  /** The first of these authorities that the user lacks, or null. Once passed, they stay so. */
+  public String lacking(List<String> authorities) {
+    for (String authority : authorities) {
+      if (!authorised && !user.hasAuthority(authority)) {
+        return authority;
+      }
+    }
+    authorised = true;
+    return null;
   }
 
   void proceedAs(HostUser user, AroundCall.Invocation invocation) throws Throwable {

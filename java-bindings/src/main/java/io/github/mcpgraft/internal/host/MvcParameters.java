@@ -13,7 +13,6 @@ import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.validation.FieldError;
 import org.springframework.validation.MapBindingResult;
 import org.springframework.validation.ObjectError;
-import org.springframework.web.bind.annotation.ValueConstants;
 import org.springframework.web.bind.support.SimpleSessionStatus;
 import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
@@ -57,12 +56,9 @@ final class MvcParameters {
     }
   }
 
+  /** Not headers or cookies: the caller writes those, where a gateway may have for the pages. */
   private static Function<String, Object> lookupFor(String annotation) {
     switch (annotation) {
-      case WEB + "bind.annotation.RequestHeader":
-        return name -> request().getHeader(name);
-      case WEB + "bind.annotation.CookieValue":
-        return MvcParameters::cookie;
       case WEB + "bind.annotation.RequestAttribute":
         return name -> request().getAttribute(name, RequestAttributes.SCOPE_REQUEST);
       case WEB + "bind.annotation.SessionAttribute":
@@ -82,28 +78,16 @@ final class MvcParameters {
       return null;
     }
     String what = "@" + annotation.annotationType().getSimpleName() + "(\"" + name + "\")";
-    Object fallback = attributes.getOrDefault("defaultValue", ValueConstants.DEFAULT_NONE);
+
     boolean required = (Boolean) attributes.get("required");
     return call -> {
       Object found = lookup.apply(name);
-      if (found == null && !ValueConstants.DEFAULT_NONE.equals(fallback)) {
-        found = fallback;
-      }
+
       if (found == null && required) {
         throw new ToolException("The method needs " + what + ", which this request lacks.");
       }
       return new SimpleTypeConverter().convertIfNecessary(found, type);
     };
-  }
-
-  private static String cookie(String name) {
-    String header = request().getHeader("Cookie");
-    for (String cookie : header == null ? new String[0] : header.split("; *")) {
-      if (cookie.startsWith(name + "=")) {
-        return cookie.substring(name.length() + 1);
-      }
-    }
-    return null;
   }
 
   private static WebRequest request() {

@@ -18,7 +18,8 @@ public final class RunAs implements IdentityHook {
     HostCall call = HostCall.of(invocation);
     // The request may carry the cookies of some other user than the caller.
     call.hideSession();
-    HostUser user = users.apply(invocation.callerName());
+    // By a stage's second step the method has run, so it is too late to refuse.
+    HostUser user = call.user() != null ? call.user() : users.apply(invocation.callerName());
     if (user == null) {
       throw new ToolException(
           "The caller \""

@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
@@ -18,11 +17,10 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
-import org.springframework.util.ClassUtils;
 
 /** What a server takes from an application's Spring contexts, of any version from 4.1. */
 public final class SpringHost {
-  private static final String MVC = "org.springframework.web.servlet.handler.";
+
   private static final String[] MAPPERS = {
     "com.fasterxml.jackson.databind.ObjectMapper", "tools.jackson.databind.ObjectMapper"
   };
@@ -106,7 +104,11 @@ public final class SpringHost {
         beansOf("org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor")) {
       builder.aroundCall(JpaSessionHook.of(field(interceptor, "entityManagerFactory")));
     }
-    nameInterceptors();
+    if (HostClasses.springServletPackage() != null) {
+      WebGuards guards = new WebGuards(this);
+      guards.nameInterceptors();
+      guards.closeResolvedTypes(builder);
+    }
   }
 
   /** Reports to the application's Micrometer registry, if it has one, until the result is run. */
@@ -137,31 +139,11 @@ public final class SpringHost {
     }
   }
 
-  private void nameInterceptors() {
-    Set<String> names = new TreeSet<>();
-    for (Object mapping : beansOf(MVC + "AbstractHandlerMapping")) {
-      for (Object interceptor : (List<?>) field(mapping, "adaptedInterceptors")) {
-        names.add(interceptorName(interceptor));
-      }
-    }
-    beansOf(MVC + "MappedInterceptor").forEach(mapped -> names.add(interceptorName(mapped)));
-    names.removeIf(name -> name.startsWith("org.springframework."));
-    if (!names.isEmpty()) {
-      Log.MAIN.info("Tools bypass the application's MVC interceptors: " + names);
-    }
-  }
-
-  private static String interceptorName(Object interceptor) {
-    boolean mapped = interceptor.getClass().getName().equals(MVC + "MappedInterceptor");
-    return ClassUtils.getUserClass(mapped ? field(interceptor, "interceptor") : interceptor)
-        .getName();
-  }
-
-  private static Object field(Object bean, String name) {
+  static Object field(Object bean, String name) {
     return new DirectFieldAccessor(bean).getPropertyValue(name);
   }
 
-  private List<Object> beansOf(String className) {
+  List<Object> beansOf(String className) {
     Class<?> type = HostClasses.linked(className);
     List<Object> beans = new ArrayList<>();
     for (ApplicationContext context : contexts) {

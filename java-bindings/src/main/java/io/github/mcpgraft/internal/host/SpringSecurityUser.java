@@ -79,7 +79,7 @@ public final class SpringSecurityUser implements HostUser {
       boolean ofThisRequest =
           found != null
               && request != null
-              && (!filtersMarkRequests
+              && ((!filtersMarkRequests && request.hasPassedFilters())
                   || found instanceof AnonymousAuthenticationToken
                   || request.principal() != null);
       try (AutoCloseable fenced = bind(ofThisRequest ? found : null)) {

@@ -20,6 +20,7 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
   private PrintWriter writer;
   private int status = 200;
   private String reason;
+  private String redirect;
 
   ToolResponse(ServletApi api) {
     super(api.responseType);
@@ -33,6 +34,9 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
       case "sendError":
         status = (Integer) arguments[0];
         reason = arguments.length > 1 ? (String) arguments[1] : null;
+        return null;
+      case "sendRedirect":
+        redirect = (String) arguments[0];
         return null;
       case "getStatus":
         return status;
@@ -71,6 +75,9 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
 
   /** What was written, parsed if it is JSON so that secrets are left out of it; or null. */
   Object written() {
+    if (redirect != null) {
+      return WebProcedure.shownInstead("redirect:" + redirect);
+    }
     if (writer != null) {
       writer.flush();
     }

@@ -46,6 +46,11 @@ public final class WebProcedure implements Procedure {
       model.putAll((Map<String, Object>) Reflect.call(view, "getModel"));
       name = Reflect.call(view, "getViewName");
     }
-    return model.isEmpty() ? "The method ran, and would now show the page " + name + "." : model;
+    return model.isEmpty() ? shownInstead(name) : model;
+  }
+
+  /** It does not say "succeeded": a redirect is also how a handler refuses. */
+  static String shownInstead(Object page) {
+    return "The method gave no data, and sends a browser to the page \"" + page + "\".";
   }
 }

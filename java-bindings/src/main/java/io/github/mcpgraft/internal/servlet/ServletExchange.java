@@ -23,16 +23,22 @@ final class ServletExchange implements HostExchange, ContainerRequest {
   private final HttpServletRequest request;
   private final HttpServletResponse response;
   private final String endpoint;
+  private final boolean asServlet;
 
   /** Other threads need not see it change, since it never equals them. */
   private Thread requestThread = Thread.currentThread();
 
   private AsyncStream stream;
 
-  ServletExchange(HttpServletRequest request, HttpServletResponse response, String endpoint) {
+  ServletExchange(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      String endpoint,
+      boolean asServlet) {
     this.request = request;
     this.response = response;
     this.endpoint = endpoint;
+    this.asServlet = asServlet;
   }
 
   /** From here on the container may reuse the request for somebody else. */
@@ -97,6 +103,11 @@ final class ServletExchange implements HostExchange, ContainerRequest {
   @Override
   public Principal principal() {
     return request.getUserPrincipal();
+  }
+
+  @Override
+  public boolean hasPassedFilters() {
+    return asServlet;
   }
 
   @Override

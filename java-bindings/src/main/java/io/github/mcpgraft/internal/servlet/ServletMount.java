@@ -49,7 +49,7 @@ public final class ServletMount implements ServerTransport {
   /** Answers a request whose endpoint is the servlet's own mapping. */
   public void serveAsServlet(ServletRequest request, ServletResponse response) throws IOException {
     HttpServletRequest http = (HttpServletRequest) request;
-    serve(http, (HttpServletResponse) response, http.getServletPath());
+    serve(http, (HttpServletResponse) response, http.getServletPath(), true);
   }
 
   /** Answers a request if it is for {@code path} or something below it. */
@@ -65,14 +65,15 @@ public final class ServletMount implements ServerTransport {
     if (!uri.startsWith(path, start) || (uri.length() > end && uri.charAt(end) != '/')) {
       return false;
     }
-    serve(http, (HttpServletResponse) response, path);
+    serve(http, (HttpServletResponse) response, path, false);
     return true;
   }
 
-  private void serve(HttpServletRequest request, HttpServletResponse response, String path)
+  private void serve(
+      HttpServletRequest request, HttpServletResponse response, String path, boolean asServlet)
       throws IOException {
     ServletExchange exchange =
-        new ServletExchange(request, response, join(request.getContextPath(), path));
+        new ServletExchange(request, response, join(request.getContextPath(), path), asServlet);
     Endpoint server = endpoint;
     if (server == null) {
       exchange.status(HttpServletResponse.SC_SERVICE_UNAVAILABLE);

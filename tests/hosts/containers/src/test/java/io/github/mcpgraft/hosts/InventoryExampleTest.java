@@ -83,7 +83,9 @@ class InventoryExampleTest {
 
   @Test
   void aWriteThatMissesARowIsRolledBackWhole() {
-    failure("withdraw_products", "{\"ids\":[2,88888],\"note\":\"partly\"}");
+    assertThat(failure("withdraw_products", "{\"ids\":[2,88888],\"note\":\"partly\"}"))
+        .contains("1 row")
+        .endsWith("was rolled back.");
     failure("withdraw_products", "{\"ids\":[99999],\"note\":\"missing\"}");
     alice.call("withdraw_products", "{\"ids\":[3],\"note\":\"sold out\"}");
     assertThat(alice.call("history", "{}").text()).isEqualTo("[\"3: sold out\"]");

@@ -11,6 +11,7 @@ import io.github.mcpgraft.spring.SpringUsers;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.testing.InProcessClient;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,6 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.MethodParameter;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
@@ -27,6 +33,22 @@ class ControllersTest {
   private static Logs logs;
 
   static class LoginInterceptor implements HandlerInterceptor {}
+
+  static class StoreResolver implements HandlerMethodArgumentResolver {
+    @Override
+    public boolean supportsParameter(MethodParameter parameter) {
+      return parameter.getParameterType() == OrderController.Store.class;
+    }
+
+    @Override
+    public Object resolveArgument(
+        MethodParameter parameter,
+        ModelAndViewContainer view,
+        NativeWebRequest request,
+        WebDataBinderFactory binders) {
+      return new OrderController.Store();
+    }
+  }
 
   @EnableMcp
   @Import({Security.class, OrderController.class})
@@ -41,13 +63,18 @@ class ControllersTest {
       registry.addInterceptor(new LoginInterceptor()).addPathPatterns("/orders/**");
     }
 
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+      resolvers.add(new StoreResolver());
+    }
+
     @Bean
     McpConfigurer mcp(OrderController orders) {
       return mcp -> {
         mcp.runAs(SpringUsers.from(Accounts::load))
             .configure("list", t -> t.pagedByRequest("pageNum", "rows"));
         for (String method :
-            "get quote who remembered page mapPage view reject forbid headers admin list"
+            "get quote who remembered page mapPage view reject forbid away store admin list"
                 .split(" ")) {
           mcp.tool(method, orders, method, t -> t.description(method).readOnly().bypassWebGuards());
         }
@@ -81,11 +108,12 @@ class ControllersTest {
         "view | {} | false | {\"count\":4}",
         "reject | {} | true | name is taken",
         "forbid | {} | true | status 403: not yours",
-        "headers | {} | false | 12 none",
+        "away | {} | false | redirect:/login",
+        "store | {} | true | needs fromCaller(Store.class",
         "admin | {} | true | enied"
       })
   void aHandlerWorksAsATool(String tool, String arguments, boolean fails, String text) {
-    Http bob = boot.withKey("bob").header("X-Shop", "12");
+    Http bob = boot.withKey("bob");
     JsonObject result = bob.call(tool, arguments).json().getObject("result");
     assertThat(Rpc.text(result)).contains(text);
     assertThat(result.getBoolean("isError")).isEqualTo(fails);
@@ -95,7 +123,7 @@ class ControllersTest {
   void whatTheWebLayerFillsIsNotInAnySchema() {
     assertThat(boot.withKey("bob").post(Rpc.request(1, "tools/list", "{}")).body())
         .contains("\"lang\"")
-        .doesNotContain("\"model\"", "\"request\"", "\"details\"", "\"errors\"", "\"shop\"");
+        .doesNotContain("\"model\"", "\"request\"", "\"details\"", "\"errors\"", "\"code\"");
   }
 
   @Test
@@ -116,8 +144,22 @@ class ControllersTest {
   @Test
   void startUpNamesTheGuardsThatToolsBypass() {
     assertThat(logs.text())
-        .contains("Spring Security's URL rules", "LoginInterceptor")
+        .contains("Spring Security's URL rules", "LoginInterceptor", "StoreResolver")
         .contains("@InitBinder OrderController.forbidId");
+  }
+
+  @Test
+  void aHeaderParameterIsNotTakenFromTheCaller() {
+    McpServer.Builder mcp =
+        McpServer.sync(new InProcessClient())
+            .allowAnonymous()
+            .noHostIdentity()
+            .tool(
+                "mine",
+                boot.context.getBean(OrderController.class),
+                "headers",
+                t -> t.readOnly().bypassWebGuards());
+    assertThatThrownBy(mcp::register).hasMessageContainingAll("mine", "fromCaller(...)");
   }
 
   @Test

@@ -19,7 +19,6 @@ import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.validation.BindingResult;
 import org.springframework.web.bind.WebDataBinder;
-import org.springframework.web.bind.annotation.CookieValue;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.InitBinder;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -44,6 +43,11 @@ public class OrderController {
     boolean isPaired() {
       return quantity % 2 == 0;
     }
+  }
+
+  /** The tenant, which an argument resolver fills. */
+  public static class Store {
+    public String code = "own";
   }
 
   public static class Order {
@@ -131,12 +135,21 @@ public class OrderController {
     response.sendError(403, "not yours");
   }
 
+  @GetMapping("/away")
+  public void away(HttpServletResponse response) throws IOException {
+    response.sendRedirect("/login");
+  }
+
   @GetMapping("/headers")
   @ResponseBody
-  public String headers(
-      @RequestHeader("X-Shop") long shop,
-      @CookieValue(value = "theme", defaultValue = "none") String theme) {
-    return shop + " " + theme;
+  public long headers(@RequestHeader("X-User-Id") long user) {
+    return user;
+  }
+
+  @GetMapping("/store")
+  @ResponseBody
+  public String store(Store store) {
+    return store.code;
   }
 
   @GetMapping("/list")

@@ -10,6 +10,8 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.spring.SpringUsers;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.testing.InProcessClient;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -161,6 +163,14 @@ class RunAsTest {
   void aStagesResultIsRenderedAsTheSameUser() {
     start(runningAs(client, "alice"));
     assertThat(client.call("later", "{}").text()).isEqualTo("{\"viewer\":\"alice\"}");
+  }
+
+  @Test
+  void aCallThatHasRunIsNotRefusedWhenItsStageCompletes() {
+    Iterator<String> accounts = Arrays.asList("alice", "disabled").iterator();
+    start(builder(client, "alice").runAs(SpringUsers.from(name -> Accounts.load(accounts.next()))));
+    assertThat(client.call("later", "{}").text()).contains("alice");
+    assertThat(client.call("later", "{}").text()).contains("has no active account");
   }
 
   @ParameterizedTest
