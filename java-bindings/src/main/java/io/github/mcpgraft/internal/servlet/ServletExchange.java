@@ -29,6 +29,8 @@ final class ServletExchange implements HostExchange, ContainerRequest {
   private Thread requestThread = Thread.currentThread();
 
   private AsyncStream stream;
+  private boolean bodyAskedFor;
+  private boolean refused;
 
   ServletExchange(
       HttpServletRequest request,
@@ -39,6 +41,11 @@ final class ServletExchange implements HostExchange, ContainerRequest {
     this.response = response;
     this.endpoint = endpoint;
     this.asServlet = asServlet;
+  }
+
+  /** Whether the request has been answered while its body may still be on its way. */
+  boolean mayHaveLeftBody() {
+    return stream == null && (refused || !bodyAskedFor);
   }
 
   /** From here on the container may reuse the request for somebody else. */
@@ -84,6 +91,7 @@ final class ServletExchange implements HostExchange, ContainerRequest {
 
   @Override
   public InputStream body() throws IOException {
+    bodyAskedFor = true;
     try {
       return request.getInputStream();
     } catch (IllegalStateException filterTookTheReader) {
@@ -126,6 +134,7 @@ final class ServletExchange implements HostExchange, ContainerRequest {
       keepLogin();
     }
     response.setStatus(status);
+    refused = status >= HttpServletResponse.SC_BAD_REQUEST;
   }
 
   /**

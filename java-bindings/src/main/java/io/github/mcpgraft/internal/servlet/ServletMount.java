@@ -83,6 +83,9 @@ public final class ServletMount implements ServerTransport {
     }
     try {
       server.serve(exchange);
+      if (exchange.mayHaveLeftBody()) {
+        UnreadBody.dispose(request, response, exchange);
+      }
     } finally {
       exchange.leaveRequestThread();
     }
