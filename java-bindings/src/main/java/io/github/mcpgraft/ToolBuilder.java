@@ -1,7 +1,9 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.expose.Values;
+import io.github.mcpgraft.internal.javadoc.Javadoc;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.HostMethod;
 
 /** Describes and shapes one tool. */
 public final class ToolBuilder extends ToolResults<ToolBuilder> {
@@ -10,7 +12,8 @@ public final class ToolBuilder extends ToolResults<ToolBuilder> {
   }
 
   /** Takes from a method's annotations what the entry class has not said. */
-  void annotate(Annotated annotations) {
+  void annotate(HostMethod method) {
+    Annotated annotations = method.annotations();
     String description =
         annotations.text(
             "Tool.description",
@@ -18,6 +21,9 @@ public final class ToolBuilder extends ToolResults<ToolBuilder> {
             "Operation.summary",
             "ApiOperation.notes",
             "Operation.description");
+    if (description == null && !definition.containsKey("description")) {
+      description = Javadoc.ofMethod(method.owner, method.method);
+    }
     if (description != null) {
       definition.putIfAbsent("description", description);
     }

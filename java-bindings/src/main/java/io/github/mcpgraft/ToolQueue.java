@@ -164,7 +164,7 @@ final class ToolQueue {
               + ". Rename one, with @Tool(name = ...), a prefix or tool(name, ...).");
     }
     if (tool.method != null) {
-      tool.builder.annotate(tool.method.annotations());
+      tool.builder.annotate(tool.method);
     }
     configured.add(tool);
   }

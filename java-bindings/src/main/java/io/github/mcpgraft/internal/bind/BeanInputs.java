@@ -46,8 +46,7 @@ final class BeanInputs {
       bean.index = table.size();
       known.put(key, bean);
       Class<?> erased = type.raw;
-      String description =
-          type.is(Map.class) ? null : JsonRules.description(types.bean(erased).annotations);
+      String description = type.is(Map.class) ? null : types.bean(erased).description();
       table.add(
           Json.object(
               "name",
@@ -151,6 +150,8 @@ final class BeanInputs {
             new Site(
                 site, property.javaName, types.typeIn(type, property), property.annotations, rule);
         inner.owner = bean.type;
+        inner.description =
+            JsonRules.description(property.annotations, bean.type, property.javaName);
         added = add(part, inner, property.name, members);
       }
       // An immutable bean is rebuilt by an update, and keeps what is closed to callers.

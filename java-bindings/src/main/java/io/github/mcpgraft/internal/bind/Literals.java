@@ -80,7 +80,8 @@ public final class Literals {
   private static boolean isImmutable(Object value) {
     if (value == null
         || value.getClass().getName().startsWith("java.time.")
-        || value instanceof Locale) {
+        || value instanceof Locale
+        || value instanceof Class) {
       return true;
     }
     Kind kind = Kind.builtIn(value.getClass());

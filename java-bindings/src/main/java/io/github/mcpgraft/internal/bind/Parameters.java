@@ -206,6 +206,8 @@ final class Parameters {
     Site site = new Site(null, name, parameter.type, parameter.annotations, rule);
     site.open = !rules.restricted || site.rule.listed;
     site.updating = updating;
+    site.description =
+        method.description(all.indexOf(parameter), parameter.name, parameter.annotations);
     site.pathsStartInside = parameter == lone;
     if (parameter.annotations.has("Valid", "Validated")) {
       site.groups = parameter.annotations.values("Validated.value");

@@ -6,7 +6,6 @@ import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.Input.BeanInput;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.Annotated;
-import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -110,8 +109,7 @@ final class Parts {
     return Json.object(
         "name", name,
         "type", input.model,
-        "description",
-            rule.description != null ? rule.description : JsonRules.description(annotations),
+        "description", rule.description != null ? rule.description : site.description,
         "example",
             rule.example != null
                 ? Literals.json(rule.example)

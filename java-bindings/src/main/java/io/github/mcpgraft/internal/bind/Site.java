@@ -18,6 +18,9 @@ final class Site {
   /** The class that it is a property of, or null. */
   Class<?> owner;
 
+  /** What its annotations or its Javadoc say of it, or null. */
+  String description;
+
   /** Every property inside it may be set, named or not. */
   boolean open;
 

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.model;
 
+import io.github.mcpgraft.internal.javadoc.Javadoc;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
@@ -24,6 +25,12 @@ public final class Bean {
 
   Bean(Class<?> type) {
     this.type = type;
+  }
+
+  /** The description of the class: an annotation's, else its Javadoc; or null. */
+  public String description() {
+    String declared = JsonRules.description(annotations);
+    return declared != null ? declared : Javadoc.ofType(type);
   }
 
   /** The property with this Java or JSON name, or null. */

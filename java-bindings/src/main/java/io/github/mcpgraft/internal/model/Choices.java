@@ -38,7 +38,7 @@ public final class Choices {
         }
       }
       Object label = value == null ? JsonRules.declaredName(annotations) : value.get(constant);
-      String description = JsonRules.description(annotations);
+      String description = JsonRules.description(annotations, enumType, name);
       boolean obscure = label instanceof Number && description == null;
       add(constant, label == null ? name : label, obscure ? name : description);
     }

@@ -1,9 +1,12 @@
 package io.github.mcpgraft.internal.model;
 
+import io.github.mcpgraft.internal.javadoc.Javadoc;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A method of a host's object, with all that its class and interfaces say of it. */
@@ -75,6 +78,32 @@ public final class HostMethod {
       all.add(declaration.getAnnotatedParameterTypes()[parameter].getAnnotations());
     }
     return all;
+  }
+
+  /** What a parameter's annotations, else its method's, else its Javadoc say of it; or null. */
+  public String description(int parameter, String name, Annotated own) {
+    String declared = JsonRules.description(own);
+    if (declared != null) {
+      return declared;
+    }
+    Annotated onMethod = annotations();
+    List<Object> listed =
+        new ArrayList<>(
+            onMethod.values("ApiImplicitParams.value", "Parameters.value", "Operation.parameters"));
+    listed.addAll(Arrays.asList(onMethod.toArray()));
+    for (Object candidate : listed) {
+      Annotated entry =
+          candidate instanceof Annotation
+              ? new Annotated().add((Annotation) candidate)
+              : new Annotated();
+      String text = entry.text("ApiImplicitParam.value", "Parameter.description");
+      if (text != null
+          && name != null
+          && name.equals(entry.text("ApiImplicitParam.name", "Parameter.name"))) {
+        return text;
+      }
+    }
+    return Javadoc.ofParameter(owner, method, parameter);
   }
 
   /** A parameter's name as compiled, or null. */

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.model;
 
+import io.github.mcpgraft.internal.javadoc.Javadoc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +67,12 @@ public final class JsonRules {
         "JsonPropertyDescription.value",
         "JsonClassDescription.value",
         "Schema.title");
+  }
+
+  /** The description of a property or enum constant: an annotation's, else its Javadoc; or null. */
+  public static String description(Annotated annotations, Class<?> owner, String javaName) {
+    String declared = description(annotations);
+    return declared != null || owner == null ? declared : Javadoc.ofProperty(owner, javaName);
   }
 
   /** A Java name under the naming strategy of its class. */

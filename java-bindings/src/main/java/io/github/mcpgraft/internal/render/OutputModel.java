@@ -40,6 +40,13 @@ final class OutputModel {
     } else if (!result.isVoid) {
       properties.add(Json.object("name", member, "type", payload.model));
     }
+    if ("items".equals(member)) {
+      // Any list may turn out to be a page, as PageHelper's do.
+      for (String count : new String[] {"total", "page", "pageSize"}) {
+        properties.add(Json.object("name", count, "type", Kind.INT.model()));
+      }
+      properties.add(Json.object("name", "hasMore", "type", Kind.BOOLEAN.model()));
+    }
     model = Json.object("properties", properties, "beans", beans);
   }
 
@@ -111,7 +118,8 @@ final class OutputModel {
                 "type",
                 property.model,
                 "description",
-                JsonRules.description(slot.property.annotations)));
+                JsonRules.description(
+                    slot.property.annotations, plan.type, slot.property.javaName)));
       }
     }
     return bean;

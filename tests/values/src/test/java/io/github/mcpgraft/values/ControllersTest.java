@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.swagger.annotations.ApiImplicitParam;
+import io.swagger.annotations.ApiImplicitParams;
 import io.swagger.annotations.ApiModelProperty;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -76,6 +78,7 @@ class ControllersTest extends Served {
   @RestController
   static class Users {
     @Operation(summary = "Search users")
+    @ApiImplicitParams(@ApiImplicitParam(name = "tag", value = "One tag"))
     public String search(
         @PathVariable("dept") long deptNumber,
         @RequestParam(name = "q", required = false) @Parameter(description = "Words") String query,
@@ -128,6 +131,7 @@ class ControllersTest extends Served {
 
     assertThat(listed("it").get("description").asText()).isEqualTo("Search users");
     assertThat(schema("it", "q").get("description").asText()).isEqualTo("Words");
+    assertThat(schema("it", "tag").get("description").asText()).isEqualTo("One tag");
     assertThat(required("it", "")).isEqualTo("dept");
     assertThat(call("it", "{'dept':1}")).isEqualTo("1 null 5 [] [1, 2] null");
     assertThat(call("it", "{'dept':1,'q':'a','since':'03/04/2026'}"))

@@ -229,6 +229,20 @@ class ResultsTest extends Served {
   }
 
   @Test
+  void aStructuredPageDeclaresItsCounts() {
+    serve(new Service(), "many", t -> t.structured().paged());
+
+    JsonNode page =
+        JSON.valueToTree(client.call("it", "{\"count\":21}").result().get("structuredContent"));
+
+    assertFits(listed("it").get("outputSchema"), page);
+    assertThat(page.get("total").intValue()).isEqualTo(21);
+    assertThat(listed("it").at("/outputSchema/properties").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("items", "total", "page", "pageSize", "hasMore");
+  }
+
+  @Test
   void aValueThatBeliesItsDeclaredTypeNeverBreaksTheSchema() throws Exception {
     assertThat(structured("polluted", "{'value':5}").at("/items/0/n").textValue()).isEqualTo("5");
     assertThat(failure("it", "{'value':[5]}"))
