@@ -71,6 +71,10 @@ impl Outbox {
     pub(crate) fn set_idle(&self) {
         self.0.lock().idle = true;
     }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.0.lock().idle
+    }
 }
 
 impl Event {
@@ -106,7 +110,7 @@ impl Conversation {
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.outbox.0.lock().idle
+        self.outbox.is_idle()
     }
 }
 

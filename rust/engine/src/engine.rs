@@ -31,6 +31,7 @@ pub struct Engine {
     /// Work that no request waits for, but that draining must.
     background: Arc<Tally>,
     streams: Arc<Tally>,
+    questions: Arc<Tally>,
     /// Draining has begun.
     pub(crate) closing: Signal,
     /// Every call has been answered.
@@ -58,6 +59,7 @@ impl Engine {
             catalogue: Catalogue::default(),
             background: Arc::default(),
             streams: Arc::default(),
+            questions: Arc::default(),
             closing: Signal::default(),
             drained: Signal::default(),
             settings,
@@ -144,18 +146,26 @@ impl Engine {
         self.spawn(async move { drop(store.take(&key).await) });
     }
 
-    /// Takes one of the places for streams and waiting questions.
     pub(crate) fn open_stream(&self) -> Result<Counted, Fault> {
-        let (slot, limit) = (self.streams.add(), self.settings.max_streams);
+        self.take_place(&self.streams, "streams")
+    }
+
+    /// Counted apart from streams, so that idle clients cannot keep a confirmation from being asked.
+    pub(crate) fn open_question(&self) -> Result<Counted, Fault> {
+        self.take_place(&self.questions, "questions")
+    }
+
+    fn take_place(&self, taken: &Arc<Tally>, what: &str) -> Result<Counted, Fault> {
+        let (place, limit) = (taken.add(), self.settings.max_streams);
         if self.closing.is_raised() {
             return Err(Fault::shutting_down());
         }
-        if self.streams.count() > limit {
+        if taken.count() > limit {
             return Err(Fault::unavailable(format!(
-                "The server has its limit of {limit} streams open (maxStreams). Try again later."
+                "The server has its limit of {limit} {what} open (maxStreams). Try again later."
             )));
         }
-        Ok(slot)
+        Ok(place)
     }
 }
 

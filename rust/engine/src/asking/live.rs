@@ -28,7 +28,7 @@ struct Response {
 /// Puts all the questions at once, and waits for their responses. The error is for the model.
 pub(crate) async fn ask_live(request: &Request<'_>, questions: Questions) -> Result<Responses, String> {
     let engine = request.engine;
-    let _slot = engine.open_stream().map_err(|fault| fault.message)?;
+    let _slot = engine.open_question().map_err(|fault| fault.message)?;
     let timeout = engine.settings.answer_timeout();
     let late = engine.services.clock.sleep(timeout).map(|()| format!("No answer came within {timeout:?}."));
     let left =

@@ -62,7 +62,9 @@ pub(super) async fn open(
 ) -> Result<Response, Fault> {
     let id = random_token();
     let open = OpenStream { engine: engine.clone(), session: session_of(&id), _slot: engine.open_stream()? };
-    let opener = Opener { identity: identity(caller), voucher: engine.guard.vouch(caller) };
+    // Only a key is looked up anew for each post. A token or a login could end while the stream stays open.
+    let voucher = (caller.authenticator == "key").then(|| engine.guard.vouch(caller));
+    let opener = Opener { identity: identity(caller), voucher };
     open.session.change(&*engine.services.store, |state| state.opener = Some(opener.clone())).await?;
     let messages = follow(engine.clone(), open.session.clone(), false).await?;
     let (prefix, path) = (engine.guard.public_prefix(head), head.uri.path().trim_end_matches('/'));
@@ -71,13 +73,13 @@ pub(super) async fn open(
     Ok(idle_stream(engine, endpoint.into(), events, engine.drained.raised(), open))
 }
 
-/// The caller who opened the stream, for a post with no credentials: some clients send them only that once.
+/// The caller who opened the stream, for a post with no credentials: some clients send their key only once.
 pub(super) async fn vouched_caller(engine: &Engine, head: &RequestHead) -> Option<Arc<Caller>> {
     if engine.guard.has_credentials(head) || engine.guard.screen(head).is_err() {
         return None;
     }
     let state = addressed_session(head)?.read(&*engine.services.store).await.ok()??;
-    engine.guard.recall(&state.opener?.voucher).await
+    engine.guard.recall(&state.opener?.voucher?).await
 }
 
 pub(super) async fn post(
@@ -95,11 +97,12 @@ pub(super) async fn post(
     {
         return Err(no_stream(engine));
     }
+    let outbox = Outbox::new(true);
     let peer = Peer {
         caller,
         head: Some(head.clone()),
         host: host.clone(),
-        outbox: Outbox::new(true),
+        outbox: outbox.clone(),
         carrier: Carrier::HttpSse,
         session: Some(session.clone()),
         client: state.client,
@@ -113,6 +116,10 @@ pub(super) async fn post(
     let mut work = engine.counted(work);
     Ok(match unless(engine.services.clock.sleep(PATIENCE), &mut work).await {
         Ok(()) => empty(StatusCode::ACCEPTED),
+        Err(()) if outbox.is_idle() => {
+            engine.services.spawner.spawn(work);
+            empty(StatusCode::ACCEPTED)
+        }
         Err(()) => accepted_while(work),
     })
 }

@@ -73,7 +73,9 @@ impl Template {
         let mut variables = Map::new();
         let mut keep = |name: &str, value: &str| {
             let value = percent_decode_str(value).decode_utf8().ok()?;
-            variables.insert(name.into(), value.into()).is_none().then_some(())
+            // Hosts make file names of these, and an escape can smuggle a slash into any of them.
+            let climbs = value.split(['/', '\\']).any(|step| step == "..");
+            (!climbs && variables.insert(name.into(), value.into()).is_none()).then_some(())
         };
         let mut rest = path.strip_prefix(&self.prefix)?;
         for (index, segment) in self.segments.iter().enumerate() {
@@ -116,6 +118,10 @@ mod tests {
             ("o://{id}/data", "o:///data", json!(null)),
             ("o://{id}", "o://%E8%AE%A2%20x", json!({"id": "订 x"})),
             ("o://{id}", "o://%FF", json!(null)),
+            ("o://{id}", "o://a%2Fb..c", json!({"id": "a/b..c"})),
+            ("o://{id}", "o://..%2Fsecret", json!(null)),
+            ("o://{id}", "o://%2E%2E%5Csecret", json!(null)),
+            ("o://{+path}", "o://a/../../secret", json!(null)),
             ("o://{name}.json", "o://a.json.json", json!({"name": "a.json"})),
             ("o://{+dir}/{file}", "o://a/b/c", json!({"dir": "a/b", "file": "c"})),
             ("o://{host}/{+path}", "o://a/b/c", json!({"host": "a", "path": "b/c"})),
@@ -151,13 +157,14 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+           #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-        #[test]
-        fn expanding_and_matching_gives_the_values_back(a in ".{1,12}", b in ".{1,12}", c in ".{0,12}") {
-            let [x, y, z] = [&a, &b, &c].map(|value| utf8_percent_encode(value, NON_ALPHANUMERIC).to_string());
-            let matched = Template::parse("o://{a}/x/{b}{?c}").unwrap().match_uri(&format!("o://{x}/x/{y}?c={z}"));
-            prop_assert_eq!(matched, Some(json!({"a": a, "b": b, "c": c})));
-        }
-    }
+           #[test]
+           fn expanding_and_matching_gives_the_values_back(a in ".{1,12}", b in ".{1,12}", c in ".{0,12}") {
+               prop_assume!([&a, &b, &c].iter().all(|value| !value.contains("..")));
+    let [x, y, z] = [&a, &b, &c].map(|value| utf8_percent_encode(value, NON_ALPHANUMERIC).to_string());
+               let matched = Template::parse("o://{a}/x/{b}{?c}").unwrap().match_uri(&format!("o://{x}/x/{y}?c={z}"));
+               prop_assert_eq!(matched, Some(json!({"a": a, "b": b, "c": c})));
+           }
+       }
 }

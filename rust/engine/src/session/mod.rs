@@ -53,8 +53,8 @@ pub(crate) struct SessionState {
 pub(crate) struct Opener {
     /// The authenticator and the name.
     pub(crate) identity: (String, String),
-    /// The guard's word for them, which holds as long as their credentials do.
-    pub(crate) voucher: String,
+    /// The guard's word for them, which holds as long as their key does.
+    pub(crate) voucher: Option<String>,
 }
 
 impl Session {

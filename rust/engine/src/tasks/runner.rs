@@ -35,6 +35,8 @@ pub(crate) enum Start {
 struct Starter {
     workers: Arc<dyn Host>,
     operation: OperationId,
+    /// A container's thread waits for the start, so the call may not queue.
+    holds_request_thread: bool,
     started: Mutex<Option<oneshot::Sender<()>>>,
 }
 
@@ -44,6 +46,10 @@ impl Host for Starter {
         self.workers.submit(job);
         drop(started);
     }
+
+    fn lends_request_thread(&self) -> bool {
+        self.holds_request_thread
+    }
 }
 
 /// A task exists only once the guard has let the call through, so refusals are immediate and fill no store.
@@ -52,8 +58,12 @@ pub(crate) async fn start(request: &Request<'_>, call: &Call, arguments: Option<
     call.context.set_task();
     let (sender, started) = oneshot::channel();
     let workers = engine.services.workers.clone();
-    let starter =
-        Arc::new(Starter { workers, operation: call.item.operation, started: Mutex::new(Some(sender)) });
+    let starter = Arc::new(Starter {
+        workers,
+        operation: call.item.operation,
+        holds_request_thread: request.peer.host.lends_request_thread(),
+        started: Mutex::new(Some(sender)),
+    });
     let arguments = arguments.map(Arc::<str>::from);
     let mut round = owned_round(engine.clone(), call.clone(), arguments.clone(), starter);
     // `started` is looked at first, so that a quick tool is a task like any other.
@@ -138,7 +148,7 @@ impl Runner {
 
     async fn ask(&mut self, questions: Questions) -> Result<Responses, Fault> {
         let engine = self.task.engine.clone();
-        let _slot = engine.open_stream()?;
+        let _slot = engine.open_question()?;
         // A key may be used once in a task's life, and a question that is asked again keeps its own.
         let suffix = format!("#{}", self.call.context.with_dialogue(|dialogue| dialogue.rounds));
         let questions: Questions = questions.into_iter().map(|(key, posed)| (key + &suffix, posed)).collect();

@@ -1,6 +1,5 @@
 //! Streams: progress, notices, resumption, HTTP+SSE, limits and shutdown.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -8,7 +7,6 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::rig::{BOB, MINUTE, Rig, request, text};
-use crate::host::{Host, Job};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -160,17 +158,7 @@ fn an_http_sse_post_runs_as_whoever_opened_the_stream() {
 
 #[test]
 fn a_containers_post_is_accepted_in_full_while_its_call_goes_on() {
-    struct Container(Arc<dyn Host>);
-    impl Host for Container {
-        fn submit(&self, job: Job) {
-            self.0.submit(job);
-        }
-        fn lends_request_thread(&self) -> bool {
-            true
-        }
-    }
-    let mut rig = Rig::new();
-    rig.host = Arc::new(Container(rig.host.clone()));
+    let rig = Rig::new().in_container();
     let mut stream = rig.get("/mcp/sse");
     let mut post = rig.send(
         Method::POST,
@@ -186,6 +174,22 @@ fn a_containers_post_is_accepted_in_full_while_its_call_goes_on() {
     rig.job().finish();
     assert_eq!(post.piece(), Some(None));
     assert_eq!(text(&stream.json()), "done");
+}
+
+#[test]
+fn a_listen_posted_to_a_container_gives_its_thread_back() {
+    let rig = Rig::new().in_container();
+    let mut stream = rig.get("/mcp/sse");
+    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+    let listen =
+        request("subscriptions/listen", json!({"notifications": {"toolsListChanged": true}, "_meta": meta}));
+    let mut post = rig.send(Method::POST, &stream.endpoint(), listen.to_string());
+    rig.world.advance(Duration::from_secs(1));
+    assert_eq!((post.status(), post.header("connection")), (202, String::new()));
+    drop(post);
+    assert_eq!(stream.json()["method"], "notifications/subscriptions/acknowledged");
+    rig.command("announce", json!({"change": "tools"})).unwrap();
+    assert_eq!(stream.json()["method"], "notifications/tools/list_changed");
 }
 
 #[test]

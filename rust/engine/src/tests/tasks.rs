@@ -46,6 +46,16 @@ fn a_refused_call_and_an_older_client_get_no_task() {
 }
 
 #[test]
+fn a_containers_thread_never_queues_for_a_task() {
+    let rig = Rig::new().in_container();
+    let tool = json!({"name": "narrow", "task": "optional", "policy": {"maxConcurrent": 1}});
+    rig.command("add", json!({"tools": [tool]})).unwrap();
+    let call = || rig.stateless("tools/call", json!({"name": "narrow"})).json();
+    assert_eq!(call()["result"]["resultType"], "task");
+    assert!(text(&call()).contains("busy"));
+}
+
+#[test]
 fn a_cancelled_task_stays_cancelled() {
     let rig = Rig::new();
     let task = start(&rig);

@@ -8,6 +8,7 @@ import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.render.Futures;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -61,6 +62,20 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
       registration.problem(name + ": a resource or prompt may change nothing. Make it a tool.");
     }
     readOnly();
+    Procedure procedure = procedure(name, source, this::reply);
+    enrol(
+        registration,
+        name,
+        method == null ? null : method.target,
+        method == null ? null : method.method,
+        procedure);
+  }
+
+  @Override
+  final Procedure prepare(
+      Registration registration, String name, Object target, Method method, Procedure procedure) {
+    // First, because it adds the hooks that guard the completers too.
+    Procedure prepared = super.prepare(registration, name, target, method, procedure);
     completers.forEach(
         (argument, completer) -> {
           Procedure completing =
@@ -70,13 +85,7 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
                   (call, found) -> call.replyJson(Call.ReplyKind.JSON, found));
           section("completers").put(argument, registration.add(name, true, completing, hooks));
         });
-    Procedure procedure = procedure(name, source, this::reply);
-    enrol(
-        registration,
-        name,
-        method == null ? null : method.target,
-        method == null ? null : method.method,
-        procedure);
+    return prepared;
   }
 
   private static List<String> complete(Call call, Completer completer) throws Exception {

@@ -18,11 +18,11 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
     registration.parameterSources.add(
         (type, annotations) -> type == McpContext.class ? call -> call.context() : null);
     registration.resultWriters.put(
-        ToolResult.class, (call, result) -> ((ToolResult) result).reply(call));
+        ToolResult.class, (call, result) -> ((ToolResult) result).reply(call, values));
     registration.resultWriters.put(
-        Content.class, (call, block) -> ToolResult.of((Content) block).reply(call));
+        Content.class, (call, block) -> ToolResult.of((Content) block).reply(call, values));
     registration.resultWriters.put(
-        Content[].class, (call, blocks) -> ToolResult.of((Content[]) blocks).reply(call));
+        Content[].class, (call, blocks) -> ToolResult.of((Content[]) blocks).reply(call, values));
   }
 
   /** {@inheritDoc} Their {@link McpResource} and {@link McpPrompt} methods come along. */
@@ -117,7 +117,9 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
     return set("listCacheMillis", duration);
   }
 
-  /** How many idle streams and waiting questions there may be at once; 10,000 unless set. */
+  /**
+   * How many idle streams may be open at once, and as many waiting questions; 10,000 unless set.
+   */
   public B maxStreams(int streams) {
     return set("maxStreams", Math.max(0, streams));
   }

@@ -1,6 +1,8 @@
 package io.github.mcpgraft;
 
+import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.expose.Values;
 import io.github.mcpgraft.internal.invoke.Call;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,11 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A tool's whole result, put together by hand. It is sent as it is. */
+/** A tool's whole result, put together by hand. Its maps are rendered as any result is. */
 public final class ToolResult {
   final List<Content> blocks;
   private final Map<String, Object> meta = new LinkedHashMap<>();
-  private Map<String, ?> structured;
+  private final Map<String, Object> structured = new LinkedHashMap<>();
 
   private ToolResult(List<Content> blocks) {
     this.blocks = new ArrayList<>(blocks);
@@ -28,9 +30,9 @@ public final class ToolResult {
     return new ToolResult(blocks);
   }
 
-  /** Adds structured content, of maps, lists and scalars, with no schema. */
+  /** Adds structured content that has no schema. */
   public ToolResult structured(Map<String, ?> content) {
-    structured = content;
+    structured.putAll(content);
     return this;
   }
 
@@ -40,21 +42,29 @@ public final class ToolResult {
     return this;
   }
 
-  void reply(Call call) {
+  void reply(Call call, Values values) {
     List<Object> content = new ArrayList<>();
     blocks.forEach(block -> content.add(block.json));
     if (content.isEmpty()) {
       // Some clients reject a result with no block.
       content.add(Content.text("The call succeeded. It returns no content.").json);
     }
+    Object structuredJson = rendered(call, values, structured);
+    Object metaJson = rendered(call, values, meta);
     call.replyJson(
         Call.ReplyKind.JSON,
-        Json.object(
-            "content",
-            content,
-            "structuredContent",
-            structured,
-            "meta",
-            meta.isEmpty() ? null : meta));
+        Json.object("content", content, "structuredContent", structuredJson, "meta", metaJson));
+  }
+
+  /**
+   * The map as a tool's result would show it, by way of the reply's buffer; null if it is empty.
+   */
+  private static Object rendered(Call call, Values values, Map<String, ?> map) {
+    if (map.isEmpty()) {
+      return null;
+    }
+    Buffer out = call.reply(Call.ReplyKind.TEXT);
+    values.reply(call, map);
+    return Json.read(Arrays.copyOf(out.bytes, out.size));
   }
 }

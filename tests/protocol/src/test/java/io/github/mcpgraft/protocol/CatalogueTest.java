@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.mcpgraft.Catalogue;
+import io.github.mcpgraft.HostUser;
 import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpResource;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.PromptMessage;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
+import java.security.Principal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -123,6 +125,46 @@ class CatalogueTest {
   }
 
   @Test
+  void aCompleterNeedsTheAuthorityThatItsPromptDoes() {
+    HostUser clerk =
+        new HostUser() {
+          @Override
+          public Principal principal() {
+            return () -> "clerk";
+          }
+
+          @Override
+          public boolean hasAuthority(String authority) {
+            return false;
+          }
+
+          @Override
+          public AutoCloseable enter() {
+            return () -> {};
+          }
+        };
+    try (Served served =
+        new Served(
+            transport ->
+                McpServer.sync(transport)
+                    .runAs(name -> clerk)
+                    .prompts(new Shop())
+                    .configurePrompt(
+                        "reply",
+                        p ->
+                            p.requiresAuthority("ROLE_ADMIN")
+                                .completer(
+                                    "orderNo",
+                                    (typed, filled, context) ->
+                                        orderNumbersStartingWith(typed))))) {
+      String typing =
+          "{'ref':{'type':'ref/prompt','name':'reply'},'argument':{'name':'orderNo','value':'A'}}";
+      assertThat(served.request("completion/complete", typing).getString("message"))
+          .contains("needs the authority ROLE_ADMIN");
+    }
+  }
+
+  @Test
   void aToolPointsToItsPageForMcpApps() {
     try (Served served =
         new Served(
@@ -183,6 +225,7 @@ class CatalogueTest {
       assertThatThrownBy(() -> catalogue.addTools(new Shop()))
           .hasMessageContaining("Two tools have the name \"chart\"");
       assertThat(served.call("refund")).containsEntry("code", -32602);
+      assertThat(server.surface()).doesNotContain("refund");
       catalogue.addTool("refund", NO_ARGUMENTS, (none, context) -> "new", t -> t.description("-"));
       assertThat(Rpc.text(served.call("refund"))).isEqualTo("new");
     }

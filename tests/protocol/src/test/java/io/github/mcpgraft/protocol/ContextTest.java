@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -155,6 +156,16 @@ class ContextTest {
               "[{'type':'resource','resource':{'uri':'file:///a%20b.txt','mimeType':'text/plain','blob':'AQI='}}]");
       assertThat(written(result.get("structuredContent"))).isEqualTo("{'n':1}");
       assertThat(result.getObject("_meta")).containsEntry("page", 2);
+    }
+  }
+
+  @Test
+  void structureAndMetaKeepSecretsAsAnyResultDoes() {
+    Map<String, Object> row = Collections.singletonMap("password", "never shown");
+    try (Served served =
+        serving(
+            (none, context) -> ToolResult.of().structured(row).meta("order", new Shop.Order()))) {
+      assertThat(written(served.call("t"))).contains("已发货").doesNotContain("never shown");
     }
   }
 

@@ -2,6 +2,9 @@ package io.github.mcpgraft.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mcpgraft.Caller;
+import io.github.mcpgraft.HttpServerTransport;
+import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.protocol.ShopServer.Mount;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
@@ -10,6 +13,10 @@ import io.github.mcpgraft.support.RealClient;
 import io.github.mcpgraft.support.Rpc;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import org.apache.catalina.Context;
 import org.apache.catalina.filters.SetCharacterEncodingFilter;
 import org.apache.tomcat.util.descriptor.web.FilterDef;
@@ -82,6 +89,30 @@ class ProxiesTest {
         HttpReply stream = shop.sse.get()) {
       assertThat(shop.streamable.call("recount", "{}").text()).isEqualTo("42");
       assertThat(callThrough(stream, shop.sse.at(stream.nextEvent().get("data")))).isEqualTo("42");
+    }
+  }
+
+  @Test
+  void aStreamOpenedWithALoginNeedsThatLoginOnEveryPost() {
+    Set<String> signedIn = new CopyOnWriteArraySet<>(Arrays.asList("ann", "ben"));
+    McpServer.Builder builder =
+        McpServer.sync(new HttpServerTransport(0))
+            .tools(new Shop())
+            .authenticator(
+                request ->
+                    signedIn.contains(request.header("X-User"))
+                        ? new Caller(request.header("X-User"), Collections.emptyList())
+                        : null);
+    try (McpServer server = builder.register()) {
+      server.start();
+      Http ann = Http.mcp(server.port()).header("X-User", "ann");
+      try (HttpReply stream = ann.at("/sse").get()) {
+        Http posts = ann.at(stream.nextEvent().get("data"));
+        assertThat(callThrough(stream, posts)).isEqualTo("42");
+        assertThat(posts.header("X-User", "ben").call("recount", "{}").status()).isEqualTo(404);
+        signedIn.remove("ann");
+        assertThat(posts.call("recount", "{}").status()).isEqualTo(401);
+      }
     }
   }
 

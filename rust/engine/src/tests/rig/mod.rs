@@ -1,84 +1,30 @@
 //! A server in a test's hands.
 
+mod ends;
+mod store;
+
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::future::{BoxFuture, ready};
-use futures_util::stream::BoxStream;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::FutureExt;
 use http::{HeaderMap, HeaderName, Method};
 use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 
-use crate::exchange::{BodyError, BodySource, Mount, MountKind, RequestHead, Response, ResponseBody};
+use crate::Engine;
+use crate::exchange::{BodyError, BodySource, Mount, MountKind, RequestHead};
 use crate::guard::{Guard, GuardIo};
-use crate::host::{Host, Job, Reply};
+use crate::host::{Host, Job};
 use crate::services::testing::World;
-use crate::store::{Store, StoreError, Stored};
-use crate::{Engine, Idle};
+
+pub(super) use ends::{Exchange, Run};
+pub(super) use store::{SharedStore, shared_world};
 
 pub(super) const ALICE: &str = "alice-0123456789abcdef0123456789abcdef";
 pub(super) const BOB: &str = "bob-0123456789abcdef0123456789abcdef";
 pub(super) const MINUTE: Duration = Duration::from_secs(60);
-
-/// The memory store, passing for one that replicas share and that can go down.
-pub(super) struct SharedStore {
-    memory: Arc<dyn Store>,
-    pub(super) is_down: AtomicBool,
-}
-
-impl SharedStore {
-    fn when_up<'a, T: Send + 'a>(&'a self, step: impl FnOnce() -> Stored<'a, T>) -> Stored<'a, T> {
-        if self.is_down.load(Ordering::SeqCst) {
-            ready(Err(StoreError("The store is down.".into()))).boxed()
-        } else {
-            step()
-        }
-    }
-}
-
-impl Store for SharedStore {
-    fn is_shared(&self) -> bool {
-        true
-    }
-    fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
-        self.when_up(|| self.memory.get(key))
-    }
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
-        self.when_up(|| self.memory.put(key, value, ttl))
-    }
-    fn swap<'a>(
-        &'a self,
-        key: &'a str,
-        expected: Option<Bytes>,
-        value: Bytes,
-        ttl: Duration,
-    ) -> Stored<'a, bool> {
-        self.when_up(|| self.memory.swap(key, expected, value, ttl))
-    }
-    fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
-        self.when_up(|| self.memory.take(key))
-    }
-    fn count<'a>(&'a self, key: &'a str, ttl: Duration) -> Stored<'a, u64> {
-        self.when_up(|| self.memory.count(key, ttl))
-    }
-    fn publish<'a>(&'a self, channel: &'a str, message: Bytes) -> Stored<'a, bool> {
-        self.when_up(|| self.memory.publish(channel, message))
-    }
-    fn subscribe<'a>(&'a self, channel: &'a str) -> Stored<'a, BoxStream<'static, Bytes>> {
-        self.when_up(|| self.memory.subscribe(channel))
-    }
-}
-
-pub(super) fn shared_world() -> (Rc<World>, Arc<SharedStore>) {
-    let mut world = World::new();
-    let store = Arc::new(SharedStore { memory: world.services.store.clone(), is_down: false.into() });
-    world.services.store = store.clone();
-    (Rc::new(world), store)
-}
 
 /// A server with a few of everything, and the headers with which a client calls it.
 #[derive(Clone)]
@@ -132,6 +78,20 @@ impl Rig {
         copy
     }
 
+    /// The same server, with jobs that run on their request's thread.
+    pub(super) fn in_container(self) -> Self {
+        struct Container(Arc<dyn Host>);
+        impl Host for Container {
+            fn submit(&self, job: Job) {
+                self.0.submit(job);
+            }
+            fn lends_request_thread(&self) -> bool {
+                true
+            }
+        }
+        Self { host: Arc::new(Container(self.host.clone())), ..self }
+    }
+
     /// The same client, calling another server.
     pub(super) fn at(&self, other: &Self) -> Self {
         Self { headers: self.headers.clone(), ..other.clone() }
@@ -148,9 +108,7 @@ impl Rig {
         };
         let (engine, host, body) = (self.engine.clone(), self.host.clone(), Whole(body.into()));
         let pending = async move { engine.http(head, body, &host).await }.boxed();
-        let mut exchange = Exchange { world: self.world.clone(), pending, response: None };
-        exchange.poll();
-        exchange
+        Exchange::begin(self.world.clone(), pending)
     }
 
     pub(super) fn get(&self, path: &str) -> Exchange {
@@ -247,116 +205,5 @@ struct Whole(Bytes);
 impl BodySource for Whole {
     async fn read(self, _limit: usize) -> Result<Bytes, BodyError> {
         Ok(self.0)
-    }
-}
-
-/// A job in the host's hands.
-pub(super) struct Run(pub(super) Job);
-
-impl Run {
-    pub(super) fn query(&self, query: Value) -> Value {
-        serde_json::from_slice(&self.0.context.as_ref().unwrap().query(query.to_string().as_bytes())).unwrap()
-    }
-
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.query(json!("cancelled")) == true
-    }
-
-    pub(super) fn progress(&self, done: u32) {
-        self.query(json!({"progress": {"progress": done, "message": "working"}}));
-    }
-
-    pub(super) fn reply(self, reply: Reply) {
-        (self.0.done)(reply);
-    }
-
-    pub(super) fn finish(self) {
-        self.reply(Reply::Text("done".into()));
-    }
-
-    /// Does what a tool that asks does: unwinds, or replies with the answers. Tells whether it had them.
-    pub(super) fn ask(self, questions: Value) -> bool {
-        let answers = self.query(json!({"ask": questions})).get("answers").map(Value::to_string);
-        let is_answered = answers.is_some();
-        self.reply(answers.map_or(Reply::Asked("{}".into()), Reply::Text));
-        is_answered
-    }
-}
-
-/// A request under way. Dropping it is the client going away.
-pub(super) struct Exchange {
-    world: Rc<World>,
-    pending: BoxFuture<'static, Response>,
-    response: Option<Response>,
-}
-
-impl Exchange {
-    pub(super) fn poll(&mut self) -> Option<&mut Response> {
-        if self.response.is_none() {
-            self.response = self.world.poll(&mut self.pending);
-        }
-        self.response.as_mut()
-    }
-
-    #[track_caller]
-    fn response(&mut self) -> &mut Response {
-        self.poll().expect("no response has begun")
-    }
-
-    #[track_caller]
-    pub(super) fn status(&mut self) -> u16 {
-        self.response().status().as_u16()
-    }
-
-    pub(super) fn header(&mut self, name: &str) -> String {
-        self.response().headers().get(name).map_or("", |value| value.to_str().unwrap()).into()
-    }
-
-    pub(super) fn is_idle(&mut self) -> bool {
-        self.response().extensions().get::<Idle>().is_some()
-    }
-
-    /// The body, or a stream's next piece: `None` while it is silent, and `Some(None)` at its end.
-    #[track_caller]
-    pub(super) fn piece(&mut self) -> Option<Option<String>> {
-        let world = self.world.clone();
-        let piece = match self.response().body_mut() {
-            ResponseBody::Whole(body) => Some(Some(body.clone())),
-            ResponseBody::Stream(pieces) => world.poll(&mut pieces.next()),
-        };
-        piece.map(|piece| piece.map(|bytes| String::from_utf8(bytes.into()).unwrap()))
-    }
-
-    /// The body, or a stream's next message; null if there is none yet.
-    #[track_caller]
-    pub(super) fn json(&mut self) -> Value {
-        while let Some(Some(piece)) = self.piece() {
-            let data = piece.lines().find_map(|line| line.strip_prefix("data: ")).unwrap_or(&piece);
-            if data.starts_with(['{', '[']) || piece.is_empty() {
-                return serde_json::from_str(data).unwrap_or_default();
-            }
-        }
-        Value::Null
-    }
-
-    #[track_caller]
-    pub(super) fn result(&mut self) -> Value {
-        let message = self.json();
-        message.get("result").unwrap_or_else(|| panic!("no result in {message}")).clone()
-    }
-
-    /// The status and the error's code.
-    #[track_caller]
-    pub(super) fn refusal(&mut self) -> (u16, i64) {
-        (self.status(), self.json()["error"]["code"].as_i64().unwrap_or_default())
-    }
-
-    pub(super) fn has_ended(&mut self) -> bool {
-        self.json().is_null() && self.piece() == Some(None)
-    }
-
-    /// Where an HTTP+SSE stream says to post.
-    pub(super) fn endpoint(&mut self) -> String {
-        self.piece().flatten().unwrap().strip_prefix("event: endpoint\ndata: ").unwrap().trim().into()
     }
 }
