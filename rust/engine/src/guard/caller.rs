@@ -9,7 +9,7 @@ pub(super) const STDIO: &str = "stdio";
 pub(super) const KEY: &str = "key";
 pub(super) const OAUTH: &str = "oauth";
 pub(super) const HOST: &str = "host";
-pub(super) const AUTHENTICATORS: [&str; 5] = [ANONYMOUS, STDIO, KEY, OAUTH, HOST];
+const AUTHENTICATORS: [&str; 5] = [ANONYMOUS, STDIO, KEY, OAUTH, HOST];
 
 /// A caller is an authenticator and a name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

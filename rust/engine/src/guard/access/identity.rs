@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::Access;
 use super::credentials::{Place, presented};
 use crate::exchange::RequestHead;
-use crate::guard::caller::{AUTHENTICATORS, HOST};
+use crate::guard::caller::HOST;
 use crate::guard::digest::Digest;
 use crate::guard::{Caller, Guard};
 use crate::host::{Host, OperationId};
@@ -34,17 +34,6 @@ pub(super) type Identified = Result<Arc<Caller>, Stranger>;
 enum HostAnswer {
     Known { name: String, scopes: Vec<String>, attributes: BTreeMap<String, String> },
     Refused(String),
-}
-
-/// A caller, as kept in the store for the life of a stream.
-#[derive(Serialize, Deserialize)]
-struct Voucher {
-    authenticator: String,
-    name: String,
-    scopes: Vec<String>,
-    attributes: BTreeMap<String, String>,
-    key: Option<[u8; 32]>,
-    expires: Option<u64>,
 }
 
 impl Guard {
@@ -92,25 +81,14 @@ impl Guard {
         presented(head).next().is_some()
     }
 
-    /// A text from which any replica can [`recall`](Self::recall) this caller. It is for the store, never for a client.
+    /// A text from which any replica can [`recall`](Self::recall) the holder of a key. It is for the store alone.
     pub fn vouch(&self, caller: &Caller) -> String {
-        let Caller { authenticator, name, scopes, attributes, key, expires } = caller.clone();
-        json!(Voucher { authenticator: authenticator.into(), name, scopes, attributes, key, expires })
-            .to_string()
+        caller.key.map(hex::encode).unwrap_or_default()
     }
 
-    /// The caller who was vouched for, unless their key has gone or their credential has expired.
+    /// The caller who was vouched for, unless their key has gone or expired.
     pub async fn recall(&self, voucher: &str) -> Option<Arc<Caller>> {
-        let Voucher { authenticator, name, scopes, attributes, key, expires } =
-            serde_json::from_str(voucher).ok()?;
-        let caller = match key {
-            Some(key) => self.access.keys.find(&Digest(key)).await?,
-            None => {
-                let authenticator = AUTHENTICATORS.into_iter().find(|known| *known == authenticator)?;
-                Arc::new(Caller { authenticator, name, scopes, attributes, key, expires })
-            }
-        };
-        unexpired(caller, &*self.services.clock).ok()
+        unexpired(self.access.keys.find(&Digest::from_hex(voucher)?).await?, &*self.services.clock).ok()
     }
 }
 

@@ -110,8 +110,9 @@ impl Limits {
             .await
             .ok_or_else(|| busy("The server", &self.server))?;
         let threads = &self.request_threads;
-        let thread =
-            on_request_thread.then(|| threads.try_enter().ok_or_else(|| busy("The server", threads)));
+        // A task that began on a request's thread runs on a worker.
+        let thread = (on_request_thread && !is_task)
+            .then(|| threads.try_enter().ok_or_else(|| busy("The server", threads)));
         Ok(Permits { _entry: own, _server: server, _thread: thread.transpose()? })
     }
 

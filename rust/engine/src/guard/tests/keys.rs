@@ -129,6 +129,12 @@ fn a_key_file_that_could_be_misread_stops_the_start() {
 }
 
 #[test]
+fn a_voucher_never_stands_in_for_the_hosts_login() {
+    let rig = Rig::new(json!({"authenticator": 7}));
+    assert_eq!(rig.world.finish(rig.guard.recall(&rig.guard.vouch(&Caller::new("host", "erin")))), None);
+}
+
+#[test]
 fn a_voucher_holds_until_its_key_is_gone() {
     let rig = from_file(format!("\u{feff}{}", file(&[("alice", KEY, None)]))).unwrap();
     let Admission::Admitted(caller) = rig.admit(head("GET", "/sse", &[("x-api-key", KEY)])) else { panic!() };

@@ -49,9 +49,9 @@ public abstract class ToolPolicy<B extends ToolPolicy<B>> extends ToolSettings<B
   }
 
   /**
-   * Withholds a result unless it passes, as when an order must be the caller's own. Each item of an
-   * {@code Optional}, array or {@code Iterable} must pass; null does. A result of any other type is
-   * withheld. The method has run by then, so this does not stop a write.
+   * Withholds a result unless it passes, as when an order must be the caller's own. Envelopes are
+   * opened, and each row of a list, stream or page must pass; null does. A result of any other type
+   * is withheld. The method has run by then, so this does not stop a write.
    */
   public <T> B checkResult(Class<T> type, BiPredicate<Caller, ? super T> check) {
     exposed.guards.add("result check");

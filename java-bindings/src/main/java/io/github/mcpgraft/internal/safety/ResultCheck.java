@@ -6,8 +6,11 @@ import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
 
 /** Withholds a result that is not for this caller. What cannot be checked is withheld too. */
@@ -26,30 +29,78 @@ public final class ResultCheck<T> extends Wrapper {
 
   @Override
   public void render(Call call, Object result) throws Throwable {
-    if (!passes(call.context().caller(), result, MAX_DEPTH)) {
-      throw new ToolException("The call ran, but this caller may not see its result.");
+    Caller caller = call.context().caller();
+    Consumer<Object> examine = value -> examine(caller, value, MAX_DEPTH);
+    if (type.isInstance(result)) {
+      examine.accept(result);
+      super.render(call, result);
+      return;
     }
+    Pending pending = new Pending(examine, type, call.attached(Pending.class));
+    call.attach(Pending.class, pending);
     super.render(call, result);
+    if (!pending.applied) {
+      // Throwing discards the reply.
+      examine.accept(result);
+    }
   }
 
-  private boolean passes(Caller caller, Object value, int depth) {
-    if (value == null || type.isInstance(value)) {
-      return value == null || check.test(caller, type.cast(value));
-    }
-    if (value instanceof Optional) {
-      return passes(caller, ((Optional<?>) value).orElse(null), depth - 1);
-    }
+  private void examine(Caller caller, Object value, int depth) {
     Object items = value instanceof Object[] ? Arrays.asList((Object[]) value) : value;
-    if (items instanceof Iterable && depth > 0) {
-      return StreamSupport.stream(((Iterable<?>) items).spliterator(), false)
-          .allMatch(item -> passes(caller, item, depth - 1));
+    if (type.isInstance(value)) {
+      if (!check.test(caller, type.cast(value))) {
+        throw withheld();
+      }
+    } else if (value instanceof Optional) {
+      examine(caller, ((Optional<?>) value).orElse(null), depth - 1);
+    } else if (items instanceof Collection && depth > 0) {
+      ((Collection<?>) items).forEach(item -> examine(caller, item, depth - 1));
+    } else if (value != null) {
+      Log.MAIN.warn(
+          "A result was withheld: checkResult expects "
+              + type.getName()
+              + " but got "
+              + value.getClass().getName()
+              + ". Give it that class.");
+      throw withheld();
     }
-    Log.MAIN.warn(
-        "A result was withheld: checkResult expects "
-            + type.getName()
-            + " but got "
-            + value.getClass().getName()
-            + ". Give it that class.");
-    return false;
+  }
+
+  private static ToolException withheld() {
+    return new ToolException("The call ran, but this caller may not see its result.");
+  }
+
+  /** A call's checks, waiting for the renderer to open the result's envelopes and pages. */
+  public static final class Pending {
+    private final Consumer<Object> examine;
+    private final Class<?> type;
+    private final Pending outer;
+    private boolean applied;
+
+    private Pending(Consumer<Object> examine, Class<?> type, Pending outer) {
+      this.examine = examine;
+      this.type = type;
+      this.outer = outer;
+    }
+
+    /** Checks a payload or a page's rows, and returns what is to be rendered in their place. */
+    public Object applyTo(Object payload) {
+      Object value = outer == null ? payload : outer.applyTo(payload);
+      applied = true;
+      if (!(value instanceof Iterable) || value instanceof Collection || type.isInstance(value)) {
+        examine.accept(value);
+        return value;
+      }
+      // It may be endless, or readable only once, so each item is checked as it is rendered.
+      return new Iterable<Object>() {
+        @Override
+        public Iterator<Object> iterator() {
+          return StreamSupport.stream(((Iterable<?>) value).spliterator(), false)
+              .<Object>map(item -> item)
+              .peek(examine)
+              .iterator();
+        }
+      };
+    }
   }
 }

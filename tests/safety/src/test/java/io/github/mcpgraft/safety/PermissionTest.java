@@ -18,6 +18,8 @@ import io.github.mcpgraft.support.Rpc;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,6 +139,53 @@ class PermissionTest {
       assertThat(served.alice.call("many", "{\"orderNos\":[\"alice-1\",\"bob-2\"]}").text())
           .isEqualTo(withheld);
       assertThat(served.alice.call("mistyped", ORDER).text()).isEqualTo(withheld);
+    }
+  }
+
+  /** A team's envelope. */
+  public static final class Reply {
+    public int code = 200;
+    public Object data;
+    public long total = 1;
+  }
+
+  /** The same orders in several wrappings. */
+  public static final class Wrapped {
+    public Stream<Shop.Order> stream(String orderNo) {
+      return Stream.of("alice-0", orderNo).map(Shop.Order::new);
+    }
+
+    public Reply envelope(String orderNo) {
+      Reply reply = new Reply();
+      reply.data = Collections.singletonList(new Shop.Order(orderNo));
+      return reply;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"stream, false", "envelope, false", "envelope, true"})
+  void aResultCheckLooksInsideStreamsEnvelopesAndPages(String method, boolean paged) {
+    try (Served served =
+        new Served(
+            server ->
+                server
+                    .envelope(
+                        Reply.class,
+                        e -> {
+                          if (paged) {
+                            e.okWhen("code", 200).page("data", "total");
+                          } else {
+                            e.okWhen("code", 200).data("data");
+                          }
+                        })
+                    .tool(
+                        "get",
+                        new Wrapped(),
+                        method,
+                        t -> t.readOnly().checkResult(Shop.Order.class, PermissionTest::owns)))) {
+      assertThat(served.alice.call("get", ORDER).text()).contains("alice-1");
+      assertThat(served.alice.call("get", "{\"orderNo\":\"bob-2\"}").text())
+          .isEqualTo("The call ran, but this caller may not see its result.");
     }
   }
 
