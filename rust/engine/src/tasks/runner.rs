@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_channel::oneshot;
-use futures_util::future::{BoxFuture, Either, pending, select};
+use futures_util::future::{BoxFuture, Either, pending, ready, select};
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
@@ -42,9 +42,11 @@ struct Starter {
 
 impl Host for Starter {
     fn submit(&self, job: Job) {
-        let started = self.started.lock().take_if(|_| job.operation == self.operation);
+        if let Some(started) = self.started.lock().take_if(|_| job.operation == self.operation) {
+            // Nobody listens if the client has left.
+            let _ = started.send(());
+        }
         self.workers.submit(job);
-        drop(started);
     }
 
     fn lends_request_thread(&self) -> bool {
@@ -56,7 +58,7 @@ impl Host for Starter {
 pub(crate) async fn start(request: &Request<'_>, call: &Call, arguments: Option<&str>) -> Start {
     let engine = request.engine;
     call.context.set_task();
-    let (sender, started) = oneshot::channel();
+    let (sender, mut started) = oneshot::channel();
     let workers = engine.services.workers.clone();
     let starter = Arc::new(Starter {
         workers,
@@ -66,9 +68,12 @@ pub(crate) async fn start(request: &Request<'_>, call: &Call, arguments: Option<
     });
     let arguments = arguments.map(Arc::<str>::from);
     let mut round = owned_round(engine.clone(), call.clone(), arguments.clone(), starter);
-    // `started` is looked at first, so that a quick tool is a task like any other.
-    if let Err(ended) = unless(&mut round, started).await {
-        return Start::Ended(ended);
+    if let Err(ended) = unless(&mut round, &mut started).await {
+        if started.try_recv() != Ok(Some(())) {
+            return Start::Ended(ended);
+        }
+        // A tool that ended as soon as it began is a task like any other.
+        round = ready(ended).boxed();
     }
     let task = Task::of(request, random_token());
     let (Ok(pokes), Ok(record)) = (task.pokes().await, task.create().await) else {

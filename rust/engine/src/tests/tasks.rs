@@ -1,12 +1,15 @@
 //! The tasks extension.
 
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::rig::{BOB, MINUTE, Rig, accept, form, text};
-use crate::host::Reply;
+use super::rig::{BOB, MINUTE, Rig, Run, accept, form, text};
+use crate::host::{Host, Job, Reply};
+use crate::services::testing::World;
 
 /// The parameters that name a new task.
 pub(super) fn start(rig: &Rig) -> Value {
@@ -31,6 +34,20 @@ fn a_task_is_its_owners_alone_and_is_kept_for_its_lifetime() {
     assert_eq!(text(&state(&rig, &task)), "done");
     rig.world.advance(MINUTE);
     assert_eq!(rig.stateless("tasks/get", task).refusal(), (200, -32602));
+}
+
+#[test]
+fn a_tool_that_ends_at_once_is_a_task_too() {
+    struct Instant;
+    impl Host for Instant {
+        fn submit(&self, job: Job) {
+            Run(job).finish();
+        }
+    }
+    let mut world = World::new();
+    world.services.workers = Arc::new(Instant);
+    let rig = Rig::in_world(Rc::new(world), json!({}));
+    assert_eq!(text(&state(&rig, &start(&rig))), "done");
 }
 
 #[test]
