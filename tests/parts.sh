@@ -14,7 +14,7 @@ need_program() { need "$1" "$2 is not on the PATH" env PATH="$PATH:/usr/sbin" wh
 
 need_jdk() {
   local home="JAVA$2_HOME"
-  need "$1" "$home names no JDK" test -x "${!home:-}/bin/java"
+  need "$1" "$home names no JDK" test -x "${!home:-unset}/bin/java"
 }
 
 # step NAME COMMAND...: a failure does not keep later steps from running.

@@ -20,6 +20,9 @@
     <module>safety</module>
     <module>hosts</module>
     <module>replicas</module>
+    <module>platforms</module>
+    <module>faults</module>
+    <module>adoption</module>
   </modules>
 
   <properties>

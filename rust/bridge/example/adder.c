@@ -38,13 +38,18 @@ static uint64_t ask(McpGraftRequest request, uint64_t handle, uint64_t number, c
   return answer.number;
 }
 
-// A job holds its operation, a field with the caller's name, and the checked arguments. Each of those is a
-// 16-bit tag and, in this tool, a 64-bit integer; tag 0 ends them. All platforms are little-endian.
+// All supported platforms are little-endian, as the messages are.
+static const uint8_t *skip_field(const uint8_t *field) {
+  uint32_t length;
+  memcpy(&length, field, sizeof length);
+  return field + sizeof length + length;
+}
+
+// A job holds its operation, the caller's name, the trace parent, and the checked arguments. Each argument is a
+// 16-bit tag and, in this tool, a 64-bit integer; tag 0 ends them.
 static int64_t add(const uint8_t *job) {
-  uint32_t caller_length;
-  memcpy(&caller_length, job + 4, sizeof caller_length);
   int64_t sum = 0;
-  for (const uint8_t *tag = job + 8 + caller_length; tag[0] != 0; tag += 2 + sizeof sum) {
+  for (const uint8_t *tag = skip_field(skip_field(job + 4)); tag[0] != 0; tag += 2 + sizeof sum) {
     int64_t value;
     memcpy(&value, tag + 2, sizeof value);
     sum += value;

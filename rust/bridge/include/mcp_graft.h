@@ -23,7 +23,7 @@ enum McpGraftKind
   MCP_GRAFT_KIND_CLOSED,
   // The library panicked, and has failed the job concerned. The log has the cause.
   MCP_GRAFT_KIND_FAULT,
-  // Run the numbered job: a `u32` operation, a field with the caller's name, then the input.
+  // Run the numbered job: a `u32` operation, fields with the caller's name and trace parent, then the input.
   MCP_GRAFT_KIND_JOB,
   // Pump the numbered lane until it answers `Pending` or ends.
   MCP_GRAFT_KIND_PUMP,

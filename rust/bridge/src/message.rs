@@ -73,7 +73,7 @@ pub enum Kind {
     Closed,
     /// The library panicked, and has failed the job concerned. The log has the cause.
     Fault,
-    /// Run the numbered job: a `u32` operation, a field with the caller's name, then the input.
+    /// Run the numbered job: a `u32` operation, fields with the caller's name and trace parent, then the input.
     Job,
     /// Pump the numbered lane until it answers `Pending` or ends.
     Pump,

@@ -11,8 +11,8 @@ mod oauth;
 mod permission;
 mod replicas;
 mod secrets;
+mod stand_ins;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +20,6 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, pending, ready};
 use graft_schema::Input;
-use parking_lot::Mutex;
 use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 
@@ -29,70 +28,12 @@ use crate::context::CallContext;
 use crate::exchange::{Mount, MountKind, RequestHead, Response, ResponseBody};
 use crate::host::{Host, Job, Reply};
 use crate::services::testing::World;
+use stand_ins::{Container, Disk, Outside};
 
 const KEY: &str = "sample-key-of-alice-0001";
 
 fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)
-}
-
-/// Documents by location, and an audit file whose disk can fill up or hang.
-#[derive(Default)]
-struct Outside {
-    documents: Mutex<HashMap<String, String>>,
-    reads: Mutex<Vec<String>>,
-    written: Mutex<Vec<Vec<u8>>>,
-    disk: Mutex<Disk>,
-}
-
-#[derive(Default, Clone, Copy)]
-enum Disk {
-    #[default]
-    Fine,
-    Full,
-    Hung,
-}
-
-impl Outside {
-    fn put(&self, location: &str, document: impl ToString) {
-        self.documents.lock().insert(location.into(), document.to_string());
-    }
-}
-
-impl Source for Outside {
-    fn read(&self, location: &str) -> BoxFuture<'static, Result<Vec<u8>, String>> {
-        self.reads.lock().push(location.into());
-        ready(self.documents.lock().get(location).cloned().map(String::into_bytes).ok_or("absent".into()))
-            .boxed()
-    }
-}
-
-impl AuditSink for Outside {
-    fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>> {
-        let disk = *self.disk.lock();
-        if matches!(disk, Disk::Hung) { pending().boxed() } else { ready(self.close(&lines)).boxed() }
-    }
-
-    fn close(&self, lines: &[u8]) -> Result<(), Unwritten> {
-        if matches!(*self.disk.lock(), Disk::Full) {
-            return Err(Unwritten { after: 0, cause: "no space left".into() });
-        }
-        self.written.lock().push(lines.into());
-        Ok(())
-    }
-}
-
-/// A host whose jobs run on the request's thread.
-struct Container(Arc<dyn Host>);
-
-impl Host for Container {
-    fn submit(&self, job: Job) {
-        self.0.submit(job);
-    }
-
-    fn lends_request_thread(&self) -> bool {
-        true
-    }
 }
 
 struct Rig {

@@ -119,7 +119,8 @@ class ApplicationLoginTest {
   @Test
   void aTaskRunsAsTheUserWhoStartedIt() {
     for (String name : new String[] {"alice", "bob"}) {
-      HttpReply started = modern(name, "tools/call", "name", "whoAmI");
+      HttpReply started = modern(name, "tools/call", "name", "export");
+ Export.RELEASED.release();
       assertThat(started.body()).contains("taskId");
       String task = started.json().getObject("result").getString("taskId");
       Wait.until(
