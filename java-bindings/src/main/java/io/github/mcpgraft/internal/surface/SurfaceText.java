@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.surface;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.host.IdentityHook;
 import io.github.mcpgraft.internal.invoke.Registration;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -15,16 +16,8 @@ import java.util.TreeSet;
 public final class SurfaceText {
   /** Named one by one, so that no new setting brings a secret into a committed file. */
   private static final String[] SERVER_GUARDS = {
-    "allowAnonymous",
-    "console",
-    "hosts",
-    "impliedScopes",
-    "limits",
-    "metricsReaders",
-    "noKeysInQuery",
-    "origins",
-    "readOnly",
-    "writers"
+    "allowAnonymous", "console", "hosts", "impliedScopes", "limits", "metricsReaders",
+    "noKeysInQuery", "origins", "readOnly", "writers"
   };
 
   /** Settings whose values are secret, or differ from run to run. */
@@ -54,6 +47,9 @@ public final class SurfaceText {
       add("server: key " + key.get("name"));
       addSetting("server: key " + key.get("name") + " scope", key.get("scopes"));
     }
+    registration.hooks.stream()
+        .filter(IdentityHook.class::isInstance)
+        .forEach(hook -> add("server: guard identity " + hook.getClass().getSimpleName()));
   }
 
   private void addEntry(Exposed exposed) {
@@ -84,12 +80,7 @@ public final class SurfaceText {
       while (true) {
         Map<String, Object> limits = new TreeMap<>(type);
         limits.keySet().removeIf(key -> key.matches("kind|items|bean|bits|asString|values"));
-        add(
-            path
-                + " "
-                + type.get("kind")
-                + required
-                + (limits.isEmpty() ? "" : " " + json(limits)));
+        add(path + " " + type.get("kind") + required + (limits.isEmpty() ? "" : " " + json(limits)));
         for (Map<String, Object> choice : list(type.get("values"))) {
           add(path + " value " + choice.get("label"));
         }
@@ -117,12 +108,7 @@ public final class SurfaceText {
   /** One line for each leaf. Wording is no part of the surface. */
   private void addSetting(String prefix, Object value) {
     if (value instanceof Map) {
-      Json.asObject(value)
-          .forEach(
-              (key, part) ->
-                  addSetting(
-                      prefix + " " + key,
-                      key.equals("description") && part instanceof String ? null : part));
+      Json.asObject(value).forEach((key, part) -> addSetting(prefix + " " + key, key.equals("description") && part instanceof String ? null : part));
     } else if (value instanceof List) {
       Json.asList(value).forEach(item -> addSetting(prefix, item));
     } else if (value != null) {

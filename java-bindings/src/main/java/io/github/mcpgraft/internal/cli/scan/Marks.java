@@ -2,7 +2,10 @@ package io.github.mcpgraft.internal.cli.scan;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
@@ -11,6 +14,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Annotations in a class file, matched by a pattern on their simple names. */
 final class Marks {
+  private static final Map<String, Pattern> PATTERNS = new HashMap<>();
+
   private final List<AnnotationNode> annotations;
 
   /** ASM gives null for none. */
@@ -36,7 +41,7 @@ final class Marks {
   List<String> named(String pattern) {
     return types().stream()
         .map(TypeName::simple)
-        .filter(name -> name.matches(pattern))
+        .filter(name -> PATTERNS.computeIfAbsent(pattern, Pattern::compile).matcher(name).matches())
         .collect(Collectors.toList());
   }
 

@@ -123,9 +123,7 @@ final class Review {
       candidate.obstacles.add("it takes a secret, " + name);
     } else if (type.name.equals("java/lang/String") && SQL_FRAGMENT.matcher(name).matches()) {
       candidate.obstacles.add(name + " may be spliced into SQL; fix it, or list its values");
-    } else if (shapes.isBean(type) && !shapes.inputsOf(type).isEmpty()) {
-      candidate.score -= 1;
-    } else if (!shapes.isPlain(type)) {
+    } else if (shapes.isBean(type) ? shapes.inputsOf(type).isEmpty() : !shapes.isPlain(type)) {
       candidate.obstacles.add("say what a caller may put in " + type + " " + name);
     }
   }

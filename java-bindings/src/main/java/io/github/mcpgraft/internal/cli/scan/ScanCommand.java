@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -115,7 +116,9 @@ public final class ScanCommand implements Callable<Integer> {
       candidate.score += comments.ofMethod(candidate) == null ? 0 : 1;
       progress.step();
     }
-    candidates.sort(Comparator.comparingInt(candidate -> -candidate.score));
+    // Among equals, a service that more of the application calls comes first.
+    Map<String, Integer> callers = candidates.stream().collect(Collectors.toMap(c -> c.service.name, c -> c.handlers.size(), Integer::sum));
+    candidates.sort(Comparator.<Candidate>comparingInt(c -> -c.score).thenComparingInt(c -> -callers.get(c.service.name)));
 
     List<Candidate> ready = only(candidates, c -> c.reads() && c.obstacles.isEmpty());
     int on = Math.min(tools, ready.size());

@@ -12,8 +12,8 @@ import org.objectweb.asm.Type;
 
 /** Writes the builder's lines for one candidate. */
 final class ToolDraft {
-  /** Clients add the server's name to a tool's, and some take 60 characters in all. */
-  private static final int MAX_NAME = 44;
+  /** Registration warns above 40 characters, and a repeated name gets a number. */
+  private static final int MAX_NAME = 37;
 
   private static final int MAX_PAGE_SIZE = 100;
 
@@ -59,6 +59,10 @@ final class ToolDraft {
     String words =
         (Names.separate(subject, "_") + "_" + Names.separate(candidate.method.name, "_"))
             .replaceAll("\\W", "_");
+    // The last words say most, as the first are a module's prefix.
+    while (words.length() > MAX_NAME && words.contains("_")) {
+      words = words.substring(words.indexOf('_') + 1);
+    }
     String base = words.substring(0, Math.min(words.length(), MAX_NAME));
     String name = base;
     for (int i = 2; !names.add(name); i++) {
@@ -131,6 +135,10 @@ final class ToolDraft {
       } else {
         inputs.add(String.valueOf(candidate.parameterNames.get(i)));
       }
+    }
+    if (candidate.method.name.matches("(save|create|add|insert).*")) {
+      // With an id, saving a new row overwrites another.
+      inputs.removeIf(path -> path.matches("(.*\\.)?id") && !candidate.parameterNames.contains(path));
     }
     return inputs;
   }

@@ -17,7 +17,7 @@ final class TypeName {
   }
 
   static String simple(String internalName) {
-    return internalName.replaceFirst(".*[/$]", "");
+    return internalName.substring(Math.max(internalName.lastIndexOf('/'), internalName.lastIndexOf('$')) + 1);
   }
 
   @Override
