@@ -73,6 +73,8 @@ public final class Deployment {
     if (spring != null) {
       withdrawMetrics = spring.publishMetrics(server);
     }
+    // Otherwise a good start looks like an entry class that the container never found.
+    Log.MAIN.info("MCP has started.");
   }
 
   /** Leaves the endpoint's path to the application. */

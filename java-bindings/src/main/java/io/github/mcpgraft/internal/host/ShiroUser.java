@@ -63,12 +63,22 @@ public final class ShiroUser implements HostUser {
     return invocation -> {
       ContainerRequest request = ContainerRequest.of(HostCall.callOf(invocation).exchange());
       try (AutoCloseable fenced = remember()) {
-        if (request == null || request.principal() == null) {
+        if (request == null || !isThreadsSubject(request.principal())) {
           ThreadContext.unbindSubject();
         }
         invocation.proceed();
       }
     };
+  }
+
+  /** The request's principal may be the container's, which says nothing of the thread's subject. */
+  private static boolean isThreadsSubject(Principal signedIn) {
+    Subject subject = ThreadContext.getSubject();
+    Object found = subject == null ? null : subject.getPrincipal();
+    // Shiro's request gives its principal as it is, or else wrapped and named by its toString().
+    return signedIn != null
+        && found != null
+        && (found.equals(signedIn) || found.toString().equals(signedIn.getName()));
   }
 
   static Login currentLogin() {

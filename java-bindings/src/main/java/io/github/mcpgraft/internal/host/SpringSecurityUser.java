@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.host;
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.HostUser;
 import java.security.Principal;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.springframework.expression.Expression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -81,11 +82,17 @@ public final class SpringSecurityUser implements HostUser {
               && request != null
               && ((!filtersMarkRequests && request.hasPassedFilters())
                   || found instanceof AnonymousAuthenticationToken
-                  || request.principal() != null);
+                  || isSame(found, request.principal()));
       try (AutoCloseable fenced = bind(ofThisRequest ? found : null)) {
         invocation.proceed();
       }
     };
+  }
+
+  /** The request's principal may be the container's, which says nothing of the thread's user. */
+  private static boolean isSame(Authentication found, Principal signedIn) {
+    return signedIn == found
+        || (signedIn != null && Objects.equals(signedIn.getName(), found.getName()));
   }
 
   static Login loginOf(Principal principal) {

@@ -65,7 +65,14 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
 
   @Override
   public void check() {
-    if (status >= 400) {
+    if (redirect != null) {
+      // This is how old code refuses, but also how it ends a write, so neither may be assumed.
+      throw new ToolException(
+          "The method ran, and redirected to \""
+              + redirect
+              + "\" in place of an answer. That may be a refusal: check before repeating a write.");
+    }
+    if (status >= 300) {
       throw new ToolException(
           "The application answered with status "
               + status
@@ -75,9 +82,6 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
 
   /** What was written, parsed if it is JSON so that secrets are left out of it; or null. */
   Object written() {
-    if (redirect != null) {
-      return WebProcedure.shownInstead("redirect:" + redirect);
-    }
     if (writer != null) {
       writer.flush();
     }

@@ -46,11 +46,14 @@ public final class WebProcedure implements Procedure {
       model.putAll((Map<String, Object>) Reflect.call(view, "getModel"));
       name = Reflect.call(view, "getViewName");
     }
-    return model.isEmpty() ? shownInstead(name) : model;
+    // A redirect shows no model, and returning one would pass for an answer.
+    return model.isEmpty() || String.valueOf(name).startsWith("redirect:")
+        ? shownInstead(name)
+        : model;
   }
 
   /** It does not say "succeeded": a redirect is also how a handler refuses. */
-  static String shownInstead(Object page) {
+  private static String shownInstead(Object page) {
     return "The method gave no data, and sends a browser to the page \"" + page + "\".";
   }
 }

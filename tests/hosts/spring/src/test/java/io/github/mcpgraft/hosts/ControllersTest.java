@@ -74,7 +74,8 @@ class ControllersTest {
         mcp.runAs(SpringUsers.from(Accounts::load))
             .configure("list", t -> t.pagedByRequest("pageNum", "rows"));
         for (String method :
-            "get quote who remembered page mapPage view reject forbid away store admin list"
+            ("get quote who remembered page mapPage view reject forbid store admin list"
+                    + " away awayWithData moved onward")
                 .split(" ")) {
           mcp.tool(method, orders, method, t -> t.description(method).readOnly().bypassWebGuards());
         }
@@ -108,7 +109,10 @@ class ControllersTest {
         "view | {} | false | {\"count\":4}",
         "reject | {} | true | name is taken",
         "forbid | {} | true | status 403: not yours",
-        "away | {} | false | redirect:/login",
+        "away | {} | true | redirected to \"/login\"",
+        "awayWithData | {} | true | redirected to \"/login\"",
+        "moved | {} | true | status 302",
+        "onward | {} | false | gave no data, and sends a browser to the page \"redirect:/orders\"",
         "store | {} | true | needs fromCaller(Store.class",
         "admin | {} | true | enied"
       })
@@ -139,6 +143,11 @@ class ControllersTest {
     assertThat(browser.at("/orders/remembered").get().body()).isEqualTo("alice's basket 1");
     assertThat(browser.header("X-API-Key", Accounts.keyOf("bob")).call("remembered", "{}").text())
         .isEqualTo("null 0");
+  }
+
+  @Test
+  void aGoodStartIsLogged() {
+    assertThat(logs.text()).contains("MCP has started.");
   }
 
   @Test

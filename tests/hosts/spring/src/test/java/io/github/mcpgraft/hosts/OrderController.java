@@ -140,6 +140,25 @@ public class OrderController {
     response.sendRedirect("/login");
   }
 
+  @GetMapping("/away-with-data")
+  @ResponseBody
+  public Order awayWithData(HttpServletResponse response) throws IOException {
+    response.sendRedirect("/login");
+    return new Order();
+  }
+
+  @GetMapping("/moved")
+  public void moved(HttpServletResponse response) {
+    response.setStatus(302);
+    response.setHeader("Location", "/login");
+  }
+
+  @GetMapping("/onward")
+  public String onward(Model model) {
+    model.addAttribute("order", new Order());
+    return "redirect:/orders";
+  }
+
   @GetMapping("/headers")
   @ResponseBody
   public long headers(@RequestHeader("X-User-Id") long user) {
