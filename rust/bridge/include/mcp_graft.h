@@ -92,7 +92,7 @@ enum McpGraftRequest
   MCP_GRAFT_REQUEST_RELEASE,
   // Lane: as `Finish` unless the number is 0, then takes the next step. A worker's lane blocks for it.
   MCP_GRAFT_REQUEST_NEXT,
-  // Lane: begins a request with the head in the payload. The detail is 1 if it came over TLS.
+  // Lane: begins a request with the head in the payload.
   MCP_GRAFT_REQUEST_BEGIN,
   // Lane: hands in the request's body. The detail is a `BodyOutcome`.
   MCP_GRAFT_REQUEST_BODY,

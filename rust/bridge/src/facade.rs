@@ -20,7 +20,7 @@ use crate::served::Served;
 pub(crate) struct Crossing {
     /// The [`Request`]'s number.
     pub(crate) request: u8,
-    /// A small argument: a reply's kind, how reading a body went, or whether a request came over TLS.
+    /// A small argument: a reply's kind, or how reading a body went.
     pub(crate) detail: u8,
     /// The server or lane, for requests that have one.
     pub(crate) handle: u64,
@@ -119,7 +119,7 @@ fn dispatch(
         Request::Release => done(LANES.remove(handle).iter().for_each(|lane| lane.release())),
         Request::Next => lane()?.next((number != 0).then(|| (number, read_reply(detail, payload)))),
         Request::Begin => {
-            let head = read_head(payload.into(), detail != 0);
+            let head = read_head(payload.into());
             lane()?.begin(handle, head.ok_or_else(|| Answer::refused("The URL or a header is malformed."))?)
         }
         Request::Body => lane()?.give_body(read_body(detail, payload)),

@@ -32,12 +32,15 @@ impl Lane {
         }
         match &self.seat {
             Some(seat) => self.work(seat),
-            None => self.answer(exchange.map(|exchange| exchange.step())),
+            None => self.answer(exchange.map_or(Step::End, |exchange| exchange.step())),
         }
     }
 
     fn work(&self, seat: &Arc<Seat>) -> Answer {
-        let Some((work, add_worker)) = self.served.server.workers.next(seat) else {
+        // A call that was cancelled or timed out while it waited for a worker must not start now.
+        let is_wanted = |work: &Work| !matches!(work, Work::Job(job) if job.is_cancelled());
+        let mut offers = std::iter::from_fn(|| self.served.server.workers.next(seat));
+        let Some((work, add_worker)) = offers.find(|(work, _)| is_wanted(work)) else {
             return Answer::new(Kind::End, 0);
         };
         let mut answer = match work {
@@ -64,7 +67,8 @@ impl Lane {
     }
 
     pub(crate) fn pump(&self) -> Answer {
-        self.answer(self.exchange().map(|exchange| exchange.pump()))
+        // A pump left over from the lane's last request must not end the one that is just beginning.
+        self.answer(self.exchange().map_or(Step::Pending, |exchange| exchange.pump()))
     }
 
     pub(crate) fn exchange(&self) -> Option<Arc<LentExchange>> {
@@ -81,8 +85,7 @@ impl Lane {
         self.seat.iter().for_each(|seat| self.served.server.workers.leave(seat));
     }
 
-    fn answer(&self, step: Option<Step>) -> Answer {
-        let step = step.unwrap_or(Step::End);
+    fn answer(&self, step: Step) -> Answer {
         if matches!(step, Step::Respond(..) | Step::End) {
             self.replace(None);
         }

@@ -47,7 +47,7 @@ pub enum Request {
     Release,
     /// Lane: as `Finish` unless the number is 0, then takes the next step. A worker's lane blocks for it.
     Next,
-    /// Lane: begins a request with the head in the payload. The detail is 1 if it came over TLS.
+    /// Lane: begins a request with the head in the payload.
     Begin,
     /// Lane: hands in the request's body. The detail is a `BodyOutcome`.
     Body,
@@ -235,7 +235,7 @@ pub(crate) fn read_body(outcome: u8, bytes: Vec<u8>) -> Result<Bytes, BodyError>
 }
 
 /// Reads the fields method, URI, endpoint and peer, then a name and a value for each header.
-pub(crate) fn read_head(mut input: Bytes, secure: bool) -> Option<RequestHead> {
+pub(crate) fn read_head(mut input: Bytes) -> Option<RequestHead> {
     let method = Method::from_bytes(&take_field(&mut input)?).ok()?;
     let uri = Uri::from_maybe_shared(take_field(&mut input)?).ok()?;
     let endpoint = str::from_utf8(&take_field(&mut input)?).ok()?.to_owned();
@@ -245,6 +245,6 @@ pub(crate) fn read_head(mut input: Bytes, secure: bool) -> Option<RequestHead> {
         let name = HeaderName::from_bytes(&take_field(&mut input)?).ok()?;
         headers.try_append(name, HeaderValue::from_maybe_shared(take_field(&mut input)?).ok()?).ok()?;
     }
-    let mount = Arc::new(Mount { endpoint, secure, kind: MountKind::Container });
+    let mount = Arc::new(Mount { endpoint, kind: MountKind::Container });
     Some(RequestHead { method, uri, headers, peer, mount })
 }

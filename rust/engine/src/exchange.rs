@@ -12,8 +12,6 @@ use http::{HeaderMap, Method, Uri};
 pub struct Mount {
     /// The endpoint's path as it reaches this process, such as `/shop/mcp`, with no closing slash.
     pub endpoint: String,
-    /// Whether requests arrive over TLS.
-    pub secure: bool,
     /// Who listens.
     pub kind: MountKind,
 }

@@ -32,6 +32,13 @@ pub struct Job {
     pub done: Box<dyn FnOnce(Reply) + Send>,
 }
 
+impl Job {
+    /// Whether the call that it serves has been cancelled, or has passed its deadline.
+    pub fn is_cancelled(&self) -> bool {
+        self.context.as_ref().is_some_and(|context| context.is_cancelled())
+    }
+}
+
 /// How an operation ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reply {

@@ -10,12 +10,15 @@ use futures_util::future::{BoxFuture, FutureExt};
 use futures_util::stream::{BoxStream, StreamExt};
 use graft_engine::Engine;
 use graft_engine::exchange::{BodyError, BodySource, RequestHead, Response, ResponseBody};
-use graft_engine::host::{Host, Job};
+use graft_engine::host::{Host, Job, Reply};
 use http::response::Parts;
 use parking_lot::{Condvar, Mutex};
 
 use crate::contain::contained;
 use crate::workers::{Work, Workers};
+
+const THREAD_GONE: &str = "This call did not run: its connection broke, or too many calls were waiting for their \
+                           users' answers at once. Call it again.";
 
 /// What the host is to do next for an exchange.
 pub enum Step {
@@ -87,9 +90,17 @@ impl Desk {
         let jobs = if left { std::mem::take(&mut state.jobs) } else { VecDeque::new() };
         drop(state);
         self.bell.notify_one();
-        jobs.into_iter().for_each(|job| self.workers.submit(job));
+        jobs.into_iter().for_each(|job| self.pass_on(job));
         if pump {
             self.workers.push(Work::Pump(self.tag));
+        }
+    }
+
+    /// A worker lacks the user or tenant that the host's filters put on the request thread, so it gets no call.
+    fn pass_on(&self, job: Job) {
+        match job.context {
+            Some(_) => (job.done)(Reply::Failed(THREAD_GONE.into())),
+            None => self.workers.submit(job),
         }
     }
 }

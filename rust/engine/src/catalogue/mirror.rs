@@ -87,7 +87,13 @@ impl Mirror {
             (Ok(None), Some(Value::Null)) => true,
             (Ok(Some(header)), Some(Value::String(text))) => header == text,
             (Ok(Some(header)), Some(Value::Bool(flag))) => header.parse() == Ok(flag),
-            (Ok(Some(header)), Some(Value::Number(number))) => header.parse().ok() == number.as_f64(),
+            (Ok(Some(header)), Some(Value::Number(number))) => {
+                match (header.parse::<i128>(), number.as_i128()) {
+                    // Neighbouring ids above 2^53 are one double.
+                    (Ok(mirrored), Some(given)) => mirrored == given,
+                    _ => header.parse().ok() == number.as_f64(),
+                }
+            }
             _ => false,
         };
         let source = || format!("the argument {}", self.path.join("."));

@@ -138,7 +138,8 @@ impl Catalogue {
         shelf.by_key.remove(item.key());
         shelf.items.retain(|kept| kept.number != item.number);
         self.shelves.store(Arc::new(shelves));
-        Some((item.kind.change(), item.completers.values().copied().chain([item.operation]).collect()))
+        let operations = item.completers.values().copied().chain([item.operation]).chain(item.entry.check());
+        Some((item.kind.change(), operations.collect()))
     }
 }
 

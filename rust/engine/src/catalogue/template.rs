@@ -87,7 +87,9 @@ impl Template {
             } else {
                 rest.split_once(&segment.literal)?
             };
-            if value.is_empty() || (!segment.spans_slashes && value.contains(['/', '?', '#'])) {
+            let is_rooted = matches!(percent_decode_str(value).next(), Some(b'/' | b'\\'));
+            if value.is_empty() || (!segment.spans_slashes && (is_rooted || value.contains(['/', '?', '#'])))
+            {
                 return None;
             }
             keep(&segment.name, value)?;
@@ -120,6 +122,7 @@ mod tests {
             ("o://{id}", "o://%FF", json!(null)),
             ("o://{id}", "o://a%2Fb..c", json!({"id": "a/b..c"})),
             ("o://{id}", "o://..%2Fsecret", json!(null)),
+            ("o://{id}", "o://%2Fsecret", json!(null)),
             ("o://{id}", "o://%2E%2E%5Csecret", json!(null)),
             ("o://{+path}", "o://a/../../secret", json!(null)),
             ("o://{name}.json", "o://a.json.json", json!({"name": "a.json"})),
@@ -157,14 +160,14 @@ mod tests {
     }
 
     proptest! {
-           #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-           #[test]
-           fn expanding_and_matching_gives_the_values_back(a in ".{1,12}", b in ".{1,12}", c in ".{0,12}") {
-               prop_assume!([&a, &b, &c].iter().all(|value| !value.contains("..")));
-    let [x, y, z] = [&a, &b, &c].map(|value| utf8_percent_encode(value, NON_ALPHANUMERIC).to_string());
-               let matched = Template::parse("o://{a}/x/{b}{?c}").unwrap().match_uri(&format!("o://{x}/x/{y}?c={z}"));
-               prop_assert_eq!(matched, Some(json!({"a": a, "b": b, "c": c})));
-           }
-       }
+        #[test]
+        fn expanding_and_matching_gives_the_values_back(a in r"[^/\\].{0,11}", b in r"[^/\\].{0,11}", c in ".{0,12}") {
+            prop_assume!([&a, &b, &c].iter().all(|value| !value.contains("..")));
+            let [x, y, z] = [&a, &b, &c].map(|value| utf8_percent_encode(value, NON_ALPHANUMERIC).to_string());
+            let matched = Template::parse("o://{a}/x/{b}{?c}").unwrap().match_uri(&format!("o://{x}/x/{y}?c={z}"));
+            prop_assert_eq!(matched, Some(json!({"a": a, "b": b, "c": c})));
+        }
+    }
 }

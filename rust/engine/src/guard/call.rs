@@ -134,6 +134,12 @@ impl Guard {
             None => Ok(attempt.arguments.unwrap_or("{}").into()),
         };
         let input = input.map_err(|why| Stop(Ending::Invalid, Box::new(Outcome::Invalid(why))))?;
+        let _while_queued = self.limits.memory.hold(input.len()).map_err(|_| {
+            Stop::refused(
+                Ending::Busy,
+                "The server holds too many large calls, so this one did not run. Try again in a moment.",
+            )
+        })?;
         trail.note_arguments(attempt.input.is_some(), || attempt.canonical(&input));
         let confirmation = match entry.policy.effect {
             Some(Effect::Destructive) => Box::pin(self.confirm(attempt, &input)).await?,
@@ -237,7 +243,7 @@ impl Guard {
     }
 
     /// Records a call to a name that the catalogue lacks.
-    pub fn record_unknown(&self, context: &Arc<CallContext>, name: &str) {
-        self.recorder.unknown(context, name);
+    pub fn record_unknown(&self, context: &Arc<CallContext>, kind: &'static str, name: &str) {
+        self.recorder.unknown(context, kind, name);
     }
 }

@@ -8,9 +8,10 @@ use bytes::Bytes;
 use serde_json::value::RawValue;
 
 use super::call::Stop;
-use super::digest::{Digest, random};
+use super::digest::Digest;
 use super::watch::Ending;
 use super::{Attempt, Guard, Outcome};
+use crate::shared::random_token;
 use crate::store::StoreError;
 
 impl Guard {
@@ -56,7 +57,7 @@ impl Guard {
                 Err(Stop::refused(Ending::Denied, why))
             };
         }
-        let key = format!("confirm-{}", hex::encode(random()));
+        let key = format!("confirm-{}", random_token());
         self.await_confirmation(&stored_as(&key)).await.map_err(unavailable)?;
         let wording = entry.policy.confirmation.as_ref().unwrap_or(&self.confirmation.wording);
         Err(Stop(Ending::Asked, Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments) })))

@@ -1,9 +1,8 @@
-//! Hashes and random names.
+//! Hashes.
 
 use std::hash::{Hash, Hasher};
 
 use ring::digest::{Context, SHA256};
-use ring::rand::{self, SystemRandom};
 use subtle::ConstantTimeEq;
 
 /// A SHA-256 digest. Credentials are kept and compared only in this form, and in constant time.
@@ -53,9 +52,4 @@ impl Hash for Digest {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.words()[0]);
     }
-}
-
-/// Bytes that nobody can guess.
-pub(super) fn random() -> [u8; 16] {
-    rand::generate(&SystemRandom::new()).expect("the system has no source of randomness").expose()
 }

@@ -84,6 +84,11 @@ impl Entry {
         self.policy.reason
     }
 
+    /// The host's own check of who may use it.
+    pub(crate) fn check(&self) -> Option<OperationId> {
+        self.policy.check
+    }
+
     pub(super) fn declares_writes(&self) -> bool {
         matches!(self.policy.effect, Some(Effect::Writes | Effect::Destructive))
     }

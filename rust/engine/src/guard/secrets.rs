@@ -89,7 +89,7 @@ fn is_secret_ending(word: &[u8]) -> bool {
 fn completes_pass(word: &[u8]) -> bool {
     matches!(
         word.strip_suffix(b"s").unwrap_or(word),
-        b"word" | b"wd" | b"phrase" | b"md" | b"enc" | b"encrypted"
+        b"word" | b"wd" | b"phrase" | b"md" | b"sha" | b"new" | b"old" | b"str" | b"enc" | b"encrypted"
     )
 }
 

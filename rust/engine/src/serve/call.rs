@@ -54,7 +54,7 @@ pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
         (name, engine.catalogue.find(kind, name).map(|item| (item, None)))
     };
     let Some((item, variables)) = found else {
-        engine.guard.record_unknown(&CallContext::new(request, false), name);
+        engine.guard.record_unknown(&CallContext::new(request, false), kind.noun(), name);
         return Err(if kind == Kind::Resource {
             Fault::resource_not_found(name, revision)
         } else {

@@ -51,6 +51,15 @@ pub(crate) enum Carrier {
     Stdio { input_ended: Arc<Signal> },
 }
 
+/// Where a message stands in its body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Alone,
+    InBatch,
+    /// After answers that are as large as a body may be. The reply is held whole, so it must stop growing.
+    InFullBatch,
+}
+
 /// One request, once its revision is known.
 pub(crate) struct Request<'a> {
     pub(crate) engine: &'a Arc<Engine>,
@@ -70,7 +79,7 @@ impl Peer {
     pub(crate) fn converse(self, engine: Arc<Engine>, body: Bytes) -> Conversation {
         Conversation::new(self.outbox.clone(), async move {
             match parse_body(&body) {
-                Ok(Body::Single(text)) => self.answer(&engine, text, false).await,
+                Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
                 Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
                 Err(fault) => Some(Answer::fault(None, fault)),
             }
@@ -87,7 +96,7 @@ impl Peer {
         }
     }
 
-    async fn answer(&self, engine: &Arc<Engine>, text: &str, in_batch: bool) -> Option<Answer> {
+    async fn answer(&self, engine: &Arc<Engine>, text: &str, place: Place) -> Option<Answer> {
         let mut spare = String::new();
         let message = match Message::parse(text, &mut spare) {
             Ok(message) => message,
@@ -97,8 +106,12 @@ impl Peer {
         match (message.method.as_deref(), message.id) {
             (Some(method), Some(id)) => {
                 let served = match era::identify(engine, self, id, method, params) {
+                    Ok(_) if place == Place::InFullBatch => Err(Fault::invalid_request(
+                        "The batch's reply is too large already, so this request did not run. Send it by itself.",
+                    )),
                     Ok(request)
-                        if in_batch && (method == "initialize" || request.client.revision.is_stateless()) =>
+                        if place == Place::InBatch
+                            && (method == "initialize" || request.client.revision.is_stateless()) =>
                     {
                         Err(Fault::invalid_request("This request may not be part of a batch."))
                     }
@@ -131,9 +144,11 @@ impl Peer {
         if let Err(fault) = era::check_batch(engine, self) {
             return Some(Answer::fault(None, fault));
         }
-        let mut answers = None;
+        let (mut answers, mut size) = (None, 0);
         for member in members {
-            if let Some(answer) = self.answer(engine, member.get(), true).await {
+            let place = if size > engine.body_limit() { Place::InFullBatch } else { Place::InBatch };
+            if let Some(answer) = self.answer(engine, member.get(), place).await {
+                size += answer.json.len();
                 answers.get_or_insert_with(|| Writer::opening("[")).syntax(answer.json);
             }
         }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::{Listeners, Store, StoreError, Stored};
 use crate::services::Clock;
 
-/// The most that keys and values may take in all.
+/// The most that the keys and values of one kind may take, so that tasks' results cannot crowd out confirmations.
 const CAPACITY: usize = 64 << 20;
 /// What the two indexes spend on an entry.
 const ENTRY_OVERHEAD: usize = 160;
@@ -28,7 +28,7 @@ pub struct MemoryStore {
 struct Entries {
     by_key: HashMap<Arc<str>, (Bytes, Duration)>,
     by_expiry: BTreeSet<(Duration, Arc<str>)>,
-    size: usize,
+    sizes: HashMap<Box<str>, usize>,
     now: Duration,
 }
 
@@ -37,23 +37,28 @@ impl Entries {
         self.by_key.get(key).map(|(value, _)| value.clone())
     }
 
+    fn size_of_kind(&mut self, key: &str) -> &mut usize {
+        self.sizes.entry(kind(key).into()).or_default()
+    }
+
     fn remove(&mut self, key: &str) -> Option<Bytes> {
         let (key, (value, expiry)) = self.by_key.remove_entry(key)?;
-        self.size -= weight(&key, &value);
+        *self.size_of_kind(&key) -= weight(&key, &value);
         self.by_expiry.remove(&(expiry, key));
         Some(value)
     }
 
     fn insert(&mut self, key: &str, value: &[u8], expiry: Duration) -> Result<(), StoreError> {
         let freed = self.by_key.get(key).map_or(0, |(old, _)| weight(key, old));
-        if self.size - freed + weight(key, value) > CAPACITY {
+        if *self.size_of_kind(key) - freed + weight(key, value) > CAPACITY {
             return Err(StoreError(format!(
-                "The server's {} MB of session and task state are full. Try again later.",
-                CAPACITY >> 20
+                "The server's {} MB of {} state are full. Try again later.",
+                CAPACITY >> 20,
+                kind(key)
             )));
         }
         self.remove(key);
-        self.size += weight(key, value);
+        *self.size_of_kind(key) += weight(key, value);
         let key = Arc::<str>::from(key);
         self.by_expiry.insert((expiry, key.clone()));
         // A copy, since a slice would keep its whole request body alive uncounted.
@@ -71,6 +76,10 @@ impl Entries {
     fn after(&self, ttl: Duration) -> Duration {
         self.now.saturating_add(ttl)
     }
+}
+
+fn kind(key: &str) -> &str {
+    key.split_once(':').map_or("other", |(kind, _)| kind)
 }
 
 fn weight(key: &str, value: &[u8]) -> usize {
@@ -177,14 +186,15 @@ mod tests {
     }
 
     #[test]
-    fn a_full_store_refuses_and_recovers_as_entries_expire() {
+    fn a_full_kind_refuses_only_its_own_and_recovers_as_entries_expire() {
         let world = World::new();
         let put = |key| world.finish(world.services.store.put(key, vec![0; CAPACITY / 2].into(), MINUTE));
-        assert_eq!(put("a"), Ok(()));
-        assert!(put("b").unwrap_err().0.contains("full"));
-        assert_eq!(put("a"), Ok(()));
+        assert_eq!(put("task:a"), Ok(()));
+        assert!(put("task:b").unwrap_err().0.contains("task state are full"));
+        assert_eq!(put("task:a"), Ok(()));
+        assert_eq!(put("confirmation:a"), Ok(()));
         world.advance(MINUTE);
-        assert_eq!(put("b"), Ok(()));
+        assert_eq!(put("task:b"), Ok(()));
     }
 
     #[test]
@@ -197,5 +207,19 @@ mod tests {
         assert_eq!(world.finish(slow.count()), heard);
         drop(world.finish(store.subscribe("c")));
         assert_eq!(world.finish(store.publish("c", "m".into())), Ok(false));
+    }
+
+    #[test]
+    fn large_messages_end_a_listener_that_takes_none_and_spare_one_that_keeps_up() {
+        let world = World::new();
+        let store = &world.services.store;
+        let stalled = world.finish(store.subscribe("c")).unwrap();
+        let mut reading = world.finish(store.subscribe("c")).unwrap();
+        let message = Bytes::from(vec![0; 5 << 20]);
+        for _ in 0..100 {
+            assert_eq!(world.finish(store.publish("c", message.clone())), Ok(true));
+            assert_eq!(world.finish(reading.next()).map(|heard| heard.len()), Some(message.len()));
+        }
+        assert!(world.finish(stalled.count()) * message.len() <= 70 << 20);
     }
 }

@@ -157,6 +157,8 @@ fn a_mirrored_argument_must_equal_its_header_however_it_is_spelt() {
         (json!({"shopId": "a"}), "a", true),
         (json!({"shopId": "店"}), "=?base64?5bqX?=", true),
         (json!({"shopId": null}), "", true),
+        (json!({"shopId": 9007199254740993_u64}), "9007199254740993", true),
+        (json!({"shopId": 9007199254740993_u64}), "9007199254740992", false),
         (json!({"shopId": "a"}), "A", false),
         (json!({"shopId": "a"}), "", false),
         (json!({}), "a", false),

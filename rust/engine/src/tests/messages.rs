@@ -185,6 +185,19 @@ fn batches_belong_to_one_revision() {
 }
 
 #[test]
+fn a_batch_stops_running_once_its_reply_is_as_large_as_a_body_may_be() {
+    let rig = Rig::new();
+    let mut reply = rig.post(json!(vec![request("tools/call", json!({"name": "plain"})); 3]));
+    for _ in 0..2 {
+        assert!(reply.poll().is_none());
+        rig.job().reply(crate::host::Reply::Text("x".repeat(3 << 20)));
+    }
+    let answers = reply.json();
+    assert_eq!(text(&answers[1]).len(), 3 << 20);
+    assert!(answers[2]["error"]["message"].as_str().unwrap().contains("did not run"));
+}
+
+#[test]
 fn only_a_well_formed_trace_reaches_the_host() {
     let good = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
     let later = format!("01{}-more", &good[2..]);

@@ -43,7 +43,7 @@ pub(super) struct Web {
 impl Web {
     pub(super) fn new(trusted: Option<&Path>, runtime: Handle) -> Result<Self, String> {
         let roots = trusted.map_or(Ok(RootCerts::WebPki), |path| {
-            authorities(path).map_err(|cause| format!("trustedCertificates({}): {cause}", path.display()))
+            authorities(path).map_err(|cause| format!("oauthTrust({}): {cause}", path.display()))
         })?;
         let config = Agent::config_builder()
             .timeout_global(Some(WEB_TIMEOUT))

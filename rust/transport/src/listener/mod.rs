@@ -73,7 +73,7 @@ pub(crate) fn start(
         )
     })?;
     let kind = if address.ip().is_loopback() { MountKind::Loopback } else { MountKind::Network };
-    let mount = Arc::new(Mount { endpoint: "/mcp".to_owned(), secure: tls.is_some(), kind });
+    let mount = Arc::new(Mount { endpoint: "/mcp".to_owned(), kind });
     let site = Site { engine, host, mount, tls, idle: Duration::from_millis(settings.idle_millis) };
     let limit = settings.max_connections.min(socket::spare_descriptors());
     tokio::spawn(accept(listener, Arc::new(site), limit, phases));

@@ -61,8 +61,11 @@ impl Rig {
         let spawner = Arc::new(Ending(world.services.spawner.clone(), ended.shared()));
         let services = Services { spawner: spawner.clone(), ..world.services.clone() };
         let access = json!({"keys": [{"name": "alice", "key": KEY}], "writers": ["alice"], "audit": {"sinks": [AUDITING]}});
-        let guard = Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), GuardIo::default());
-        let engine = Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), guard.unwrap(), services).unwrap();
+        let guard =
+            Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), GuardIo::default());
+        let engine =
+            Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), guard.unwrap(), services)
+                .unwrap();
         engine.command("add", serde_json::from_str(include_str!("catalogue.json")).unwrap()).unwrap();
         let (heard, (stdio, mut lines)) = (Arc::<Mutex<String>>::default(), engine.connect());
         let log = heard.clone();
@@ -85,12 +88,15 @@ impl Rig {
         let split = memchr::memmem::find(request, b"\n\n").unwrap_or(request.len());
         let Some(head) = parse_head(&request[..split]) else { return };
         let body = Body(Bytes::copy_from_slice(request[split..].trim_ascii_start()));
-        let (engine, host, log) = (self.engine.clone(), self.world.services.workers.clone(), self.heard.clone());
+        let (engine, host, log) =
+            (self.engine.clone(), self.world.services.workers.clone(), self.heard.clone());
         self.spawner.spawn(Box::pin(async move {
             let (head, body) = engine.http(head, body, &host).await.into_parts();
             log.lock().push_str(&format!("{head:?}"));
             match body {
-                ResponseBody::Whole(body) if head.headers.get("content-type").is_some_and(|kind| kind == "application/json") => {
+                ResponseBody::Whole(body)
+                    if head.headers.get("content-type").is_some_and(|kind| kind == "application/json") =>
+                {
                     serde_json::from_slice::<&RawValue>(&body).expect("a reply is JSON");
                     log.lock().push_str(str::from_utf8(&body).unwrap());
                 }
@@ -141,11 +147,13 @@ impl Drop for Rig {
 }
 
 fn run(job: &Job) -> Reply {
-    let query = |question: Value| job.context.as_ref().map(|context| context.query(question.to_string().as_bytes()));
+    let query =
+        |question: Value| job.context.as_ref().map(|context| context.query(question.to_string().as_bytes()));
     query(json!({"progress": {"progress": 1}}));
     match job.operation {
         AUDITING => {
-            let lines = job.input.split_inclusive(|byte| *byte == b'\n').map(|line| one_json_line(line.trim_ascii()));
+            let lines =
+                job.input.split_inclusive(|byte| *byte == b'\n').map(|line| one_json_line(line.trim_ascii()));
             Reply::Json(json!({"taken": lines.count()}).to_string())
         }
         ASKING => {
@@ -165,13 +173,17 @@ fn parse_head(head: &[u8]) -> Option<RequestHead> {
     let mut headers = HeaderMap::new();
     for line in lines {
         let (name, value) = line.split_at(memchr::memchr(b':', line)?);
-        headers.append(HeaderName::from_bytes(name).ok()?, HeaderValue::from_bytes(value[1..].trim_ascii()).ok()?);
+        headers.append(
+            HeaderName::from_bytes(name).ok()?,
+            HeaderValue::from_bytes(value[1..].trim_ascii()).ok()?,
+        );
     }
-    let usual = [("host", "localhost"), ("content-type", "application/json"), ("accept", "*/*"), ("x-api-key", KEY)];
+    let usual =
+        [("host", "localhost"), ("content-type", "application/json"), ("accept", "*/*"), ("x-api-key", KEY)];
     for (name, value) in usual {
         headers.entry(name).or_insert(HeaderValue::from_static(value));
     }
-    let mount = Arc::new(Mount { endpoint: "/mcp".into(), secure: false, kind: MountKind::Loopback });
+    let mount = Arc::new(Mount { endpoint: "/mcp".into(), kind: MountKind::Loopback });
     let (method, uri) = (Method::try_from(method).ok()?, Uri::try_from(uri).ok()?);
     Some(RequestHead { method, uri, headers, peer: "127.0.0.1".into(), mount })
 }
@@ -187,7 +199,9 @@ fn checked_events(events: &[u8]) -> &str {
     let text = str::from_utf8(events).unwrap();
     for line in text.split('\n').filter(|line| !line.is_empty()) {
         match line.split_once(':').map(|(field, value)| (field, value.trim_start())) {
-            Some(("data", data)) if !data.is_empty() && !data.starts_with('/') => _ = one_json_line(data.as_bytes()),
+            Some(("data", data)) if !data.is_empty() && !data.starts_with('/') => {
+                _ = one_json_line(data.as_bytes())
+            }
             field => assert!(matches!(field, Some(("" | "data" | "event" | "id" | "retry", _))), "{text}"),
         }
     }

@@ -12,9 +12,9 @@ use ring::hmac;
 pub(super) use record::{Arguments, Record, reason_in};
 
 use super::AuditSink;
-use super::digest::random;
 use super::settings::AuditSettings;
 use crate::services::{Clock, Services};
+use crate::shared::random_token;
 use host_sink::HostSink;
 use journal::Journal;
 
@@ -36,7 +36,7 @@ impl Audit {
                 as Arc<dyn AuditSink>
         });
         let journal = |sink| Arc::new(Journal::new(sink, settings.max_backlog, services.clone()));
-        let secret = settings.hash_key.clone().map_or_else(|| random().into(), String::into_bytes);
+        let secret = settings.hash_key.clone().unwrap_or_else(random_token).into_bytes();
         Self {
             journals: file.into_iter().chain(host_sinks).map(journal).collect(),
             hash_key: hmac::Key::new(hmac::HMAC_SHA256, &secret),

@@ -21,10 +21,12 @@ pub(in crate::guard) struct Memory {
     used: AtomicUsize,
 }
 
-struct Lease {
+pub(in crate::guard) struct Lease {
     memory: Arc<Memory>,
     bytes: usize,
 }
+
+pub(in crate::guard) struct NoRoom;
 
 impl Drop for Lease {
     fn drop(&mut self) {
@@ -63,6 +65,11 @@ impl Memory {
         Some(Lease { memory: self.clone(), bytes })
     }
 
+    /// Counts what is large until the lease is dropped, or refuses it.
+    pub(in crate::guard) fn hold(self: &Arc<Self>, bytes: usize) -> Result<Option<Lease>, NoRoom> {
+        if bytes <= SMALL { Ok(None) } else { self.reserve(bytes).map(Some).ok_or(NoRoom) }
+    }
+
     /// Counts a large body until the last part of it is dropped.
     fn count(self: &Arc<Self>, body: Bytes) -> Bytes {
         if body.len() <= SMALL {
@@ -94,10 +101,7 @@ impl Guard {
         if size > self.body_limit() as u64 {
             return Err(self.unread(head, Some(BodyError::TooLarge)));
         }
-        let reserved = match size as usize {
-            ..=SMALL => None,
-            size => Some(limits.memory.reserve(size).ok_or_else(|| self.unread(head, None))?),
-        };
+        let reserved = limits.memory.hold(size as usize).map_err(|NoRoom| self.unread(head, None))?;
         let _thread = match head.mount.kind {
             MountKind::Container => {
                 Some(limits.request_threads.try_enter().ok_or_else(|| self.unread(head, None))?)

@@ -5,11 +5,8 @@ mod flights;
 mod gate;
 mod rate;
 
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-
-use futures_util::future::{Either, select};
 
 pub(super) use flights::{Flight, Flights, Landing};
 pub(super) use gate::{Gate, Permit};
@@ -17,6 +14,7 @@ pub(super) use rate::RateLimiter;
 
 use super::settings::LimitSettings;
 use super::{Entry, PolicySpec};
+use crate::lifecycle::unless;
 use crate::services::{Clock, Services};
 use body::Memory;
 
@@ -126,8 +124,5 @@ impl Limits {
 
 /// `None` if `work` takes longer than `limit`. No timer is set for work that is ready at once.
 pub(super) async fn within<F: Future>(clock: &dyn Clock, limit: Duration, work: F) -> Option<F::Output> {
-    match select(pin!(work), pin!(async { clock.sleep(limit).await })).await {
-        Either::Left((output, _)) => Some(output),
-        Either::Right(_) => None,
-    }
+    unless(async { clock.sleep(limit).await }, work).await.ok()
 }

@@ -84,7 +84,7 @@ fn the_reason_is_recorded_and_invalid_arguments_are_too() {
     rig.world.poll(&mut call);
     assert_eq!(rig.reply(Reply::Failed("No such order.".into())), r#"{"id":5}"#);
     assert_like(rig.call_with(&tool, &alice(), r#"{"id":"five"}"#), "invalid");
-    rig.guard.record_unknown(&alice(), "gte\n");
+    rig.guard.record_unknown(&alice(), "tool", "gte\n");
     let records = rig.records();
     assert_eq!(rig.outcomes(), ["failed", "invalid", "unknown"]);
     assert_eq!(
@@ -149,7 +149,7 @@ fn a_call_that_ran_is_kept_even_past_the_backlog_of_a_hung_sink() {
 #[test]
 fn a_host_sink_is_offered_again_only_what_it_did_not_take() {
     let rig = Rig::new(json!({"audit": {"sinks": [4]}}));
-    ["a", "b"].into_iter().for_each(|name| rig.guard.record_unknown(&alice(), name));
+    ["a", "b"].into_iter().for_each(|name| rig.guard.record_unknown(&alice(), "tool", name));
     rig.world.advance(seconds(1));
     let first = rig.reply(Reply::Json(r#"{"taken":1,"failure":"down"}"#.into()));
     rig.world.advance(seconds(1));

@@ -188,7 +188,7 @@ fn head(method: &str, target: &str, headers: &[(&str, &str)]) -> RequestHead {
 }
 
 fn mount(kind: MountKind) -> Arc<Mount> {
-    Arc::new(Mount { endpoint: "/mcp".into(), secure: false, kind })
+    Arc::new(Mount { endpoint: "/mcp".into(), kind })
 }
 
 fn context(caller: Caller) -> Arc<CallContext> {

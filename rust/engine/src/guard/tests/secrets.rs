@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn secret_names_are_found_in_every_spelling() {
     let names = "password Password PASSWORD passWord user_password passwordHash userpassword2 passwords passwd pwd \
-        oldPwd newpwd pwdhash PWD_MD5 pwd2 tradepwd FPWD pass_word USER_PASS_WORD userpass-words pass_phrase passMd5 passEnc pass dbPass db.pass dbpass smtp-pass passPhrase pass_code salt saltValue \
+        oldPwd newpwd pwdhash PWD_MD5 pwd2 tradepwd FPWD pass_word USER_PASS_WORD userpass-words pass_phrase passMd5 passSha256 passNew passOld passStr passEnc pass dbPass db.pass dbpass smtp-pass passPhrase pass_code salt saltValue \
         secret clientSecret clientsecret secretKey SECRETKEY secrets token accessToken accesstoken ACCESS_TOKEN \
         refreshTokens oauth2Token x-auth-token IDToken JWTs apiKey APIKey api_key apikey X-API-Key apiKeys myapikey \
         privateKey rsaPrivateKey privatekey accessKeyId credentials cardNo card_number CARDNO bankCardNo creditCard \

@@ -62,4 +62,3 @@ impl Host for Container {
         true
     }
 }
-

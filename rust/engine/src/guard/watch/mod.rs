@@ -74,9 +74,9 @@ impl Recorder {
         }
     }
 
-    pub(super) fn unknown(&self, context: &CallContext, name: &str) {
+    pub(super) fn unknown(&self, context: &CallContext, kind: &'static str, name: &str) {
         self.unknown.fetch_add(1, Ordering::Relaxed);
-        self.audit.write(&Record { name: Some(name), ..Record::of_call(context, "tool", "unknown") });
+        self.audit.write(&Record { name: Some(name), ..Record::of_call(context, kind, "unknown") });
     }
 
     pub(super) fn rejected(&self, head: &RequestHead, kind: Rejection, why: &str) {

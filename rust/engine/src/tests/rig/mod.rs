@@ -98,7 +98,7 @@ impl Rig {
     }
 
     pub(super) fn send(&self, method: Method, path: &str, body: impl Into<Bytes>) -> Exchange {
-        let mount = Arc::new(Mount { endpoint: "/mcp".into(), secure: false, kind: MountKind::Loopback });
+        let mount = Arc::new(Mount { endpoint: "/mcp".into(), kind: MountKind::Loopback });
         let head = RequestHead {
             method,
             uri: path.parse().unwrap(),

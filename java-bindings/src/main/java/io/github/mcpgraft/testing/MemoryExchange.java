@@ -49,11 +49,6 @@ final class MemoryExchange implements HostExchange {
   }
 
   @Override
-  public boolean secure() {
-    return false;
-  }
-
-  @Override
   public void headers(BiConsumer<String, String> sink) {
     headers.forEach(sink);
   }

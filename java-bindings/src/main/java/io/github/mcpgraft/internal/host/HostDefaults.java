@@ -19,6 +19,10 @@ public final class HostDefaults {
   /** The hooks, outermost first. */
   public static List<AroundCall> hooks(List<SecurityFramework> frameworks) {
     List<AroundCall> hooks = new ArrayList<>();
+    AroundCall fence = ThreadLocalFence.ifPossible();
+    if (fence != null) {
+      hooks.add(fence);
+    }
     Method clearPage = pageClearer();
     if (clearPage != null) {
       hooks.add(withoutPage(clearPage));

@@ -18,9 +18,6 @@ public interface HostExchange {
   /** The peer's address. */
   String peer();
 
-  /** Whether the request came over TLS. */
-  boolean secure();
-
   /** Hands over each header. */
   void headers(BiConsumer<String, String> sink);
 

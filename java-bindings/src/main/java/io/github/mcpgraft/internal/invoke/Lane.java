@@ -52,7 +52,7 @@ final class Lane {
     channel.putLatin1(request.endpoint());
     channel.putLatin1(request.peer());
     request.headers(headerSink);
-    Kind kind = channel.send(Request.BEGIN, request.secure() ? 1 : 0, id, 0);
+    Kind kind = channel.send(Request.BEGIN, 0, id, 0);
     boolean needsThread = true;
     while (true) {
       switch (kind) {

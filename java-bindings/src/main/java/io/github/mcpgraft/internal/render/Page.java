@@ -69,6 +69,10 @@ public final class Page {
     return new Page(rows, total, number, size, more);
   }
 
+  Page withRows(Object others) {
+    return new Page(others, total, number, size, hasMore);
+  }
+
   /** The same rows, known to be the page that was asked for. */
   Page numbered(long asked, int askedSize) {
     return number >= 1 ? this : new Page(rows, total, asked, askedSize);

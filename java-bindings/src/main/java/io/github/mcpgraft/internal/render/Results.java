@@ -10,6 +10,7 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.safety.ResultCheck;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,7 @@ public final class Results {
    */
   public void reply(Call call, Object result, PageRequest page, UnaryOperator<Object> judge) {
     Object value = result;
+    ResultCheck.Pending check = call.attached(ResultCheck.Pending.class);
     Object opened = null;
     Envelope.Outcome success = null;
     BaseStream<?, ?> stream = null;
@@ -98,14 +100,22 @@ public final class Results {
             outcome.everything != null
                 && root.selection.isBlank()
                 && structured == null
-                && judge == null;
+                && judge == null
+                && check == null;
         value = whole ? outcome.everything : outcome.payload;
         success = outcome;
       }
     }
     try (BaseStream<?, ?> closing = stream) {
-      send(call, judge == null ? value : judge.apply(value), page, success);
+      Object judged = judge == null ? value : judge.apply(value);
+      send(call, check == null ? judged : checked(judged, check), page, success);
     }
+  }
+
+  private static Object checked(Object payload, ResultCheck.Pending check) {
+    return payload instanceof Page
+        ? ((Page) payload).withRows(check.applyTo(((Page) payload).rows))
+        : check.applyTo(payload);
   }
 
   private void send(Call call, Object payload, PageRequest page, Envelope.Outcome success) {

@@ -75,11 +75,6 @@ final class ServletExchange implements HostExchange, ContainerRequest {
   }
 
   @Override
-  public boolean secure() {
-    return request.isSecure();
-  }
-
-  @Override
   public void headers(BiConsumer<String, String> sink) {
     for (Enumeration<String> names = request.getHeaderNames(); names.hasMoreElements(); ) {
       String name = names.nextElement();

@@ -7,6 +7,7 @@ import io.github.mcpgraft.support.Jvm;
 import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Wait;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -76,7 +77,10 @@ class ClassLoadersTest {
               System.gc();
               return loaders.stream().allMatch(loader -> loader.get() == null);
             });
-        System.runFinalization();
+        // Not System.runFinalization(), which draws a JNI warning on JDK 8.
+        Wait.until(
+            "the JVM to let go of the libraries",
+            () -> ManagementFactory.getMemoryMXBean().getObjectPendingFinalizationCount() == 0);
       } finally {
         // Threads that called a library end only after the JVM has tried to unload it.
         pool.shutdown();
