@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shop.service.TeamService;
@@ -36,7 +37,8 @@ class DoctorTest {
     assertThat(healthy.err).isEmpty();
     assertThat(healthy.exitCode).isZero();
 
-    Command broken = new Command(Command.jar("doctor").options("-Dmcpgraft.native.platform=plan9-mips"));
+    Command broken =
+        new Command(Command.jar("doctor").options("-Dmcpgraft.native.platform=plan9-mips"));
     assertThat(broken.out).containsPattern("FAIL +engine").contains("plan9-mips");
     assertThat(broken.exitCode).isEqualTo(1);
   }
@@ -51,7 +53,8 @@ class DoctorTest {
           assertThat(doctor.out).containsPattern("(?m)^ok +" + check);
         }
         assertThat(doctor.out).doesNotContain("warn ", Served.KEY);
-        assertThat(doctor.out).contains("claude mcp add --transport http", "--header 'X-API-Key: YOUR_KEY'");
+        assertThat(doctor.out)
+            .contains("claude mcp add --transport http", "--header 'X-API-Key: YOUR_KEY'");
         assertThat(serverIn(doctor, "Cursor", "mcpServers")).containsEntry("url", served.url);
         assertThat(serverIn(doctor, "VS Code", "servers")).containsEntry("type", "http");
         assertThat(doctor.exitCode).isZero();
@@ -89,7 +92,10 @@ class DoctorTest {
                   FakeServer.reply(exchange, 302, "text/html", "");
                 });
         FakeServer envelope =
-            new FakeServer((exchange, message) -> FakeServer.reply(exchange, 200, "application/json", "{\"code\":401}\u001b[2J"))) {
+            new FakeServer(
+                (exchange, message) ->
+                    FakeServer.reply(
+                        exchange, 200, "application/json", "{\"code\":401}\u001b[2J"))) {
       String[][] rows = {
         {served.url, "wrong-key-0123456789", "Set MCP_KEY"},
         {served.url + "/elsewhere", Served.KEY, "must hold the context path"},
@@ -99,7 +105,10 @@ class DoctorTest {
       };
       for (String[] row : rows) {
         Command doctor = doctor(row[0], row[1]);
-        assertThat(doctor.out).containsPattern("FAIL +handshake").contains(row[2]).doesNotContain(row[1], "\u001b", "claude mcp");
+        assertThat(doctor.out)
+            .containsPattern("FAIL +handshake")
+            .contains(row[2])
+            .doesNotContain(row[1], "\u001b", "claude mcp");
         assertThat(doctor.exitCode).isEqualTo(1);
       }
     }
@@ -117,7 +126,11 @@ class DoctorTest {
         (exchange, message) -> {
           String result = "tools/list".equals(message.get("method")) ? tools : "{}";
           int status = message.has("id") ? 200 : message.isEmpty() ? 405 : 202;
-          FakeServer.reply(exchange, status, "application/json", status == 200 ? FakeServer.result(message, result) : "");
+          FakeServer.reply(
+              exchange,
+              status,
+              "application/json",
+              status == 200 ? FakeServer.result(message, result) : "");
         };
     try (FakeServer server = new FakeServer(sloppy)) {
       assertThat(doctor(server.url, "").out)
@@ -138,10 +151,26 @@ class DoctorTest {
   }
 
   @Test
+  void noRequestDependsOnAConnectionThatTheServerMayHaveClosed() throws IOException {
+    List<Integer> clientPorts = new CopyOnWriteArrayList<>();
+    FakeServer.Behaviour counting =
+        (exchange, message) -> {
+          clientPorts.add(exchange.getRemoteAddress().getPort());
+          int status = message.has("id") ? 200 : message.isEmpty() ? 405 : 202;
+          FakeServer.reply(exchange, status, "application/json", FakeServer.result(message, "{}"));
+        };
+    try (FakeServer server = new FakeServer(counting)) {
+      assertThat(doctor(server.url, "").out).containsPattern("ok +tools");
+    }
+    assertThat(clientPorts).hasSize(5).doesNotHaveDuplicates();
+  }
+
+  @Test
   void aProxyThatBuffersIsToldFromOneThatDoesNot() throws Exception {
     int port = Ports.free();
     try (Served served = new Served(0, DoctorTest::tools)) {
-      String pass = "proxy_http_version 1.1; proxy_pass " + served.url + ";";
+      // Over HTTP/1.1 nginx passes each chunk on even while it buffers, and nothing would hang.
+      String pass = "proxy_http_version 1.0; proxy_pass " + served.url + ";";
       Path configuration =
           Files.write(
               folder.resolve("nginx.conf"),
@@ -151,10 +180,15 @@ class DoctorTest {
                   "  fastcgi_temp_path c; uwsgi_temp_path d; scgi_temp_path e;",
                   "  server { listen 127.0.0.1:" + port + ";",
                   "    location /plain { " + pass + " }",
-                  "    location /buffered { " + pass + " proxy_ignore_headers X-Accel-Buffering; } } }"));
-      try (Child nginx = Child.start(Outside.program("nginx"), "-p", folder, "-e", "stderr", "-c", configuration)) {
+                  "    location /buffered { "
+                      + pass
+                      + " proxy_ignore_headers X-Accel-Buffering; } } }"));
+      try (Child nginx =
+          Child.start(
+              Outside.program("nginx"), "-p", folder, "-e", "stderr", "-c", configuration)) {
         nginx.awaitPort(port);
-        assertThat(doctor("http://127.0.0.1:" + port + "/plain", Served.KEY).out).containsPattern("ok +streaming");
+        assertThat(doctor("http://127.0.0.1:" + port + "/plain", Served.KEY).out)
+            .containsPattern("ok +streaming");
         Command buffered = doctor("http://127.0.0.1:" + port + "/buffered", Served.KEY);
         assertThat(buffered.out).containsPattern("FAIL +streaming").contains("proxy_buffering off");
         assertThat(buffered.exitCode).isEqualTo(1);

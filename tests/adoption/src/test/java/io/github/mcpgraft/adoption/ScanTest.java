@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.security.core.Authentication;
 
 /** Scans a Boot jar whose services are in a module of their own. */
@@ -33,10 +34,19 @@ class ScanTest {
     bootJar =
         new Archive()
             .addClasses("BOOT-INF/classes/", "shop/(web/|ShopApplication).*")
-            .add("BOOT-INF/lib/shop-core.jar", new Archive().addClasses("", "shop/(service|model)/.*").bytes())
+            .add(
+                "BOOT-INF/lib/shop-core.jar",
+                new Archive().addClasses("", "shop/(service|model)/.*").bytes())
             .addLibraryOf("BOOT-INF/lib/", Authentication.class)
             .writeTo(folder.resolve("shop.jar"));
-    scan = Command.run("scan", bootJar, "--include", "shop", "--sources", Outside.file("tests/adoption/src/test/java"));
+    scan =
+        Command.run(
+            "scan",
+            bootJar,
+            "--include",
+            "shop",
+            "--sources",
+            Outside.file("tests/adoption/src/test/java"));
   }
 
   private static String blockOf(String method) {
@@ -74,7 +84,9 @@ class ScanTest {
   @Test
   void nothingOfTheApplicationRuns() {
     assertThat(scan.exitCode).isZero();
-    assertThat(scan.err).contains("13 service methods", "choose an IDENTITY").doesNotContain("is initialised");
+    assertThat(scan.err)
+        .contains("13 service methods", "choose an IDENTITY")
+        .doesNotContain("is initialised");
   }
 
   @Test
@@ -87,15 +99,30 @@ class ScanTest {
 
   @Test
   void theDraftServesARealClientOnceAnIdentityIsChosen(@TempDir Path project) throws IOException {
-    Sources sources = new Sources(project).add("shop/McpEntry.java", scan.out.replace("// mcp.runAs", "mcp.runAs")).compile();
+    Sources sources =
+        new Sources(project)
+            .add("shop/McpEntry.java", scan.out.replace("// mcp.runAs", "mcp.runAs"))
+            .compile();
     int port = Ports.free();
-    Jvm boot = Jvm.main("shop.ShopApplication", "--server.port=" + port, "--server.address=127.0.0.1", "--mcp.fail-fast=true");
-    try (Child application = boot.classPath(sources.classPath()).env("MCP_KEY", Served.KEY).start()) {
+    Jvm boot =
+        Jvm.main(
+            "shop.ShopApplication",
+            "--server.port=" + port,
+            "--server.address=127.0.0.1",
+            "--mcp.fail-fast=true");
+    try (Child application =
+        boot.classPath(sources.classPath()).env("MCP_KEY", Served.KEY).start()) {
       application.awaitOutput("Started ShopApplication");
       Http mcp = Http.mcp(port).header("X-API-Key", Served.KEY);
-      assertThat(mcp.call("order_list", "{\"query\":{\"receiver\":\"Ann\"}}").text()).contains("Ann/5");
-      assertThat(mcp.call("order_find_largest", "{}").text()).contains("needs the authority ROLE_ADMIN");
-      assertThat(Rpc.text(RealClient.TYPESCRIPT_2.call(mcp.url(), "order_get", "{\"orderNo\":\"7\"}", "X-API-Key", Served.KEY))).contains("19.90");
+      assertThat(mcp.call("order_list", "{\"query\":{\"receiver\":\"Ann\"}}").text())
+          .contains("Ann/5");
+      assertThat(mcp.call("order_find_largest", "{}").text())
+          .contains("needs the authority ROLE_ADMIN");
+      assertThat(
+              Rpc.text(
+                  RealClient.TYPESCRIPT_2.call(
+                      mcp.url(), "order_get", "{\"orderNo\":\"7\"}", "X-API-Key", Served.KEY)))
+          .contains("19.90");
     }
   }
 
@@ -115,16 +142,23 @@ class ScanTest {
     assertThat(sources.read("shop/McpEntry.java")).startsWith("// edited");
   }
 
-  @Test
-  void damagedClassesAreSkippedOrReadButNeverCrashIt(@TempDir Path project) throws IOException {
-    byte[] whole = Files.readAllBytes(Paths.get(Jvm.locationOf(getClass()), "shop/service/TeamService.class"));
-    Archive archive = new Archive().addClasses("", "shop/.*").add("lib/broken.jar", "text".getBytes(UTF_8));
+  @ParameterizedTest
+  @ValueSource(strings = {"service/TeamService", "service/OrderServiceImpl", "web/ShopController"})
+  void damagedClassesAreSkippedOrReadButNeverCrashIt(String original, @TempDir Path project)
+      throws IOException {
+    byte[] whole =
+        Files.readAllBytes(Paths.get(Jvm.locationOf(getClass()), "shop/" + original + ".class"));
+    Archive archive =
+        new Archive().addClasses("", "shop/.*").add("lib/broken.jar", "text".getBytes(UTF_8));
     Random random = new Random(11);
+    String name = original.substring(original.indexOf('/') + 1);
     for (int i = 100; i < 600; i++) {
-      String renamed = new String(whole, "ISO-8859-1").replace("TeamService", "T" + i + "Service");
+      // Of the same length, so that the constant pool stays whole.
+      String copy = name.charAt(0) + String.valueOf(i) + name.substring(4);
+      String renamed = new String(whole, "ISO-8859-1").replace(name, copy);
       byte[] damaged = renamed.getBytes("ISO-8859-1");
       damaged[random.nextInt(damaged.length)] = (byte) random.nextInt(256);
-      archive.add("shop/service/T" + i + "Service.class", damaged);
+      archive.add("shop/" + original.replace(name, copy) + ".class", damaged);
     }
     Command damaged = Command.run("scan", archive.writeTo(project.resolve("damaged.jar")));
     assertThat(damaged.err).contains("Skipped").doesNotContain("\tat ");

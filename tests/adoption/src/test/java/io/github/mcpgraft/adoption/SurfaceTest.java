@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SurfaceTest {
-  private static final Consumer<ToolBuilder> GUARDED = t -> t.scopes("staff").allowIf(caller -> true);
+  private static final Consumer<ToolBuilder> GUARDED =
+      t -> t.scopes("staff").allowIf(caller -> true);
 
   private Path snapshot;
 
@@ -47,7 +48,8 @@ class SurfaceTest {
   @BeforeEach
   void takeTheSnapshot(@TempDir Path folder) {
     snapshot = folder.resolve("new/surface.txt");
-    assertThatThrownBy(() -> check(server(new Directory(), GUARDED))).hasMessageContaining("Review it and commit it.");
+    assertThatThrownBy(() -> check(server(new Directory(), GUARDED)))
+        .hasMessageContaining("Review it and commit it.");
   }
 
   private static McpServer.Builder server(Object directory, Consumer<ToolBuilder> shape) {
@@ -73,7 +75,7 @@ class SurfaceTest {
             "tool find: effect readOnly",
             "tool find: guard check",
             "tool find: guard scopes staff",
-            "tool find: input name string",
+            "tool find: input like.name string",
             "tool find: output name")
         .noneMatch(line -> line.contains(Served.KEY) || line.matches(".*output.*password.*"));
   }
@@ -88,7 +90,7 @@ class SurfaceTest {
   void aNewEntityFieldFailsUnlessAllowListsKeepItIn() {
     assertThatThrownBy(() -> check(server(new LaterDirectory(), GUARDED)))
         .isInstanceOf(AssertionError.class)
-        .hasMessageContainingAll("+ tool find: output salary", "+ tool find: input salary");
+        .hasMessageContainingAll("+ tool find: output salary", "+ tool find: input like.salary");
 
     Consumer<ToolBuilder> closed = t -> t.inputs("name").outputs("name");
     System.setProperty("mcpgraft.surface.update", "true");
@@ -102,10 +104,12 @@ class SurfaceTest {
 
   @Test
   void aLostGuardOrAWiderDoorFails() {
-    assertThatThrownBy(() -> check(server(new Directory(), t -> t.scopes("staff")))).hasMessageContaining("- tool find: guard check");
+    assertThatThrownBy(() -> check(server(new Directory(), t -> t.scopes("staff"))))
+        .hasMessageContaining("- tool find: guard check");
     assertThatThrownBy(() -> check(server(new Directory(), GUARDED).allowAnonymous().console()))
         .hasMessageContainingAll("+ server: guard allowAnonymous", "+ server: guard console");
-    assertThatThrownBy(() -> check(server(new Directory(), GUARDED.andThen(t -> t.reveal("password")))))
+    assertThatThrownBy(
+            () -> check(server(new Directory(), GUARDED.andThen(t -> t.reveal("password")))))
         .hasMessageContaining("+ tool find: output password");
     assertThatThrownBy(() -> check(server(new Directory(), GUARDED).readOnlyTools("", "length")))
         .hasMessageContaining("+ tool length: effect readOnly");

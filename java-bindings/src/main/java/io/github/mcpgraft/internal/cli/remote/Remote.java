@@ -56,6 +56,9 @@ final class Remote {
     connection.setReadTimeout(readMillis);
     connection.setRequestProperty(
         "Accept", (method.equals("GET") ? "" : "application/json, ") + "text/event-stream");
+    // The JDK does not notice that the server has closed a pooled connection, and a POST that is
+    // never sent again would be lost on it.
+    connection.setRequestProperty("Connection", "close");
     credentials.forEach(connection::setRequestProperty);
     session.forEach(connection::setRequestProperty);
     headers.forEach(connection::setRequestProperty);

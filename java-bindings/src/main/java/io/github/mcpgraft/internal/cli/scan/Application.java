@@ -114,6 +114,7 @@ final class Application {
     try {
       ClassNode type = new ClassNode();
       new ClassReader(file.bytes()).accept(type, skipped);
+      Soundness.check(type);
       return Optional.of(type);
     } catch (IOException | RuntimeException | StackOverflowError unreadable) {
       System.err.println(
@@ -131,14 +132,14 @@ final class Application {
     return own.containsKey(name);
   }
 
-  /** Any class in the input, with its code; null if it is not there. */
+  /** Any class in the input, with its code if that can be read; null if it is not there. */
   ClassNode find(String name) {
     Inputs.Entry file = files.get(name);
     return file == null
         ? null
         : whole
             .computeIfAbsent(name, key -> parse(name, file, ClassReader.SKIP_FRAMES))
-            .orElse(null);
+            .orElse(own.get(name));
   }
 
   /** Own concrete classes that are of this type. */
