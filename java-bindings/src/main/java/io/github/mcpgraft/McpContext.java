@@ -10,13 +10,21 @@ import java.util.Optional;
 public interface McpContext {
   /** The severity of a message for the client's log. */
   enum Level {
+    /** Detail for finding faults. */
     DEBUG,
+    /** Ordinary progress. */
     INFO,
+    /** Normal, but worth attention. */
     NOTICE,
+    /** Something that may become a failure. */
     WARNING,
+    /** An operation failed. */
     ERROR,
+    /** A part of the service failed. */
     CRITICAL,
+    /** Someone must act at once. */
     ALERT,
+    /** The service is unusable. */
     EMERGENCY
   }
 

@@ -1,5 +1,6 @@
 package io.github.mcpgraft;
 
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
@@ -7,23 +8,17 @@ import io.github.mcpgraft.internal.invoke.Procedure;
 import java.util.List;
 
 /** Adds to a procedure the endings that belong to the protocol: unwinding and JSON-RPC errors. */
-final class ProtocolProcedure implements Procedure {
+final class ProtocolProcedure extends ForwardingProcedure {
   private static final int MOST_CAUSES = 64;
   private static final String SWALLOWED =
       "The call failed: it began to ask the client, but its code caught the Error that unwinds it."
           + " What it did after that may have taken effect.";
 
-  private final Procedure procedure;
   private final boolean hasOutputSchema;
 
   ProtocolProcedure(Procedure procedure, boolean hasOutputSchema) {
-    this.procedure = procedure;
+    super(procedure);
     this.hasOutputSchema = hasOutputSchema;
-  }
-
-  @Override
-  public Object invoke(Call call) throws Throwable {
-    return procedure.invoke(call);
   }
 
   @Override
@@ -37,7 +32,7 @@ final class ProtocolProcedure implements Procedure {
       throw new ToolException(
           "The tool ran, but returned content that its output schema rules out.");
     }
-    procedure.render(call, value);
+    super.render(call, value);
   }
 
   private static boolean isContentList(Object result) {
@@ -59,7 +54,7 @@ final class ProtocolProcedure implements Procedure {
       call.replyJson(
           ReplyKind.ERROR, Json.object("code", error.code(), "message", error.getMessage()));
     } else {
-      procedure.fail(call, failure);
+      super.fail(call, failure);
     }
   }
 

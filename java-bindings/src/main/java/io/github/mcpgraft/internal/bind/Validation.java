@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.invoke.Registration;
@@ -14,8 +15,6 @@ import java.util.function.Consumer;
 
 /** Runs the host's Bean Validation where a controller would: on {@code @Valid} parameters. */
 public final class Validation {
-  private static final int MOST_SHOWN = 10;
-
   private final Registration registration;
   private Object validator;
   private boolean sought;
@@ -42,7 +41,7 @@ public final class Validation {
       for (Object bean : beans) {
         Collection<?> violations = (Collection<?>) Reflect.invoke(validate, found, bean, classes);
         if (!violations.isEmpty()) {
-          throw new ToolException(describe(many ? prefix + "[" + index + "]" : prefix, violations));
+          throw new ToolException(Failures.violations(many ? prefix + "[" + index + "]" : prefix, violations));
         }
         index++;
       }
@@ -83,17 +82,5 @@ public final class Validation {
         "@Valid parameters get only the schema's checks, since no Bean Validation provider starts.",
         fault);
     return null;
-  }
-
-  /** Violations as sentences. The rejected values are left out, since they may be secrets. */
-  public static String describe(String prefix, Collection<?> violations) {
-    List<String> sentences = new ArrayList<>();
-    for (Object violation : violations) {
-      String path = Reflect.call(violation, "getPropertyPath").toString();
-      String whole = prefix.isEmpty() || path.isEmpty() ? prefix + path : prefix + "." + path;
-      sentences.add((whole.isEmpty() ? "" : whole + ": ") + Reflect.call(violation, "getMessage"));
-    }
-    Collections.sort(sentences);
-    return String.join("\n", sentences.subList(0, Math.min(sentences.size(), MOST_SHOWN)));
   }
 }

@@ -58,11 +58,6 @@ public final class Property {
     return field == null || Modifier.isFinal(field.getModifiers()) ? null : field;
   }
 
-  /** Whether its getter works the value out from other fields. */
-  public boolean isComputed() {
-    return field == null;
-  }
-
   /** The class that its source declares. */
   public Class<?> sourceClass() {
     return getter != null ? getter.getReturnType() : field.getType();

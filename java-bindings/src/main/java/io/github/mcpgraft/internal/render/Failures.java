@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
+import java.util.Collections;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.bind.Validation;
@@ -22,6 +23,7 @@ import java.util.regex.Pattern;
 /** Turns what was thrown into words fit for the caller. */
 public final class Failures {
   private static final int MOST_CAUSES = 16;
+  private static final int MOST_VIOLATIONS = 10;
   private static final int LONGEST_MESSAGE = 1000;
   private static final String[] NOT_FOUND = {
     "org.springframework.dao.EmptyResultDataAccessException",
@@ -154,9 +156,21 @@ public final class Failures {
       Collection<?> violations = (Collection<?>) Reflect.call(cause, "getConstraintViolations");
       return violations == null || violations.isEmpty()
           ? null
-          : Validation.describe("", violations);
+          : violations("", violations);
     }
     return null;
+  }
+
+  /** Violations as sentences. The rejected values are left out, since they may be secrets. */
+  public static String violations(String prefix, Collection<?> violations) {
+    List<String> sentences = new ArrayList<>();
+    for (Object violation : violations) {
+      String path = Reflect.call(violation, "getPropertyPath").toString();
+      String whole = prefix.isEmpty() || path.isEmpty() ? prefix + path : prefix + "." + path;
+      sentences.add((whole.isEmpty() ? "" : whole + ": ") + Reflect.call(violation, "getMessage"));
+    }
+    Collections.sort(sentences);
+    return String.join("\n", sentences.subList(0, Math.min(sentences.size(), MOST_VIOLATIONS)));
   }
 
   static boolean isNotFound(Throwable failure) {

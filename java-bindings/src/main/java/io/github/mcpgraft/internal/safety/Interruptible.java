@@ -1,10 +1,11 @@
 package io.github.mcpgraft.internal.safety;
 
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Procedure;
 
 /** Interrupts a method whose call is cancelled, and never the thread's next piece of work. */
-public final class Interruptible extends Wrapper {
+public final class Interruptible extends ForwardingProcedure {
   /** Watches each run of {@code inner}. */
   public Interruptible(Procedure inner) {
     super(inner);

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.safety;
 
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.Caller;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
 
 /** Withholds a result that is not for this caller. What cannot be checked is withheld too. */
-public final class ResultCheck<T> extends Wrapper {
+public final class ResultCheck<T> extends ForwardingProcedure {
   private static final int MAX_DEPTH = 64;
 
   private final Class<T> type;

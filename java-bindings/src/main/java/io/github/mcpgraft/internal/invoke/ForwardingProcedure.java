@@ -1,13 +1,11 @@
-package io.github.mcpgraft.internal.safety;
-
-import io.github.mcpgraft.internal.invoke.Call;
-import io.github.mcpgraft.internal.invoke.Procedure;
+package io.github.mcpgraft.internal.invoke;
 
 /** A procedure that leaves to another the steps that it does not change. */
-abstract class Wrapper implements Procedure {
+public abstract class ForwardingProcedure implements Procedure {
   private final Procedure inner;
 
-  Wrapper(Procedure inner) {
+  /** Forwards to {@code inner}. */
+  protected ForwardingProcedure(Procedure inner) {
     this.inner = inner;
   }
 
@@ -22,7 +20,7 @@ abstract class Wrapper implements Procedure {
   }
 
   @Override
-  public final void fail(Call call, Throwable failure) {
+  public void fail(Call call, Throwable failure) {
     inner.fail(call, failure);
   }
 }
