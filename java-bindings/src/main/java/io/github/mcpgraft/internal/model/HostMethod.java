@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.javadoc.Javadoc;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,8 +24,8 @@ public final class HostMethod {
   /** The parameters' types, with generics resolved. */
   public final List<JavaType> parameterTypes = new ArrayList<>();
 
-  /** The return type, with generics resolved. */
-  public final JavaType returnType;
+  /** The return type, with generics resolved. It does not change once all declarations are in. */
+  public JavaType returnType;
 
   private final TypeModel types;
   private final List<Method> declarations = new ArrayList<>();
@@ -46,6 +47,21 @@ public final class HostMethod {
   void addDeclaration(Method declaration) {
     declarations.add(declaration);
     nameSources.add(declaration);
+    // Generated stubs, such as Dubbo's, have raw types where their interface has generic ones.
+    Type[] own = method.getGenericParameterTypes();
+    Type[] inherited = declaration.getGenericParameterTypes();
+    for (int i = 0; i < own.length; i++) {
+      parameterTypes.set(i, fuller(parameterTypes.get(i), own[i], inherited[i]));
+    }
+    returnType =
+        fuller(returnType, method.getGenericReturnType(), declaration.getGenericReturnType());
+  }
+
+  private JavaType fuller(JavaType known, Type own, Type inherited) {
+    boolean erased =
+        inherited instanceof ParameterizedType
+            && ((ParameterizedType) inherited).getRawType() == own;
+    return erased ? JavaType.of(owner).member(inherited) : known;
   }
 
   void addNameSource(Method implementation) {
