@@ -61,12 +61,14 @@ public abstract class ToolInputs<B extends ToolInputs<B>> extends ToolListing<B>
     InputRule rule = rules.inputs.root.at(path);
     rule.fixed = true;
     rule.fixedValue = value;
+    exposed.guards.add("fixed " + path);
     return self();
   }
 
   /** Gives an input a value that depends on who calls, such as a tenant. Null refuses the call. */
   public B fromCaller(String path, Function<McpContext, ?> value) {
     rules.inputs.root.at(path).fromCall = call -> value.apply(call.context());
+    exposed.guards.add("fromCaller " + path);
     return self();
   }
 
@@ -84,6 +86,8 @@ public abstract class ToolInputs<B extends ToolInputs<B>> extends ToolListing<B>
   /** Refuses the call with this message, before the method runs, unless the condition holds. */
   public B precondition(String refusal, Precondition condition) {
     rules.preconditions.put(condition, refusal);
+    // Numbered, since wording is no part of the surface and equal lines would merge.
+    exposed.guards.add("precondition " + rules.preconditions.size());
     return self();
   }
 }

@@ -114,4 +114,24 @@ class SurfaceTest {
     assertThatThrownBy(() -> check(server(new Directory(), GUARDED).readOnlyTools("", "length")))
         .hasMessageContaining("+ tool length: effect readOnly");
   }
+
+  @Test
+  void suppliedInputsAndPreconditionsAreListedWithoutTheirValues() {
+    Consumer<ToolBuilder> supplied =
+        t ->
+            t.inputs("reports")
+                .fromCaller("name", context -> context.caller().name())
+                .fixed("password", "a fixed value")
+                .precondition("Closed.", arguments -> true)
+                .precondition("Closed.", arguments -> false);
+    try (McpServer server = server(new Directory(), supplied).register()) {
+      assertThat(server.surface().split("\n"))
+          .contains(
+              "tool find: guard fromCaller name",
+              "tool find: guard fixed password",
+              "tool find: guard precondition 1",
+              "tool find: guard precondition 2");
+      assertThat(server.surface()).doesNotContain("a fixed value");
+    }
+  }
 }
