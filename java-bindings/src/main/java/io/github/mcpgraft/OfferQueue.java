@@ -145,6 +145,7 @@ final class OfferQueue {
         name + " (" + method + "): ",
         () -> {
           Signature signature = values.signature(method);
+          values.checkResult(method.returnType);
           builder.definition.put("inputModel", signature.model);
           builder.offer(registration, name, method, signature::invoke);
         });

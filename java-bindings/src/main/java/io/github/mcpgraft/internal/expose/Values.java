@@ -92,14 +92,26 @@ public final class Values {
   /** Replies with any value as a tool would. It throws if the value reports a failure. */
   public void reply(Call call, Object value) {
     if (anyResults == null) {
-      anyResults =
-          new Results(
-              plans,
-              wrappers,
-              registration.resultWriters,
-              JavaType.of(Object.class),
-              new ResultRules());
+      anyResults = plainResults(JavaType.of(Object.class));
     }
     anyResults.reply(call, value, null, null);
+  }
+
+  /**
+   * Holds the return type of a resource or prompt to the rules for a tool's.
+   *
+   * @throws Misuse if it is an undeclared envelope, or the host filters it
+   */
+  public void checkResult(JavaType returned) {
+    outputCheck.filter(
+        plainResults(returned).declared.row,
+        null,
+        problem -> {
+          throw new Misuse(problem);
+        });
+  }
+
+  private Results plainResults(JavaType returned) {
+    return new Results(plans, wrappers, registration.resultWriters, returned, new ResultRules());
   }
 }

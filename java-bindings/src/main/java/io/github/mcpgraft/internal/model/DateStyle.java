@@ -21,7 +21,7 @@ public final class DateStyle {
     this.pattern = formatter == null ? null : pattern;
     String zoneName = annotations.text("JsonFormat.timezone");
     boolean unset = zoneName == null || zoneName.equals("##default");
-    declaredZone = unset ? null : TimeZone.getTimeZone(zoneName).toZoneId();
+    declaredZone = unset ? literalZone(this.pattern) : TimeZone.getTimeZone(zoneName).toZoneId();
     this.types = types;
   }
 
@@ -41,6 +41,18 @@ public final class DateStyle {
   public static DateStyle out(Annotated annotations, TypeModel types) {
     return new DateStyle(
         annotations.text("JsonFormat.pattern", "JSONField.format"), annotations, types);
+  }
+
+  /** A zone that the pattern prints as fixed text, as in {@code ss'Z'}, is the only true one. */
+  private static ZoneId literalZone(String pattern) {
+    String[] pieces = pattern == null ? new String[0] : pattern.split("'");
+    for (int quoted = 1; quoted < pieces.length; quoted += 2) {
+      String text = pieces[quoted].trim();
+      if (text.matches("Z|UTC|GMT|(UTC|GMT)?[+-](0\\d|1[0-4]):?[0-5]\\d")) {
+        return ZoneId.of(text).normalized();
+      }
+    }
+    return null;
   }
 
   private static DateTimeFormatter formatter(String pattern) {

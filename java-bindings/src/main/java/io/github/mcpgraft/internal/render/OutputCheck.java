@@ -106,6 +106,9 @@ public final class OutputCheck {
       return member
           + " has a serializer of the host's, which may hide part of it. Add a converter, "
           + reveal;
+    } else if (omission == Plans.Omission.FILTERED) {
+      return member
+          + " is under a @JsonFilter, which is not applied. Name each property to show with outputs(...) or a view.";
     }
     return kind == Kind.OPAQUE ? member + " is a " + opaque(held) : null;
   }
@@ -115,8 +118,24 @@ public final class OutputCheck {
     return type + ", which cannot be shown as JSON. Add converter(" + name + ".class, ...).";
   }
 
+  /** Reports a row that the host's mapper filters, unless an allow-list takes that one's place. */
+  public void filter(JavaType row, Selection selection, Consumer<String> problems) {
+    Kind kind = types.kind(row.raw);
+    if ((kind == Kind.BEAN || kind == Kind.MAP)
+        && plans.isFiltered(row.raw)
+        && !plans.plan(row.raw, plans.rootSlot(selection).selection).selection.closed) {
+      problems.accept(
+          "it returns "
+              + row
+              + ", whose @JsonFilter is not applied. Name the properties to show with view("
+              + row.raw.getSimpleName()
+              + ".class, ...) or a tool's outputs(...).");
+    }
+  }
+
   /** Reports a row of which nothing could be shown. */
   public void row(JavaType row, Selection selection, Consumer<String> problems) {
+    filter(row, selection, problems);
     Plan plan = plans.plan(row.raw, plans.rootSlot(selection).selection);
     if (plan.kind == Kind.OPAQUE) {
       problems.accept("it returns " + opaque(row));
@@ -164,7 +183,9 @@ public final class OutputCheck {
       }
       for (Property property : types.bean(plan.type).properties) {
         Plans.Omission omission = plans.omission(plan.type, property, plan.selection);
-        if (omission == Plans.Omission.SECRET || omission == Plans.Omission.SERIALIZER) {
+        if (omission == Plans.Omission.SECRET
+            || omission == Plans.Omission.SERIALIZER
+            || omission == Plans.Omission.FILTERED) {
           withheld.add(plan.type.getSimpleName() + "." + property.javaName);
         }
       }

@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.bridge.NativeNames;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.DateStyle;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
@@ -57,6 +58,8 @@ public final class Plans {
     SECRET,
     /** The host writes it with code of its own. */
     SERIALIZER,
+    /** A filter in the host's mapper decides what is shown of it, and no allow-list does. */
+    FILTERED,
     /** It is hidden, or not among those allowed. */
     UNSELECTED
   }
@@ -128,6 +131,9 @@ public final class Plans {
         || (!named && (selection.closed || !property.shown))) {
       return Omission.UNSELECTED;
     }
+    if ((!named && isFiltered(type)) || holdsFiltered(type, property, node)) {
+      return Omission.FILTERED;
+    }
     if (treatment.revealed || treatment.masked) {
       return null;
     }
@@ -140,6 +146,22 @@ public final class Plans {
     return !mapped && JsonRules.hasHostSerializer(property.annotations)
         ? Omission.SERIALIZER
         : null;
+  }
+
+  /** Whether a bean or map has a {@code @JsonFilter}, whose rules only the host's mapper knows. */
+  boolean isFiltered(Class<?> type) {
+    Annotated annotations =
+        types.kind(type) == Kind.BEAN ? types.bean(type).annotations : Annotated.ofClass(type);
+    return annotations.has("JsonFilter");
+  }
+
+  /** On a property, the annotation filters the properties of its value. */
+  private boolean holdsFiltered(Class<?> type, Property property, Selection node) {
+    if (!property.annotations.has("JsonFilter") || (node != null && node.closed)) {
+      return false;
+    }
+    Class<?> held = DeclaredResult.element(property.typeOut(JavaType.of(type)), types).raw;
+    return !types.kind(held).isScalar() && view(held) == null;
   }
 
   /**
@@ -207,9 +229,11 @@ public final class Plans {
       Selection node = map.selection.child(key, key);
       Treatment treatment = treatment(map.type, key, key, node);
       boolean named = node != null && node.named;
+      boolean closed =
+          map.selection.closed || (!Reflect.isPlatform(map.type) && isFiltered(map.type));
       boolean shown =
           !treatment.hidden
-              && (named || !map.selection.closed)
+              && (named || !closed)
               && (treatment.revealed || treatment.masked || !NativeNames.isSecret(key));
       slot = shown ? new Slot(key, null, shared(node), treatment, named, isoDates()) : leftOut;
       if (key.length() <= LONGEST_KEY_KEPT) {
