@@ -2,9 +2,7 @@ package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Engine;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -81,20 +79,17 @@ public final class Catalogue {
   }
 
   private synchronized void add(Runnable enqueue) {
-    Set<Integer> known = new HashSet<>(builder.registration.exposed.keySet());
-    enqueue.run();
     try {
-      builder.toolQueue.enrol();
-    } finally {
-      builder.offerQueue.enrol();
-    }
-    try {
+      enqueue.run();
+      try {
+        builder.toolQueue.enrol();
+      } finally {
+        builder.offerQueue.enrol();
+      }
       builder.registration.publish(engine);
-    } catch (IllegalStateException refused) {
-      Set<Integer> added = new HashSet<>(builder.registration.exposed.keySet());
-      added.removeAll(known);
-      added.forEach(builder.registration::remove);
-      throw refused;
+    } finally {
+      // If a team's settings threw, what came before them must not join the next addition.
+      builder.registration.discard();
     }
   }
 

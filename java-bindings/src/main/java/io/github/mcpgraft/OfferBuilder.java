@@ -83,7 +83,10 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
                   name,
                   call -> complete(call, completer),
                   (call, found) -> call.replyJson(Call.ReplyKind.JSON, found));
-          section("completers").put(argument, registration.add(name, true, completing, hooks));
+          section("completers")
+              .put(
+                  argument,
+                  registration.enrol(name, true, completing, hooks, timeLimitMillis(registration)));
         });
     return prepared;
   }
@@ -102,7 +105,7 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
     return new Procedure() {
       @Override
       public Object invoke(Call call) throws Exception {
-        return Futures.adapt(source.produce(call), call);
+        return Futures.adapt(source.produce(call));
       }
 
       @Override

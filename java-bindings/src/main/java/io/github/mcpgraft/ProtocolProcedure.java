@@ -1,10 +1,11 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Procedure;
+import io.github.mcpgraft.internal.render.Failures;
 import java.util.List;
 
 /** Adds to a procedure the endings that belong to the protocol: unwinding and JSON-RPC errors. */
@@ -45,7 +46,9 @@ final class ProtocolProcedure extends ForwardingProcedure {
 
   @Override
   public void fail(Call call, Throwable failure) {
-    JsonRpcException error = cause(failure, JsonRpcException.class);
+    // A protocol error would hide that the method ran.
+    JsonRpcException error =
+        failure instanceof Failures.Unsendable ? null : cause(failure, JsonRpcException.class);
     if (cause(failure, Unwinding.class) != null) {
       call.replyText(ReplyKind.ASKED, "{}");
     } else if (Unwinding.hasBegun(call)) {

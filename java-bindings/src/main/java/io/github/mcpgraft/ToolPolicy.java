@@ -139,7 +139,7 @@ public abstract class ToolPolicy<B extends ToolPolicy<B>> extends ToolSettings<B
     Procedure prepared = super.prepare(registration, name, target, method, procedure);
     faults.forEach(fault -> registration.problem(name + ": " + fault));
     if (!checks.isEmpty()) {
-      rules.put("check", registration.add(this::answerChecks));
+      rules.put("check", registration.enrol(this::answerChecks));
     }
     for (UnaryOperator<Procedure> wrapper : wrappers) {
       prepared = wrapper.apply(prepared);

@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.surface.Exposed;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,10 @@ import java.util.Map;
  * @param <B> the builder
  */
 public abstract class ToolSettings<B extends ToolSettings<B>> {
+  // The engine's default deadlines, which it does not tell to a running call.
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration LONG_WORK_TIMEOUT = Duration.ofHours(1);
+
   /** What the engine is told of the tool. */
   final Map<String, Object> definition = new LinkedHashMap<>();
 
@@ -95,11 +100,24 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     return "tools";
   }
 
+  /** The longest that a call may take. */
+  final long timeLimitMillis(Registration registration) {
+    Map<String, Object> limits = Json.asObject(registration.settings("guard").get("limits"));
+    Object set = policy.getOrDefault("timeout", limits.get("timeout"));
+    if (set != null) {
+      return ((Number) set).longValue();
+    }
+    boolean mayBeTask = !"never".equals(definition.getOrDefault("task", "never"));
+    return (registration.async || mayBeTask ? LONG_WORK_TIMEOUT : CALL_TIMEOUT).toMillis();
+  }
+
   /** Adds the tool to what the engine is told next. */
   final void enrol(
       Registration registration, String name, Object target, Method method, Procedure procedure) {
     Procedure prepared = prepare(registration, name, target, method, procedure);
-    int operation = registration.add(name, "readOnly".equals(effect), prepared, hooks);
+    int operation =
+        registration.enrol(
+            name, "readOnly".equals(effect), prepared, hooks, timeLimitMillis(registration));
     policy.putAll(Json.object("effect", effect));
     definition.putAll(Json.object("name", name, "operation", operation, "policy", policy));
     exposed.kind = kind();

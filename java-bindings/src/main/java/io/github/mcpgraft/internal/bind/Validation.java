@@ -1,12 +1,11 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.render.Failures;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,7 +40,8 @@ public final class Validation {
       for (Object bean : beans) {
         Collection<?> violations = (Collection<?>) Reflect.invoke(validate, found, bean, classes);
         if (!violations.isEmpty()) {
-          throw new ToolException(Failures.violations(many ? prefix + "[" + index + "]" : prefix, violations));
+          throw new ToolException(
+              Failures.violations(many ? prefix + "[" + index + "]" : prefix, violations));
         }
         index++;
       }

@@ -151,7 +151,7 @@ public final class MethodTool extends ToolProcedure {
         }
       }
     }
-    return mayBeFuture ? Futures.adapt(bound.invoke(), call) : bound.invoke();
+    return mayBeFuture ? Futures.adapt(bound.invoke()) : bound.invoke();
   }
 
   @Override

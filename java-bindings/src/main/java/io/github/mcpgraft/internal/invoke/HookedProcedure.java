@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.invoke;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.McpContext;
+import io.github.mcpgraft.internal.render.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -16,18 +17,24 @@ final class HookedProcedure implements Operation {
   private final Procedure procedure;
   private final List<AroundCall> serverHooks;
   private final List<AroundCall> ownHooks;
+  private final StageWatch stages;
+  private final long timeLimitMillis;
 
   HookedProcedure(
       String name,
       boolean readOnly,
       Procedure procedure,
       List<AroundCall> serverHooks,
-      List<AroundCall> ownHooks) {
+      List<AroundCall> ownHooks,
+      StageWatch stages,
+      long timeLimitMillis) {
     this.name = name;
     this.readOnly = readOnly;
     this.procedure = procedure;
     this.serverHooks = serverHooks;
     this.ownHooks = new ArrayList<>(ownHooks);
+    this.stages = stages;
+    this.timeLimitMillis = timeLimitMillis;
   }
 
   @Override
@@ -50,11 +57,18 @@ final class HookedProcedure implements Operation {
       return procedure.invoke(call);
     }
 
+    /** What to report when a hook fails before the procedure is reached. */
+    Throwable stoppedBy(Throwable refusal) {
+      return refusal;
+    }
+
     final void run() {
       try {
         proceed();
         if (pending != null) {
-          call.resumeAfter(pending, (result, failure) -> resumed(result, failure).run());
+          call.resumeAfter(
+              stages.watch(pending, call, timeLimitMillis),
+              (result, failure) -> resumed(result, failure).run());
         } else if (!call.hasReply()) {
           throw new IllegalStateException(
               reached
@@ -62,7 +76,7 @@ final class HookedProcedure implements Operation {
                   : "An around-call hook did not let the call proceed.");
         }
       } catch (Throwable failure) {
-        procedure.fail(call, failure);
+        procedure.fail(call, reached ? failure : stoppedBy(failure));
       }
     }
 
@@ -75,6 +89,12 @@ final class HookedProcedure implements Operation {
           }
           boolean wrapped = failure instanceof CompletionException && failure.getCause() != null;
           throw wrapped ? failure.getCause() : failure;
+        }
+
+        @Override
+        Throwable stoppedBy(Throwable refusal) {
+          // The method has run, so a hook's "denied" would invite the caller to repeat a write.
+          return new Failures.Unsendable(refusal);
         }
       };
     }

@@ -60,6 +60,13 @@ public final class Registration {
   private final List<String> problems = new ArrayList<>();
   private final Map<Integer, Operation> operations = new ConcurrentHashMap<>();
   private final AtomicInteger lastOperation = new AtomicInteger();
+  private final List<Integer> unpublished = new ArrayList<>();
+  private final StageWatch stages = new StageWatch();
+
+  /** A registration that holds nothing yet. */
+  public Registration() {
+    onClose.add(stages::close);
+  }
 
   /** One section of the engine's settings: transport, protocol, guard or store. */
   public Map<String, Object> settings(String section) {
@@ -88,9 +95,34 @@ public final class Registration {
     return id;
   }
 
-  /** Numbers a user's procedure, which runs inside the server's hooks and then its own. */
-  public int add(String name, boolean readOnly, Procedure procedure, List<AroundCall> ownHooks) {
-    return add(new HookedProcedure(name, readOnly, procedure, hooks, ownHooks));
+  /** Numbers an operation of a definition, which is forgotten if that is refused. */
+  public int enrol(Operation operation) {
+    int id = add(operation);
+    unpublished.add(id);
+    return id;
+  }
+
+  /**
+   * Numbers a user's procedure, which runs inside the server's hooks and then its own.
+   *
+   * @param timeLimitMillis the longest that the engine lets a call of it take
+   */
+  public int enrol(
+      String name,
+      boolean readOnly,
+      Procedure procedure,
+      List<AroundCall> ownHooks,
+      long timeLimitMillis) {
+    return enrol(
+        new HookedProcedure(name, readOnly, procedure, hooks, ownHooks, stages, timeLimitMillis));
+  }
+
+  /** Forgets all that was gathered since the last publication. */
+  public void discard() {
+    unpublished.forEach(this::remove);
+    unpublished.clear();
+    definitions.clear();
+    problems.clear();
   }
 
   /** Forgets an operation. */
@@ -122,9 +154,10 @@ public final class Registration {
     if (!problems.isEmpty()) {
       String count = problems.size() == 1 ? "1 problem stops" : problems.size() + " problems stop";
       String report = count + " registration:\n  " + String.join("\n  ", problems);
-      problems.clear();
+      discard();
       throw new IllegalStateException(report);
     }
+    unpublished.clear();
   }
 
   /** Notes each line of the engine's refusal as a problem. */

@@ -1,15 +1,14 @@
 package io.github.mcpgraft.internal.render;
 
-import java.util.Collections;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
-import io.github.mcpgraft.internal.bind.Validation;
 import io.github.mcpgraft.internal.bridge.NativeNames;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -154,9 +153,7 @@ public final class Failures {
         "javax.validation.ConstraintViolationException",
         "jakarta.validation.ConstraintViolationException")) {
       Collection<?> violations = (Collection<?>) Reflect.call(cause, "getConstraintViolations");
-      return violations == null || violations.isEmpty()
-          ? null
-          : violations("", violations);
+      return violations == null || violations.isEmpty() ? null : violations("", violations);
     }
     return null;
   }
@@ -217,10 +214,11 @@ public final class Failures {
   }
 
   /** The method returned, and what went wrong came after. */
-  static final class Unsendable extends RuntimeException {
+  public static final class Unsendable extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Unsendable(Throwable cause) {
+    /** The cause goes to the log only. */
+    public Unsendable(Throwable cause) {
       super("The result could not be sent.", cause);
     }
   }

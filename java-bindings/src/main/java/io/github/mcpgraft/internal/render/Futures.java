@@ -1,7 +1,5 @@
 package io.github.mcpgraft.internal.render;
 
-import io.github.mcpgraft.ToolException;
-import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.Method;
@@ -35,7 +33,7 @@ public final class Futures {
   }
 
   /** A stage for a future that can call back; the value of one that cannot; else the result. */
-  public static Object adapt(Object result, Call call) throws Exception {
+  public static Object adapt(Object result) throws Exception {
     if (result == null || result instanceof CompletionStage) {
       return result;
     }
@@ -49,8 +47,8 @@ public final class Futures {
       return result;
     }
     return Reflect.is(result.getClass(), TASK)
-        ? adapt(Reflect.call(result, "getCallable"), call)
-        : deferred(result, call);
+        ? adapt(Reflect.call(result, "getCallable"))
+        : deferred(result);
   }
 
   private static Object listen(Future<?> future) throws Exception {
@@ -78,14 +76,11 @@ public final class Futures {
     return stage;
   }
 
-  private static Object deferred(Object result, Call call) {
+  private static Object deferred(Object result) {
     if (!Reflect.is(result.getClass(), DEFERRED)) {
       return result;
     }
     CompletableFuture<Object> stage = new CompletableFuture<>();
-    // Only MVC fires its time-out, so with no event it would hold its permit for good.
-    call.context()
-        .onCancel(() -> stage.completeExceptionally(new ToolException("The call was cancelled.")));
     callBack(
         result,
         "setResultHandler",

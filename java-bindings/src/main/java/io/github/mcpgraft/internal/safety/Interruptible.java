@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.safety;
 
-import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Procedure;
 
 /** Interrupts a method whose call is cancelled, and never the thread's next piece of work. */

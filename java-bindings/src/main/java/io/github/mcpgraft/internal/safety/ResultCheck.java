@@ -1,10 +1,10 @@
 package io.github.mcpgraft.internal.safety;
 
-import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.Caller;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import java.util.Arrays;
 import java.util.Collection;

@@ -132,4 +132,22 @@ class OAuthTest {
       log.await("certificate");
     }
   }
+
+  @Test
+  void anotherClaimCanNameTheCaller() {
+    JsonObject report = signIn("carol", "attribute", "{\"name\":\"jti\"}");
+    try (Served byClaim =
+        new Served(
+            server ->
+                server
+                    .publicUrl(publicUrl)
+                    .oauth(issuer)
+                    .oauthTrust(certificates.authority)
+                    .oauthNameClaim("jti"))) {
+      assertThat(
+              Served.whoIs(
+                  byClaim.stranger.header("Authorization", "Bearer " + report.getString("token"))))
+          .isEqualTo("oauth:" + Rpc.text(report));
+    }
+  }
 }

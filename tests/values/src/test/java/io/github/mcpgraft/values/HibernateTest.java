@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.ToolBuilder;
+import io.github.mcpgraft.spring.SpringHooks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ import org.springframework.data.domain.Pageable;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactory;
 import org.springframework.data.repository.query.Param;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
 
 class HibernateTest extends Served {
   private static SessionFactory factory;
@@ -268,5 +270,28 @@ class HibernateTest extends Served {
         .endsWith("'hasMore':false,'items':[{'name':'Cy'}]}");
     assertThat(failure("find", "{'city':'Oslo','sort':'password'}")).contains("sort");
     assertThat(call("move", "{'id':1,'city':'Rome'}")).isEqualTo("{'name':'Ann','city':'Rome'}");
+  }
+
+  /** Finds as a Spring repository does: in the thread's session, else in one of its own. */
+  static class SharedClinic {
+    public Owner owner(long id) {
+      return SharedEntityManagerCreator.createSharedEntityManager(factory).find(Owner.class, id);
+    }
+  }
+
+  @Test
+  void theJpaSessionHookKeepsASessionOpenUntilTheResultIsRendered() {
+    Consumer<ToolBuilder> pets = t -> t.outputs("pets.name");
+    serve(new SharedClinic(), "owner", pets);
+    assertThat(failure("it", "{'id':1}")).contains("could not be sent");
+
+    serve(
+        new SharedClinic(),
+        "owner",
+        pets.andThen(t -> t.aroundCall(SpringHooks.jpaSession(factory))));
+    factory.getStatistics().clear();
+    assertThat(call("it", "{'id':1}")).isEqualTo("{'pets':[{'name':'Max'},{'name':'Rex'}]}");
+    assertThat(factory.getStatistics().getSessionOpenCount()).isEqualTo(1);
+    assertThat(factory.getStatistics().getSessionCloseCount()).isEqualTo(1);
   }
 }

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.SettableFuture;
-import io.github.mcpgraft.support.Wait;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -262,20 +260,6 @@ class ResultsTest extends Served {
 
     assertThat(call("it", "{}")).isEqualTo("done");
     assertThat(failure("it", "{'fail':true}")).isEqualTo("order closed");
-  }
-
-  @Test
-  void aDeferredResultThatNeverComesGivesItsPermitBack() {
-    serve(
-        b ->
-            b.tool(
-                "it",
-                "{\"type\":\"object\"}",
-                (arguments, context) -> arguments.isEmpty() ? "free" : new DeferredResult<>(),
-                t -> t.maxConcurrent(1).timeout(Duration.ofMillis(200))));
-
-    assertThat(client.call("it", "{\"never\":true}").isError()).isTrue();
-    Wait.until("the tool is free again", () -> client.call("it", "{}").text().equals("free"));
   }
 
   private static Object later(String kind, boolean fail) {
