@@ -84,7 +84,7 @@ enum McpGraftRequest
   MCP_GRAFT_REQUEST_CLOSE,
   // Server: hands in the numbered job's reply. The detail is a `ReplyKind`.
   MCP_GRAFT_REQUEST_FINISH,
-  // Server: gives a lane for a worker thread.
+  // Server: gives a lane for a worker thread. The flag asks for another, to use more cores.
   MCP_GRAFT_REQUEST_NEW_WORKER,
   // Server: gives a lane for requests from the host's own HTTP server.
   MCP_GRAFT_REQUEST_NEW_LANE,

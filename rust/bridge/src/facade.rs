@@ -131,13 +131,13 @@ fn dispatch(
 }
 
 fn add_lane(server: u64, served: Arc<Served>, is_worker: bool) -> Result<Answer, Answer> {
-    let lane = LANES.insert(Lane::new(served, is_worker));
+    let lane = LANES.insert(Lane::new(served.clone(), is_worker));
     // A close that ran meanwhile may have missed this lane, which would keep the server's memory for good.
     if SERVERS.get(server).is_none() {
         LANES.remove(lane);
         return Err(Answer::closed());
     }
-    Ok(Answer::done(lane))
+    Ok(Answer { flag: is_worker && served.server.lacks_workers(), ..Answer::done(lane) })
 }
 
 fn close(served: &Arc<Served>) {

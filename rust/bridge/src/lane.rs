@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use graft_engine::exchange::{BodyError, RequestHead};
 use graft_engine::host::Reply;
-use graft_transport::{LentExchange, Seat, Step, Work};
+use graft_transport::{LentExchange, Seat, Step, Work, Workers};
 use parking_lot::Mutex;
 
 use crate::message::{Answer, Kind};
@@ -13,13 +13,13 @@ use crate::served::Served;
 
 pub(crate) struct Lane {
     pub(crate) served: Arc<Served>,
-    seat: Option<Arc<Seat>>,
+    seat: Option<(Arc<Workers>, Arc<Seat>)>,
     exchange: Mutex<Option<Arc<LentExchange>>>,
 }
 
 impl Lane {
     pub(crate) fn new(served: Arc<Served>, is_worker: bool) -> Self {
-        let seat = is_worker.then(|| served.server.workers.join());
+        let seat = is_worker.then(|| served.server.join()).flatten();
         Self { served, seat, exchange: Mutex::default() }
     }
 
@@ -31,15 +31,15 @@ impl Lane {
             self.served.finish(job, reply);
         }
         match &self.seat {
-            Some(seat) => self.work(seat),
+            Some((pool, seat)) => self.work(pool, seat),
             None => self.answer(exchange.map_or(Step::End, |exchange| exchange.step())),
         }
     }
 
-    fn work(&self, seat: &Arc<Seat>) -> Answer {
+    fn work(&self, pool: &Workers, seat: &Arc<Seat>) -> Answer {
         // A call that was cancelled or timed out while it waited for a worker must not start now.
         let is_wanted = |work: &Work| !matches!(work, Work::Job(job) if job.is_cancelled());
-        let mut offers = std::iter::from_fn(|| self.served.server.workers.next(seat));
+        let mut offers = std::iter::from_fn(|| pool.next(seat));
         let Some((work, add_worker)) = offers.find(|(work, _)| is_wanted(work)) else {
             return Answer::new(Kind::End, 0);
         };
@@ -82,7 +82,7 @@ impl Lane {
 
     pub(crate) fn release(&self) {
         self.replace(None);
-        self.seat.iter().for_each(|seat| self.served.server.workers.leave(seat));
+        self.seat.iter().for_each(|(pool, seat)| pool.leave(seat));
     }
 
     fn answer(&self, step: Step) -> Answer {

@@ -39,7 +39,7 @@ pub enum Request {
     Close,
     /// Server: hands in the numbered job's reply. The detail is a `ReplyKind`.
     Finish,
-    /// Server: gives a lane for a worker thread.
+    /// Server: gives a lane for a worker thread. The flag asks for another, to use more cores.
     NewWorker,
     /// Server: gives a lane for requests from the host's own HTTP server.
     NewLane,

@@ -9,7 +9,6 @@ use graft_engine::services::Services;
 use graft_engine::store::{MemoryStore, Store};
 use graft_engine::{Engine, ProtocolSettings};
 use serde::Deserialize;
-use tokio::runtime::{Builder, Handle};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -18,9 +17,11 @@ use crate::listener::{self, ListenerSettings};
 use crate::phase::{Phase, Phases};
 use crate::redis_store::{RedisStore, StoreSettings};
 use crate::runtime::Tokio;
-use crate::workers::Workers;
+use crate::workers::{Seat, Workers};
 use crate::{guard_io, stdio};
 
+/// A listener has a pool for each core, so that I/O and checks are not held to one; but no more than this.
+const MOST_POOLS: usize = 4;
 /// How long requests that are already on their way get to arrive.
 const LEAVING_TIME: Duration = Duration::from_millis(250);
 /// How long finished replies get to reach their clients on closing.
@@ -47,6 +48,10 @@ enum Transport {
 }
 
 impl Transport {
+    fn listens(&self) -> bool {
+        matches!(self, Self::Http(_) | Self::Sse(_))
+    }
+
     fn kind(&self) -> &'static str {
         match self {
             Self::Stdio => "stdio",
@@ -61,10 +66,10 @@ impl Transport {
 pub struct Server {
     /// The engine, for commands.
     pub engine: Arc<Engine>,
-    /// The pool that the host's threads join.
+    /// The first pool, which takes all work that comes from no connection.
     pub workers: Arc<Workers>,
+    pools: Vec<Arc<Workers>>,
     transport: Transport,
-    runtime: Handle,
     phase: watch::Sender<Phase>,
 }
 
@@ -72,14 +77,11 @@ impl Server {
     /// Builds a server that does not serve yet, or lists what is wrong with the settings.
     pub fn open(settings: Settings) -> Result<Self, Vec<String>> {
         let Settings { transport, protocol, guard, store } = settings;
-        let runtime = Builder::new_current_thread()
-            .enable_all()
-            .thread_name("mcp-graft-blocking")
-            .max_blocking_threads(4)
-            .build()
-            .map_err(|error| vec![format!("Cannot start the engine's runtime: {error}.")])?;
-        let handle = runtime.handle().clone();
-        let workers = Arc::new(Workers::new(runtime));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let count = if transport.listens() { cores.min(MOST_POOLS) } else { 1 };
+        let pools = (0..count).map(|_| Workers::new()).collect::<Result<Vec<_>, _>>();
+        let pools = pools.map_err(|problem| vec![problem])?;
+        let (workers, handle) = (pools[0].clone(), &pools[0].handle);
         let assemble = || {
             let _context = handle.enter();
             let tokio = Arc::new(Tokio::new(handle.clone()));
@@ -94,20 +96,32 @@ impl Server {
             Engine::new(protocol, Guard::new(guard, transport.kind(), services.clone(), io)?, services)
         };
         let engine = assemble().inspect_err(|_| workers.close())?;
-        Ok(Self { engine, workers, transport, runtime: handle, phase: watch::Sender::new(Phase::Serving) })
+        Ok(Self { engine, workers, pools, transport, phase: watch::Sender::new(Phase::Serving) })
     }
 
     /// Starts the transport, and returns the port if it listens on one.
     pub fn start(&self) -> Result<Option<u16>, String> {
-        let _context = self.runtime.enter();
-        let (workers, phases) = (self.workers.clone(), Phases(self.phase.subscribe()));
+        let _context = self.workers.handle.enter();
+        let phases = Phases(self.phase.subscribe());
         match &self.transport {
             Transport::Http(settings) | Transport::Sse(settings) => {
-                listener::start(settings, self.engine.clone(), workers, phases).map(Some)
+                listener::start(settings, &self.engine, &self.pools, phases).map(Some)
             }
-            Transport::Stdio => stdio::start(&self.engine, workers, phases).map(|()| None),
+            Transport::Stdio => stdio::start(&self.engine, self.workers.clone(), phases).map(|()| None),
             Transport::Container => Ok(None),
         }
+    }
+
+    /// Seats a worker in a pool that has none free, or else in the first. Its thread must go on to call that
+    /// pool's [`next`](Workers::next) or [`leave`](Workers::leave).
+    pub fn join(&self) -> Option<(Arc<Workers>, Arc<Seat>)> {
+        let mut choices = self.pools.iter().map(|pool| (pool, true)).chain([(&self.workers, false)]);
+        choices.find_map(|(pool, only_if_short)| Some((pool.clone(), pool.join(only_if_short)?)))
+    }
+
+    /// Whether some pool has yet to get its first worker.
+    pub fn lacks_workers(&self) -> bool {
+        !self.pools.iter().all(|pool| pool.has_workers())
     }
 
     /// Takes a request from the host's container. `tag` names it when it needs a pump.
@@ -118,7 +132,7 @@ impl Server {
     /// Takes no more requests, and waits up to `grace` for running calls. Tells whether they all ended.
     pub fn drain(&self, grace: Duration) -> bool {
         let drained = self.workers.block_on(async {
-            if matches!(self.transport, Transport::Http(_) | Transport::Sse(_)) {
+            if self.transport.listens() {
                 self.phase.send_replace(Phase::Leaving);
                 drop(timeout(LEAVING_TIME, self.phase.closed()).await);
             }
@@ -136,7 +150,8 @@ impl Server {
 
     /// Ends the workers' waits, and drops all that is left.
     pub fn close(&self) {
-        self.workers.close();
+        // The first goes last, since the others' timers are its own.
+        self.pools.iter().rev().for_each(|pool| pool.close());
         self.engine.close();
     }
 }

@@ -55,13 +55,13 @@ struct Progress<'a> {
 }
 
 impl CallContext {
-    /// Answers a question from the job that serves this call, without blocking.
+    /// Answers a question from the job that serves this call, without blocking. No bytes stand for null.
     pub fn query(&self, question: &[u8]) -> Vec<u8> {
         let answer = match serde_json::from_slice(question) {
             Ok(query) => self.answer(query),
             Err(cause) => json!({"refused": cause.to_string()}),
         };
-        answer.to_string().into_bytes()
+        if answer.is_null() { Vec::new() } else { answer.to_string().into_bytes() }
     }
 
     fn answer(&self, query: Query) -> Value {

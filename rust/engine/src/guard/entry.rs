@@ -1,6 +1,6 @@
 //! A tool, resource or prompt as the guard knows it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
@@ -76,6 +76,7 @@ pub struct Entry {
     pub(super) rate: Option<RateLimiter>,
     pub(super) gate: Gate,
     pub(super) tally: Tally,
+    _scopes_held: Vec<Arc<str>>,
 }
 
 impl Entry {
@@ -105,6 +106,8 @@ pub(super) struct Entries {
     enrolled: Mutex<Vec<Weak<Entry>>>,
     /// Kept by name, so that replacing a tool does not switch it on again.
     switched_off: Mutex<HashSet<String>>,
+    /// Entries hold those that they need, so that a stranger's every 401 need not walk the catalogue.
+    scopes: Mutex<BTreeSet<Arc<str>>>,
 }
 
 impl Entries {
@@ -114,6 +117,20 @@ impl Entries {
         let alive = enrolled.iter().filter_map(Weak::upgrade);
         let newest: BTreeMap<_, _> = alive.map(|entry| ((entry.kind, entry.name.clone()), entry)).collect();
         newest.into_values().collect()
+    }
+
+    /// Every scope that some entry needs.
+    pub(super) fn scopes_in_use(&self) -> Vec<String> {
+        let mut scopes = self.scopes.lock();
+        scopes.retain(|scope| Arc::strong_count(scope) > 1);
+        scopes.iter().map(ToString::to_string).collect()
+    }
+
+    fn hold_scope(&self, scope: &str) -> Arc<str> {
+        let mut scopes = self.scopes.lock();
+        let held = scopes.get(scope).cloned().unwrap_or_else(|| scope.into());
+        scopes.insert(held.clone());
+        held
     }
 
     pub(super) fn switch(&self, name: &str, enabled: bool) -> Result<(), String> {
@@ -143,6 +160,7 @@ impl Guard {
             rate: policy.rate.map(RateLimiter::new),
             gate: self.limits.gate_for(&policy),
             tally: Tally::default(),
+            _scopes_held: policy.scopes.iter().map(|scope| self.entries.hold_scope(scope)).collect(),
             policy,
         });
         if let Some(fault) = fault_in(&entry.policy).or_else(|| self.permissions.dead_end(&entry)) {

@@ -3,7 +3,11 @@
 
 use std::ops::Range;
 
-use super::block::{Block, WIDTH, window};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+/// So many bytes are looked at together, as one bit for each.
+const WIDTH: usize = 64;
 
 /// Where a call's arguments seem to lie. The caller must confirm it by parsing the rest.
 pub(super) fn likely_arguments(message: &str) -> Option<Range<usize>> {
@@ -17,11 +21,19 @@ pub(super) fn likely_arguments(message: &str) -> Option<Range<usize>> {
 /// The length of the object or array that `json` starts with, judged by brackets and quotes alone. `None` if it
 /// does not close, or a string holds a control character.
 fn extent(json: &[u8]) -> Option<usize> {
-    let (mut depth, mut was_in_string, mut was_escaping, mut spare) = (0_usize, false, false, [0; WIDTH]);
-    for start in (0..json.len()).step_by(WIDTH) {
-        let block = Block::of(window(&json[start..], &mut spare));
+    dispatch!(Level::new(), simd => extent_with(simd, json))
+}
+
+#[inline(always)]
+fn extent_with<S: Simd>(simd: S, json: &[u8]) -> Option<usize> {
+    let (mut depth, mut was_in_string, mut was_escaping) = (0_usize, false, false);
+    let (blocks, rest) = json.as_chunks::<WIDTH>();
+    let mut last = [b' '; WIDTH];
+    last[..rest.len()].copy_from_slice(rest);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let block = u8x64::from_slice(simd, block);
         let mut escaped = u64::from(was_escaping);
-        let mut backslashes = block.equal(b'\\') & !escaped;
+        let mut backslashes = block.simd_eq(b'\\').to_bitmask() & !escaped;
         was_escaping = false;
         while backslashes != 0 {
             let next = 2 << backslashes.trailing_zeros();
@@ -30,19 +42,21 @@ fn extent(json: &[u8]) -> Option<usize> {
             backslashes &= (backslashes - 1) & !next;
         }
         // Each bit becomes the parity of the quotes up to it.
-        let quotes = (block.equal(b'"') & !escaped) ^ u64::from(was_in_string);
+        let quotes = (block.simd_eq(b'"').to_bitmask() & !escaped) ^ u64::from(was_in_string);
         let in_string = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift);
         was_in_string = in_string >> 63 == 1;
-        if block.controls() & in_string != 0 {
+        if block.simd_lt(b' ').to_bitmask() & in_string != 0 {
             return None;
         }
-        let opening = block.brackets(b'{') & !in_string;
-        let mut brackets = opening | block.brackets(b'}') & !in_string;
+        // This bit is all that tells a square bracket from a brace.
+        let braces = block | 0x20;
+        let opening = braces.simd_eq(b'{').to_bitmask() & !in_string;
+        let mut brackets = opening | braces.simd_eq(b'}').to_bitmask() & !in_string;
         while brackets != 0 {
             let at = brackets.trailing_zeros();
             depth = (depth + 2 * (opening >> at & 1) as usize).checked_sub(1)?;
             if depth == 0 {
-                return Some(start + at as usize + 1);
+                return Some(index * WIDTH + at as usize + 1);
             }
             brackets &= brackets - 1;
         }

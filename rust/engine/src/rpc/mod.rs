@@ -1,6 +1,5 @@
 //! JSON-RPC: reading messages without copying them, and writing replies into one buffer.
 
-mod block;
 mod escape;
 mod extent;
 mod fault;

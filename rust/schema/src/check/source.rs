@@ -23,9 +23,10 @@ impl<'j> Source<'j> {
     #[inline(always)]
     pub(super) fn eat_key(&mut self, opener: u8, name: &str) -> bool {
         let after_name = match self.rest() {
-            [first, b'"', key @ ..] | [first, b' ', b'"', key @ ..] if *first == opener => {
-                key.strip_prefix(name.as_bytes())
-            }
+            [first, b'"', key @ ..] | [first, b' ', b'"', key @ ..] if *first == opener => key
+                .split_at_checked(name.len())
+                .filter(|(key, _)| is_same(key, name.as_bytes()))
+                .map(|(_, after)| after),
             _ => None,
         };
         let Some([b'"', b':', value @ ..]) = after_name else { return false };
@@ -37,7 +38,7 @@ impl<'j> Source<'j> {
     #[inline(always)]
     pub(super) fn string(&mut self) -> JiterResult<&str> {
         let (text, start) = (self.text, self.jiter.current_index() + 1);
-        match memchr::memchr2(b'"', b'\\', &self.rest()[1..]).map(|length| start + length) {
+        match quote_or_backslash(&self.rest()[1..]).map(|length| start + length) {
             Some(end) if text.as_bytes()[end] == b'"' => {
                 self.restart(end + 1);
                 Ok(&text[start..end])
@@ -58,6 +59,33 @@ impl<'j> Source<'j> {
         let tape = std::mem::replace(&mut self.jiter, Jiter::new(&[])).into_tape();
         self.jiter = Jiter::with_tape(self.text.as_bytes(), tape);
     }
+}
+
+/// Whether two names of one length are equal. Most are too short to be worth a call to `memcmp`.
+#[inline(always)]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    match left.len() {
+        4..=8 => {
+            left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk()
+        }
+        9..=16 => {
+            left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk()
+        }
+        _ => left == right,
+    }
+}
+
+/// Most strings end within a word or two, sooner than `memchr` gets going.
+#[inline(always)]
+fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+    const ONES: u128 = u128::MAX / 0xff;
+    let near = text.first_chunk().map_or(0, |start| {
+        let [quotes, backslashes] =
+            [b'"', b'\\'].map(|byte| u128::from_le_bytes(*start) ^ (ONES * u128::from(byte)));
+        // The lowest bit that this sets is in the first byte that is zero.
+        (quotes.wrapping_sub(ONES) & !quotes | backslashes.wrapping_sub(ONES) & !backslashes) & ONES << 7
+    });
+    if near == 0 { memchr::memchr2(b'"', b'\\', text) } else { Some(near.trailing_zeros() as usize / 8) }
 }
 
 impl<'j> Deref for Source<'j> {

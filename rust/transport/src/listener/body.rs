@@ -4,18 +4,29 @@ use std::convert::Infallible;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::StreamExt;
 use graft_engine::exchange::{BodyError, BodySource, ResponseBody};
 use hyper::body::{Body, Frame, Incoming, SizeHint};
+use tokio::time::timeout;
 
 /// What is set aside on the word of `Content-Length` alone.
 const TRUSTED_LENGTH: usize = 256 << 10;
 
-pub(super) struct Received(pub(super) Incoming);
+/// How much of a refused request's body is waited for, and how long, to keep its connection.
+const DISCARDED_LENGTH: usize = 64 << 10;
+const DISCARDING_TIME: Duration = Duration::from_millis(250);
 
-impl BodySource for Received {
+/// Reads what is left of a body, and tells whether that reached its end.
+pub(super) async fn discard(mut body: Incoming) -> bool {
+    timeout(DISCARDING_TIME, Received(&mut body).read(DISCARDED_LENGTH)).await.is_ok_and(|read| read.is_ok())
+}
+
+pub(super) struct Received<'a>(pub(super) &'a mut Incoming);
+
+impl BodySource for Received<'_> {
     async fn read(mut self, limit: usize) -> Result<Bytes, BodyError> {
         let declared = usize::try_from(self.0.size_hint().lower()).unwrap_or(usize::MAX);
         if declared > limit {

@@ -1,6 +1,7 @@
 //! Our own HTTP listener.
 
 mod body;
+mod home;
 mod socket;
 mod tls;
 
@@ -13,10 +14,9 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use graft_engine::Engine;
 use graft_engine::exchange::{Mount, MountKind, RequestHead};
-use graft_engine::host::Host;
-use http::header::CONNECTION;
+use http::header::{CONNECTION, EXPECT};
 use http::{HeaderValue, Request};
-use hyper::body::Incoming;
+use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -28,10 +28,12 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use self::body::{Received, Sent};
+use self::home::{Home, Pool};
 use self::socket::Watched;
 use self::tls::TlsSettings;
 use crate::contain::contained;
 use crate::phase::{Phase, Phases};
+use crate::workers::Workers;
 
 const MAX_HEAD_SIZE: usize = 64 << 10;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -52,7 +54,7 @@ pub(crate) struct ListenerSettings {
 /// What every connection shares.
 struct Site {
     engine: Arc<Engine>,
-    host: Arc<dyn Host>,
+    pools: Arc<[Arc<Pool>]>,
     mount: Arc<Mount>,
     tls: Option<TlsAcceptor>,
     idle: Duration,
@@ -61,8 +63,8 @@ struct Site {
 /// Binds and starts accepting, until the server leaves.
 pub(crate) fn start(
     settings: &ListenerSettings,
-    engine: Arc<Engine>,
-    host: Arc<dyn Host>,
+    engine: &Arc<Engine>,
+    pools: &[Arc<Workers>],
     phases: Phases,
 ) -> Result<u16, String> {
     let tls = settings.tls.as_ref().map(TlsSettings::acceptor).transpose()?;
@@ -73,8 +75,13 @@ pub(crate) fn start(
         )
     })?;
     let kind = if address.ip().is_loopback() { MountKind::Loopback } else { MountKind::Network };
-    let mount = Arc::new(Mount { endpoint: "/mcp".to_owned(), kind });
-    let site = Site { engine, host, mount, tls, idle: Duration::from_millis(settings.idle_millis) };
+    let site = Site {
+        engine: engine.clone(),
+        pools: Pool::all(pools),
+        mount: Arc::new(Mount { endpoint: "/mcp".to_owned(), kind }),
+        tls,
+        idle: Duration::from_millis(settings.idle_millis),
+    };
     let limit = settings.max_connections.min(socket::spare_descriptors());
     tokio::spawn(accept(listener, Arc::new(site), limit, phases));
     Ok(address.port())
@@ -95,16 +102,18 @@ fn bind(settings: &ListenerSettings) -> std::io::Result<(TcpListener, SocketAddr
 
 async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases: Phases) {
     let (slots, lent) = (Arc::new(Semaphore::new(limit)), phases.clone());
-    let take = |socket, peer| match slots.clone().try_acquire_owned() {
-        Ok(slot) => drop(tokio::spawn(site.clone().connect(socket, peer, lent.clone()).map(|()| drop(slot)))),
-        Err(_) => socket::turn_away(socket, limit),
+    let take = |socket, peer| {
+        let Ok(slot) = slots.clone().try_acquire_owned() else { return socket::turn_away(socket, limit) };
+        let home = Home::new(site.pools.clone());
+        let connection = site.clone().connect(socket, peer, home.clone(), lent.clone());
+        tokio::spawn(home.run(connection.map(|()| drop(slot)).boxed()));
     };
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
             () = phases.reach(Phase::Leaving) => break,
         };
-        match accepted {
+        match accepted.and_then(|(socket, peer)| Ok((socket.into_std()?, peer))) {
             Ok((socket, peer)) => take(socket, peer),
             Err(error) => {
                 // Most likely the process is out of descriptors, and trying again at once would spin.
@@ -117,28 +126,32 @@ async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases
 }
 
 impl Site {
-    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, phases: Phases) {
+    async fn connect(
+        self: Arc<Self>,
+        socket: std::net::TcpStream,
+        peer: SocketAddr,
+        home: Arc<Home>,
+        phases: Phases,
+    ) {
         let peer = peer.ip().to_canonical().to_string().into();
-        if socket.set_nodelay(true).is_err() {
-            return;
-        }
-        let socket = Watched::new(socket, self.idle);
-        let Some(tls) = &self.tls else { return self.serve(socket, peer, phases).await };
+        let Ok(socket) = socket.set_nodelay(true).and_then(|()| TcpStream::from_std(socket)) else { return };
+        let socket = Watched::new(socket, home.clone(), self.idle);
+        let Some(tls) = &self.tls else { return self.serve(socket, peer, &home, phases).await };
         // Boxed, so that plain connections do not carry room for TLS.
         Box::pin(async {
             if let Ok(Ok(socket)) = timeout(HANDSHAKE_TIME, tls.accept(socket)).await {
-                self.serve(socket, peer, phases).await;
+                self.serve(socket, peer, &home, phases).await;
             }
         })
         .await;
     }
 
-    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, mut phases: Phases)
+    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, home: &Home, mut phases: Phases)
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
         let watched = phases.clone();
-        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone(), &watched)));
+        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone(), home, &watched)));
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
@@ -171,12 +184,19 @@ impl Site {
         &self,
         request: Request<Incoming>,
         peer: Arc<str>,
+        home: &Home,
         phases: &Phases,
     ) -> Result<http::Response<Sent>, Infallible> {
-        let (http::request::Parts { method, uri, headers, .. }, body) = request.into_parts();
+        let (http::request::Parts { method, uri, headers, .. }, mut body) = request.into_parts();
+        let awaits_leave = headers.contains_key(EXPECT);
         let head = RequestHead { method, uri, headers, peer, mount: self.mount.clone() };
-        let mut response = contained(self.engine.http(head, Received(body), &self.host)).await;
-        if phases.has_reached(Phase::Leaving) {
+        let mut response = contained(self.engine.http(head, Received(&mut body), home.host())).await;
+        // Unless it is told that we hang up, a pooling client loses its next request on this connection.
+        let is_clear = body.is_end_stream()
+            || !awaits_leave
+                && !response.headers().contains_key(CONNECTION)
+                && Box::pin(body::discard(body)).await;
+        if !is_clear || phases.has_reached(Phase::Leaving) {
             response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         }
         Ok(response.map(Sent::from))

@@ -3,6 +3,7 @@
 use std::io::{self, IoSlice, Read, Write};
 use std::net::SocketAddr;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -10,7 +11,10 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
 
+use super::home::Home;
+
 pub(super) const BACKLOG: u32 = 4096;
+const JOINED_SIZE: usize = 1024;
 
 /// How many connections we may hold: half of the process's descriptors are left to the host.
 pub(super) fn spare_descriptors() -> usize {
@@ -22,8 +26,7 @@ pub(super) fn spare_descriptors() -> usize {
 }
 
 /// Answers a connection past the limit without waiting for it.
-pub(super) fn turn_away(socket: TcpStream, limit: usize) {
-    let Ok(mut socket) = socket.into_std() else { return };
+pub(super) fn turn_away(mut socket: std::net::TcpStream, limit: usize) {
     let reason = format!("The server has {limit} connections open, which is its limit (maxConnections).");
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
@@ -37,27 +40,35 @@ pub(super) fn turn_away(socket: TcpStream, limit: usize) {
 
 /// Closes a listener, and returns the connections that were waiting on it. They would otherwise be reset, and a
 /// proxy that has sent its POST may not try another replica.
-pub(super) fn close_listener(listener: TcpListener) -> Vec<(TcpStream, SocketAddr)> {
+pub(super) fn close_listener(listener: TcpListener) -> Vec<(std::net::TcpStream, SocketAddr)> {
     let Ok(listener) = listener.into_std() else { return Vec::new() };
-    let waiting: Vec<_> = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize).collect();
-    drop(listener);
-    let adopt = |(socket, peer): (std::net::TcpStream, _)| {
-        socket.set_nonblocking(true).ok()?;
-        Some((TcpStream::from_std(socket).ok()?, peer))
-    };
-    waiting.into_iter().filter_map(adopt).collect()
+    let waiting = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize);
+    waiting.filter(|(socket, _)| socket.set_nonblocking(true).is_ok()).collect()
 }
 
-/// A socket whose writes fail once its peer has taken nothing for too long.
+/// A socket whose writes fail once its peer has taken nothing for too long, and which moves with its connection.
 pub(super) struct Watched {
-    socket: TcpStream,
+    /// `None` if moving it failed.
+    socket: Option<TcpStream>,
+    /// `None` once it has moved.
+    home: Option<Arc<Home>>,
     patience: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
 impl Watched {
-    pub(super) fn new(socket: TcpStream, patience: Duration) -> Self {
-        Self { socket, patience, stalled: None }
+    pub(super) fn new(socket: TcpStream, home: Arc<Home>, patience: Duration) -> Self {
+        Self { socket: Some(socket), home: Some(home), patience, stalled: None }
+    }
+
+    fn socket(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+        if let Some(runtime) = self.home.as_deref().and_then(Home::moved_to) {
+            let _context = runtime.enter();
+            self.socket =
+                self.socket.take().map(|socket| TcpStream::from_std(socket.into_std()?)).transpose()?;
+            self.home = None;
+        }
+        self.socket.as_mut().map(Pin::new).ok_or_else(|| io::ErrorKind::NotConnected.into())
     }
 
     fn watch(
@@ -80,7 +91,7 @@ impl AsyncRead for Watched {
         context: &mut Context<'_>,
         into: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_read(context, into)
+        self.socket()?.poll_read(context, into)
     }
 }
 
@@ -90,7 +101,7 @@ impl AsyncWrite for Watched {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let write = Pin::new(&mut self.socket).poll_write(context, bytes);
+        let write = self.socket()?.poll_write(context, bytes);
         self.watch(context, write)
     }
 
@@ -99,19 +110,27 @@ impl AsyncWrite for Watched {
         context: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        let write = Pin::new(&mut self.socket).poll_write_vectored(context, slices);
+        // Joining a small reply costs less than the kernel's longer way for several pieces.
+        if let [head, body] = slices
+            && let Some(joined) = [0; JOINED_SIZE].get_mut(..head.len() + body.len())
+        {
+            joined[..head.len()].copy_from_slice(head);
+            joined[head.len()..].copy_from_slice(body);
+            return self.poll_write(context, joined);
+        }
+        let write = self.socket()?.poll_write_vectored(context, slices);
         self.watch(context, write)
     }
 
     fn is_write_vectored(&self) -> bool {
-        self.socket.is_write_vectored()
+        true
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_flush(context)
+        self.socket()?.poll_flush(context)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(context)
+        self.socket()?.poll_shutdown(context)
     }
 }

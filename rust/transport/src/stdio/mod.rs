@@ -25,6 +25,8 @@ use crate::workers::{Work, Workers};
 const OPEN_REQUESTS: usize = 64;
 /// Reading goes on after this even so: the next line may be the answer that the open requests wait for.
 const PACING_TIME: Duration = Duration::from_millis(250);
+/// The client reads the first replies of a burst while the rest are made.
+const LINES_PER_TURN: u32 = 8;
 const MESSAGES_PER_WRITE: usize = 64;
 
 /// Serves until input ends, output breaks or the server closes, and then asks the host to close the server.
@@ -57,7 +59,10 @@ async fn read(
         ended = chunk.is_none();
         // The last line needs no line feed.
         lines.feed(chunk.unwrap_or(Bytes::from_static(b"\n")));
-        for line in &mut lines {
+        for (number, line) in (1..).zip(&mut lines) {
+            if number % LINES_PER_TURN == 0 {
+                tokio::task::yield_now().await;
+            }
             // Replies that the client does not take must not pile up.
             drop(output.reserve().await);
             let Line::Whole(line) = line else {

@@ -198,7 +198,7 @@ impl Guard {
 
     /// Tells an OAuth client to come back with more scopes, keeping those of ours that it has.
     pub(super) fn step_up(&self, caller: &Caller, entry: &Entry, why: &str) -> Response {
-        let mut scopes = scopes::in_use(&self.entries);
+        let mut scopes = self.entries.scopes_in_use();
         scopes.retain(|scope| caller.holds(scope) || entry.policy.scopes.contains(scope));
         let mut response = refuse(StatusCode::FORBIDDEN, why);
         self.challenge(&mut response, Some("insufficient_scope"), &scopes);

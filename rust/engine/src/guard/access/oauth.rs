@@ -10,7 +10,7 @@ use super::identity::{Identified, Stranger, seconds};
 use super::jwks::{SigningKeys, is_protected};
 use super::public::PublicAddress;
 use super::reloaded::Reloaded;
-use super::scopes::{self, ScopeTree, is_scope};
+use super::scopes::{ScopeTree, is_scope};
 use crate::guard::caller::OAUTH;
 use crate::guard::digest::Digest;
 use crate::guard::entry::Entries;
@@ -81,7 +81,7 @@ impl OAuth {
 
     /// All that are in use unless set, since a model never calls a tool that its list leaves out.
     pub(super) fn sign_in_scopes(&self, entries: &Entries) -> Vec<String> {
-        self.settings.sign_in_scopes.clone().unwrap_or_else(|| scopes::in_use(entries))
+        self.settings.sign_in_scopes.clone().unwrap_or_else(|| entries.scopes_in_use())
     }
 
     /// The caller of a token, whose expiry is still to be checked.

@@ -1,8 +1,6 @@
 //! Scopes, and those that they imply.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::guard::entry::Entries;
+use std::collections::BTreeMap;
 
 /// For each scope, the narrower ones that it includes.
 pub(super) struct ScopeTree(pub(super) BTreeMap<String, Vec<String>>);
@@ -25,10 +23,4 @@ impl ScopeTree {
 /// RFC 6749's syntax, which also keeps a scope from breaking out of a challenge's quotes.
 pub(in crate::guard) fn is_scope(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\\'))
-}
-
-/// Every scope that some entry needs.
-pub(super) fn in_use(entries: &Entries) -> Vec<String> {
-    let scopes: BTreeSet<_> = entries.all().iter().flat_map(|entry| entry.policy.scopes.clone()).collect();
-    scopes.into_iter().collect()
 }

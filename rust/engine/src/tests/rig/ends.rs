@@ -16,7 +16,8 @@ pub(crate) struct Run(pub(crate) Job);
 
 impl Run {
     pub(crate) fn query(&self, query: Value) -> Value {
-        serde_json::from_slice(&self.0.context.as_ref().unwrap().query(query.to_string().as_bytes())).unwrap()
+        crate::shared::decode(&self.0.context.as_ref().unwrap().query(query.to_string().as_bytes()))
+            .unwrap_or_default()
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

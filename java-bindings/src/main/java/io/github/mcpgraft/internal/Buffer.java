@@ -1,6 +1,11 @@
 package io.github.mcpgraft.internal;
 
 import java.lang.ref.SoftReference;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Growable bytes, reused from call to call. The fields are open so that a renderer can write in
@@ -11,6 +16,8 @@ public final class Buffer {
    * The largest array that is held between calls, so that one big call does not cost heap for good.
    */
   public static final int KEPT_SIZE = 256 << 10;
+
+  private static final int PIECE = 4096;
 
   /** The storage; {@link #reserve} may replace it. */
   public byte[] bytes;
@@ -53,6 +60,27 @@ public final class Buffer {
     if (bytes.length > KEPT_SIZE) {
       large = new SoftReference<>(bytes);
       bytes = kept;
+    }
+  }
+
+  /** Appends text as UTF-8. */
+  public void append(String text) {
+    if (text.length() <= PIECE) {
+      append(text.getBytes(StandardCharsets.UTF_8));
+      return;
+    }
+    // For a whole text, JDK 8 would first make an array of three times its length.
+    CharsetEncoder encoder =
+        StandardCharsets.UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
+    CharBuffer piece = CharBuffer.allocate(PIECE);
+    reserve(text.length() + 3 * PIECE);
+    for (int at = 0; at < text.length(); at += piece.position()) {
+      int end = Math.min(text.length(), at + PIECE);
+      text.getChars(at, end, piece.array(), 0);
+      piece.position(0).limit(end - at);
+      ByteBuffer target = ByteBuffer.wrap(reserve(3 * (end - at)), size, 3 * (end - at));
+      encoder.encode(piece, target, end == text.length());
+      size = target.position();
     }
   }
 

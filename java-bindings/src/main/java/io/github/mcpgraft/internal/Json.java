@@ -1,8 +1,10 @@
 package io.github.mcpgraft.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -14,7 +16,11 @@ public final class Json {
   // Jackson's default pool is a thread-local, which would pin our class loader on the host's
   // threads.
   private static final JSON CODEC =
-      JSON.builder(JsonFactory.builder().recyclerPool(JsonRecyclerPools.newBoundedPool(16)).build())
+      JSON.builder(
+              JsonFactory.builder()
+                  .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
+                  .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                  .build())
           .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JSON.Feature.USE_DEFERRED_MAPS)
           .build();
@@ -34,8 +40,11 @@ public final class Json {
 
   /** Maps, lists and scalars as UTF-8. */
   public static byte[] write(Object value) {
+    // Jackson's own asBytes never gives its buffers back to the pool.
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
     try {
-      return CODEC.asBytes(value);
+      CODEC.write(value, bytes);
+      return bytes.toByteArray();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,7 +3,6 @@ package io.github.mcpgraft.internal.invoke;
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
-import java.nio.charset.StandardCharsets;
 
 /** One run of an operation. Its input and reply buffers are valid only while a step of it runs. */
 public interface Call {
@@ -61,7 +60,7 @@ public interface Call {
 
   /** Replies with text. */
   default void replyText(ReplyKind kind, String text) {
-    reply(kind).append(text.getBytes(StandardCharsets.UTF_8));
+    reply(kind).append(text);
   }
 
   /** Replies with maps, lists and scalars. */

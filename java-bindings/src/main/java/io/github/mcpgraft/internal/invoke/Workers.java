@@ -24,8 +24,16 @@ final class Workers {
     this.server = server;
   }
 
+  /** Starts a worker, and as many more as the engine asks for. */
   void add() {
-    long lane = Channel.ask(Request.NEW_WORKER, server.handle).number();
+    Channel seated;
+    do {
+      seated = Channel.ask(Request.NEW_WORKER, server.handle);
+      start(seated.number());
+    } while (seated.flag());
+  }
+
+  private void start(long lane) {
     Thread thread = null;
     try {
       // A daemon, since a thread in native code ignores interrupts and would hold the JVM open.

@@ -98,7 +98,7 @@ public enum Kind {
 
   /** Whether it is a single JSON string, number or boolean. */
   public boolean isScalar() {
-    return compareTo(INSTANT) <= 0;
+    return ordinal() <= INSTANT.ordinal();
   }
 
   /** Whether it is a number. */

@@ -11,6 +11,14 @@ final class JsonOut {
   private static final int LONG_DIGITS = 18;
   private static final int WIDEST_PLAIN_SCALE = 1000;
 
+  private static final boolean[] PLAIN = new boolean[0x80];
+
+  static {
+    for (char c = ' '; c < PLAIN.length; c++) {
+      PLAIN[c] = c != '"' && c != '\\';
+    }
+  }
+
   private JsonOut() {}
 
   static byte[] ascii(String text) {
@@ -44,7 +52,7 @@ final class JsonOut {
     bytes[start - 1] = '"';
     for (int i = 0; i < length; i++) {
       char c = text.charAt(i);
-      if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+      if (c > 0x7f || !PLAIN[c]) {
         out.size = start + i;
         rest(out, text, i, length);
         return;
@@ -61,7 +69,7 @@ final class JsonOut {
     for (int i = from; i < length; i++) {
       char c = text.charAt(i);
       if (c < 0x80) {
-        at = c < ' ' || c == '"' || c == '\\' ? escape(bytes, at, c) : plain(bytes, at, c);
+        at = PLAIN[c] ? plain(bytes, at, c) : escape(bytes, at, c);
       } else if (c < 0x800) {
         bytes[at++] = (byte) (0xc0 | c >> 6);
         bytes[at++] = (byte) (0x80 | c & 0x3f);
@@ -160,15 +168,17 @@ final class JsonOut {
     if (unscaled < 0) {
       put(out, '-');
     }
-    digits(out, Math.abs(unscaled), scale + 1);
-    if (scale > 0) {
-      byte[] bytes = out.reserve(1);
-      int point = out.size - scale;
-      for (int at = out.size++; at > point; at--) {
-        bytes[at] = bytes[at - 1];
-      }
-      bytes[point] = '.';
+    int length = Math.max(value.precision(), scale + 1) + (scale > 0 ? 1 : 0);
+    byte[] bytes = out.reserve(length);
+    int start = out.size;
+    int point = scale > 0 ? start + length - scale - 1 : -1;
+    long rest = Math.abs(unscaled);
+    for (int at = start + length - 1; at >= start; at--) {
+      long next = at == point ? rest : rest / 10;
+      bytes[at] = (byte) (at == point ? '.' : '0' + rest - next * 10);
+      rest = next;
     }
+    out.size = start + length;
   }
 
   /** Puts bytes in before those already written from {@code at}. */

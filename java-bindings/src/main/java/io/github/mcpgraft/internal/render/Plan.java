@@ -30,7 +30,7 @@ final class Plan {
   final BiPredicate<Object, String> pendingLoads;
 
   /** For a map, the slots of the keys seen lately. */
-  final Map<String, Slot> entries = new ConcurrentHashMap<>(0);
+  final Map<String, Slot> entries = new ConcurrentHashMap<>();
 
   Plan(Plans plans, Class<?> type, Selection selection) {
     TypeModel types = plans.types;

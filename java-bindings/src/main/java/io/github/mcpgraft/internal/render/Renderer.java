@@ -41,7 +41,7 @@ final class Renderer {
    */
   boolean write(Object value, Slot slot, Shape shape) {
     int start = out.size;
-    if (value instanceof String && slot.plain && !slot.selection.closed) {
+    if (isPlainText(value, slot)) {
       text((String) value, slot);
     } else if (value == null || !planned(value, slot, shape)) {
       return false;
@@ -56,11 +56,18 @@ final class Renderer {
     return true;
   }
 
+  private static boolean isPlainText(Object value, Slot slot) {
+    return value instanceof String && slot.plain && !slot.selection.closed;
+  }
+
   private Plan plan(Object value, Slot slot) {
     Plan plan = slot.lastPlan;
     if (plan == null || plan.type != value.getClass()) {
       plan = plans.plan(value.getClass(), slot.selection);
-      slot.lastPlan = plan;
+      // A list shares its slot with its items, and would push their plan out on every call.
+      if (plan.kind != Kind.LIST) {
+        slot.lastPlan = plan;
+      }
     }
     return plan;
   }
@@ -77,6 +84,10 @@ final class Renderer {
       }
       return scalar(value, plan, slot, shape != null);
     }
+    return composite(value, plan, slot, shape);
+  }
+
+  private boolean composite(Object value, Plan plan, Slot slot, Shape shape) {
     boolean hasProperties = plan.kind == Kind.BEAN || plan.kind == Kind.MAP;
     if (plan.kind == Kind.OPAQUE
         || plan.kind == Kind.ANY
@@ -190,7 +201,8 @@ final class Renderer {
   }
 
   private void property(Object bean, Plan plan, Slot slot, Shape owner) {
-    if (plans.relations.isUnloaded(bean, plan, slot)) {
+    boolean mayBeLazy = slot.relations.length > 0 || plan.pendingLoads != null;
+    if (mayBeLazy && plans.relations.isUnloaded(bean, plan, slot)) {
       return;
     }
     int mark = out.size;
@@ -198,7 +210,13 @@ final class Renderer {
     out.append(slot.key);
     if (slot.primitive != null && shape == null) {
       Scalars.integer(out, slot.getter.getLong(bean), slot.primitive, slot, false);
-    } else if (!write(slot.read(bean), slot, shape)) {
+      return;
+    }
+    Object value = slot.read(bean);
+    // The JIT does not inline the recursive write, and most properties are text.
+    if (shape == null && isPlainText(value, slot)) {
+      text((String) value, slot);
+    } else if (!write(value, slot, shape)) {
       out.size = mark;
     }
   }

@@ -11,7 +11,6 @@ import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.safety.ResultCheck;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -191,10 +190,12 @@ public final class Results {
       say(call, "The call returned an empty string.");
       return;
     }
-    byte[] bytes = text.length() > plans.budget ? null : text.getBytes(StandardCharsets.UTF_8);
-    if (bytes != null && bytes.length <= plans.budget) {
-      call.reply(ReplyKind.TEXT).append(bytes);
-      return;
+    if (text.length() <= plans.budget) {
+      Buffer out = call.reply(ReplyKind.TEXT);
+      out.append(text);
+      if (out.size <= plans.budget) {
+        return;
+      }
     }
     int fitting = JsonOut.fitting(text, plans.budget - Shortfall.RESERVE);
     Shortfall shortfall = new Shortfall();

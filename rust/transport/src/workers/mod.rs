@@ -1,8 +1,10 @@
-//! The host's worker threads, which also drive all I/O while they wait for work.
+//! A pool of the host's worker threads, which also drive its I/O while they wait for work.
 //!
 //! One worker at a time has the *lead*: it runs the tokio runtime until work turns up. If that work is
 //! known to be quick, the worker runs it and comes back, so a plain call wakes no other thread. Otherwise
 //! it passes the lead on first. An idle worker watches the absent lead, in case quick work turns out slow.
+
+mod records;
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -14,16 +16,16 @@ use std::time::{Duration, Instant};
 
 use graft_engine::host::{Host, Job};
 use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
-use tokio::runtime::Runtime;
+use tokio::runtime::{Builder, Handle, Runtime};
 
-/// The most workers there can be. One of them always stays behind to drive I/O.
+use self::records::Records;
+
+/// The most workers that a pool can have. One of them always stays behind to drive I/O.
 const MAX_WORKERS: usize = 256;
 /// A lead and its watcher.
 const MIN_WORKERS: usize = 2;
 const RETIRE_AFTER: Duration = Duration::from_secs(60);
-/// About what passing the lead on costs.
-const QUICK: Duration = Duration::from_micros(50);
-const WATCH_INTERVAL: Duration = Duration::from_millis(1);
+const WATCH_INTERVAL: Duration = Duration::from_millis(2);
 
 /// What a worker is to do.
 pub enum Work {
@@ -52,6 +54,7 @@ pub struct Seat {
 pub struct Workers {
     state: Mutex<State>,
     runtime: RwLock<Option<Runtime>>,
+    pub(crate) handle: Handle,
 }
 
 #[derive(Default)]
@@ -75,34 +78,6 @@ struct State {
     busy: usize,
     records: Records,
     closed: bool,
-}
-
-/// How quick each operation has been lately. Operations may share a record, which costs only a wrong guess.
-struct Records([u8; 4096]);
-
-impl Default for Records {
-    fn default() -> Self {
-        Self([0; _])
-    }
-}
-
-impl Records {
-    fn of(&self, work: &Work) -> Option<usize> {
-        match work {
-            Work::Job(job) => Some(job.operation as usize % self.0.len()),
-            _ => None,
-        }
-    }
-
-    fn is_quick(&self, record: usize) -> bool {
-        self.0[record] >= 16
-    }
-
-    /// One slow run among many, such as a garbage collection, does not spoil a record.
-    fn note(&mut self, record: usize, took: Duration) {
-        let score = &mut self.0[record];
-        *score = if took < QUICK { (*score + 1).min(32) } else { score.saturating_sub(8) };
-    }
 }
 
 impl State {
@@ -169,14 +144,35 @@ impl State {
 }
 
 impl Workers {
-    pub(crate) fn new(runtime: Runtime) -> Self {
-        Self { state: Mutex::default(), runtime: RwLock::new(Some(runtime)) }
+    pub(crate) fn new() -> Result<Arc<Self>, String> {
+        let runtime = Builder::new_current_thread()
+            .enable_all()
+            // Calls whose jobs have ended are woken from outside, and go ahead of new requests.
+            .global_queue_interval(1)
+            .thread_name("mcp-graft-blocking")
+            .max_blocking_threads(4)
+            .build()
+            .map_err(|error| format!("Cannot start the engine's runtime: {error}."))?;
+        let handle = runtime.handle().clone();
+        Ok(Arc::new(Self { state: Mutex::default(), runtime: RwLock::new(Some(runtime)), handle }))
     }
 
-    /// Adds a worker, whose thread must go on to call [`next`](Self::next) or [`leave`](Self::leave).
-    pub fn join(&self) -> Arc<Seat> {
-        self.state.lock().seats += 1;
-        Arc::default()
+    pub(crate) fn has_heavy_work(&self) -> bool {
+        self.state.lock().records.is_heavy()
+    }
+
+    /// Whether any worker has joined.
+    pub(crate) fn has_workers(&self) -> bool {
+        self.state.lock().seats > 0
+    }
+
+    /// Adds a worker, unless the pool has a free one and `only_if_short` is set.
+    pub(crate) fn join(&self, only_if_short: bool) -> Option<Arc<Seat>> {
+        let mut state = self.state.lock();
+        (!only_if_short || state.busy == state.seats).then(|| {
+            state.seats += 1;
+            Arc::default()
+        })
     }
 
     /// Removes a worker.
