@@ -30,7 +30,9 @@ def crates() -> Iterator[Component]:
 
 
 def shaded_jars(dependency_list: Path) -> Iterator[Component]:
-    for group, name, version in re.findall(r"(\S+):(\S+):jar:(\S+):(?:compile|runtime)", dependency_list.read_text()):
+    for group, name, version in re.findall(
+        r"(\S+):(\S+):jar:(\S+):(?:compile|runtime)", dependency_list.read_text()
+    ):
         yield library("maven", f"{group}/{name}", version) | {"group": group}
 
 

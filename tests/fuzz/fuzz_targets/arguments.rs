@@ -9,7 +9,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
-    let plain = "boolean char string integer bigInteger decimal float uuid bytes date time localDateTime instant any";
+    let plain =
+        "boolean char string integer bigInteger decimal float uuid bytes date time localDateTime instant any";
     let mut types: Vec<Value> = plain.split(' ').map(|kind| json!({"kind": kind})).collect();
     types.extend([
         json!({"kind": "string", "minSize": 2, "maxSize": 9, "notBlank": true, "pattern": "(?i)[a-z]\\d*.*", "mask": "*"}),
@@ -28,7 +29,8 @@ static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
         {"name": "qty", "default": "7", "type": {"kind": "decimal"}},
         {"name": "parts", "type": {"kind": "list", "items": {"kind": "bean", "bean": 0}}},
     ]});
-    let models = types.iter().map(|kind| json!({"properties": [{"name": "v", "type": kind}], "beans": [node]}));
+    let models =
+        types.iter().map(|kind| json!({"properties": [{"name": "v", "type": kind}], "beans": [node]}));
     let written = json!({"type": "object", "properties": {"v": {"anyOf": [
         {"type": "number", "multipleOf": 0.5},
         {"type": "string", "pattern": "^a+$"},
@@ -43,7 +45,9 @@ static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
 
 // The first byte picks the type, and the rest is tried as the arguments, as a value and as a string.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((pick, Ok(text))) = bytes.split_first().map(|(pick, rest)| (pick, str::from_utf8(rest))) else { return };
+    let Some((pick, Ok(text))) = bytes.split_first().map(|(pick, rest)| (pick, str::from_utf8(rest))) else {
+        return;
+    };
     let input = &INPUTS[usize::from(*pick) % INPUTS.len()];
     for arguments in [text.to_owned(), format!(r#"{{"v":{text}}}"#), json!({"v": text}).to_string()] {
         // The engine has checked the syntax by now.

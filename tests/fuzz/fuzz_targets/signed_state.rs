@@ -22,13 +22,17 @@ libfuzzer_sys::fuzz_target!(|input: (bool, Vec<Edit<'_>>)| {
         ask(&rig, json!({"requestState": sent, "inputResponses": answers}));
         assert_eq!(rig.last(ANSWERED).is_some(), sent == issued, "{sent} for {issued}");
     } else {
-        let handshake = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "模型"}});
+        let handshake =
+            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "模型"}});
         post(&rig, "", "initialize", handshake);
         let issued = rig.last("\"mcp-session-id\": \"").expect("a session begins");
         let sent = edited(&issued, &edits).replace('\n', "");
         post(&rig, &format!("\nMcp-Session-Id: {sent}"), "tools/call", json!({"name": "echo"}));
         let status = rig.last("status: ").unwrap();
-        assert!(status.starts_with("200") || sent != issued && status.starts_with("404"), "{status} for {sent}");
+        assert!(
+            status.starts_with("200") || sent != issued && status.starts_with("404"),
+            "{status} for {sent}"
+        );
     }
 });
 
@@ -47,7 +51,12 @@ fn ask(rig: &Rig, mut params: Value) {
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
     });
-    post(rig, "\nMCP-Protocol-Version: 2026-07-28\nMcp-Method: tools/call\nMcp-Name: ask", "tools/call", params);
+    post(
+        rig,
+        "\nMCP-Protocol-Version: 2026-07-28\nMcp-Method: tools/call\nMcp-Name: ask",
+        "tools/call",
+        params,
+    );
 }
 
 fn post(rig: &Rig, headers: &str, method: &str, params: Value) {

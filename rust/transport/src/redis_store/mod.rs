@@ -82,7 +82,7 @@ impl Store for RedisStore {
         self.run(move |commands, run_id| {
             commands.cmd("SET").arg(self.name(key)).arg([run_id, &value].concat()).arg("PX").arg(millis(ttl));
         })
-        .map(|answer| Ok(answer?.0))
+        .map(|answer| answer.map(|((), _)| ()))
         .boxed()
     }
 

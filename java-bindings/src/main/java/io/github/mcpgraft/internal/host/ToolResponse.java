@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.render.Failures;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -67,13 +68,13 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
   public void check() {
     if (redirect != null) {
       // This is how old code refuses, but also how it ends a write, so neither may be assumed.
-      throw new ToolException(
+      throw Failures.reported(
           "The method ran, and redirected to \""
               + redirect
               + "\" in place of an answer. That may be a refusal: check before repeating a write.");
     }
     if (status >= 300) {
-      throw new ToolException(
+      throw Failures.reported(
           "The application answered with status "
               + status
               + (reason == null ? "." : ": " + reason));

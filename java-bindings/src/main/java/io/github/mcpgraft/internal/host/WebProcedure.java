@@ -1,24 +1,19 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.Map;
 
 /** A method of the web layer, whose answer may be in its model, its response or its errors. */
-public final class WebProcedure implements Procedure {
-  private final Procedure procedure;
+public final class WebProcedure extends ForwardingProcedure {
   private final boolean rendersView;
 
   /** Wraps the method's plain procedure. */
   public WebProcedure(Procedure procedure, boolean rendersView) {
-    this.procedure = procedure;
+    super(procedure);
     this.rendersView = rendersView;
-  }
-
-  @Override
-  public Object invoke(Call call) throws Throwable {
-    return procedure.invoke(call);
   }
 
   @Override
@@ -27,15 +22,10 @@ public final class WebProcedure implements Procedure {
     state.checkOutcomes();
     ToolResponse response = state.existing(ToolResponse.class);
     if (result == null) {
-      procedure.render(call, response == null ? null : response.written());
+      super.render(call, response == null ? null : response.written());
     } else {
-      procedure.render(call, rendersView ? dataOf(call, result) : result);
+      super.render(call, rendersView ? dataOf(call, result) : result);
     }
-  }
-
-  @Override
-  public void fail(Call call, Throwable failure) {
-    procedure.fail(call, failure);
   }
 
   @SuppressWarnings("unchecked")

@@ -65,7 +65,7 @@ public final class Failures {
    * The failure for a reason that the host gave as a value, which is shown on the same terms as an
    * exception's message.
    */
-  static RuntimeException reported(String reason) {
+  public static RuntimeException reported(String reason) {
     return revealsInternals(reason)
         ? new IllegalStateException(reason)
         : new ToolException(tidy(reason));

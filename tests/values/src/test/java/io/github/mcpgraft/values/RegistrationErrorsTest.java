@@ -141,7 +141,11 @@ class RegistrationErrorsTest extends Served {
             "save",
             t -> t.returnsArgument("usr"),
             "returnsArgument names \"usr\", but the method has no such parameter. Did you mean \"user\"?"),
-        row("save", t -> t.expectRows(), "it returns User, which is no row count."),
+        row("save", t -> t.expectRows(), "it returns User, which is no row count."));
+  }
+
+  static Stream<Arguments> moreFaults() {
+    return Stream.of(
         row("save", t -> t.paged(), "it returns User, which has no rows to page."),
         row(
             "wrapped",
@@ -200,7 +204,7 @@ class RegistrationErrorsTest extends Served {
   }
 
   @ParameterizedTest(name = "{2}")
-  @MethodSource("faults")
+  @MethodSource({"faults", "moreFaults"})
   void aFaultNamesTheMethodTheTypesAndTheFix(
       String method, Consumer<ToolBuilder> settings, String problem) {
     assertThat(

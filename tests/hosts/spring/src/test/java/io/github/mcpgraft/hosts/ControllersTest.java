@@ -75,7 +75,7 @@ class ControllersTest {
             .configure("list", t -> t.pagedByRequest("pageNum", "rows"));
         for (String method :
             ("get quote who remembered page mapPage view reject forbid store admin list"
-                    + " away awayWithData moved onward")
+                    + " blab away awayWithData moved onward")
                 .split(" ")) {
           mcp.tool(method, orders, method, t -> t.description(method).readOnly().bypassWebGuards());
         }
@@ -148,6 +148,13 @@ class ControllersTest {
   @Test
   void aGoodStartIsLogged() {
     assertThat(logs.text()).contains("MCP has started.");
+  }
+
+  @Test
+  void aReasonForAnErrorStatusIsFilteredAsAnExceptionsMessageIs() {
+    assertThat(boot.withKey("bob").call("blab", "{}").text())
+        .contains("Cannot save")
+        .doesNotContain("sample-hash");
   }
 
   @Test

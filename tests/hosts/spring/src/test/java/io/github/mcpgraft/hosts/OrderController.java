@@ -135,6 +135,11 @@ public class OrderController {
     response.sendError(403, "not yours");
   }
 
+  @GetMapping("/blab")
+  public void blab(HttpServletResponse response) throws IOException {
+    response.sendError(500, "Cannot save User(password=sample-hash)");
+  }
+
   @GetMapping("/away")
   public void away(HttpServletResponse response) throws IOException {
     response.sendRedirect("/login");
