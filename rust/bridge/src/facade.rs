@@ -92,7 +92,6 @@ fn dispatch(
     }
     let served = || SERVERS.get(handle).ok_or_else(Answer::closed);
     let lane = || LANES.get(handle).ok_or_else(Answer::closed);
-    let done = |()| Answer::done(0);
     Ok(match request {
         Request::Version => Answer::carrying(Kind::Done, env!("CARGO_PKG_VERSION")),
         Request::Logs => Answer::carrying(Kind::Done, log::take()),
@@ -104,19 +103,34 @@ fn dispatch(
             .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,
         Request::Open => Answer::done(SERVERS.insert(Served::open(&payload)?)),
         #[cfg(feature = "faults")]
-        Request::Command if handle == 0 => done(faults::plant(&payload)),
+        Request::Command if handle == 0 => {
+            faults::plant(&payload);
+            Answer::done(0)
+        }
         Request::Command => served()?.command(payload.into())?,
         Request::Start => {
             Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
         }
         Request::Query => served()?.query(number, &payload),
-        Request::HostTask => done(served()?.server.workers.push(Work::HostTask)),
+        Request::HostTask => {
+            served()?.server.workers.push(Work::HostTask);
+            Answer::done(0)
+        }
         Request::Drain => Answer::done(served()?.server.drain(Duration::from_millis(number)).into()),
-        Request::Close => done(SERVERS.remove(handle).iter().for_each(close)),
-        Request::Finish => done(served()?.finish(number, read_reply(detail, payload))),
+        Request::Close => {
+            SERVERS.remove(handle).iter().for_each(close);
+            Answer::done(0)
+        }
+        Request::Finish => {
+            served()?.finish(number, read_reply(detail, payload));
+            Answer::done(0)
+        }
         Request::NewWorker => add_lane(handle, served()?, true)?,
         Request::NewLane => add_lane(handle, served()?, false)?,
-        Request::Release => done(LANES.remove(handle).iter().for_each(|lane| lane.release())),
+        Request::Release => {
+            LANES.remove(handle).iter().for_each(|lane| lane.release());
+            Answer::done(0)
+        }
         Request::Next => lane()?.next((number != 0).then(|| (number, read_reply(detail, payload)))),
         Request::Begin => {
             let head = read_head(payload.into());
@@ -124,9 +138,18 @@ fn dispatch(
         }
         Request::Body => lane()?.give_body(read_body(detail, payload)),
         Request::Pump => lane()?.pump(),
-        Request::Wait => done(lane()?.exchange().iter().for_each(|exchange| exchange.wait())),
-        Request::Detach => done(lane()?.exchange().iter().for_each(|exchange| exchange.detach())),
-        Request::End => done(lane()?.replace(None)),
+        Request::Wait => {
+            lane()?.exchange().iter().for_each(|exchange| exchange.wait());
+            Answer::done(0)
+        }
+        Request::Detach => {
+            lane()?.exchange().iter().for_each(|exchange| exchange.detach());
+            Answer::done(0)
+        }
+        Request::End => {
+            lane()?.replace(None);
+            Answer::done(0)
+        }
     })
 }
 

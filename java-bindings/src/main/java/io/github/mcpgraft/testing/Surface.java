@@ -18,8 +18,8 @@ public final class Surface {
   private Surface() {}
 
   /**
-   * Fails if {@link McpServer#surface()} differs from the file. A missing file is written, and fails
-   * too, so that one that was never committed cannot pass. With {@code
+   * Fails if {@link McpServer#surface()} differs from the file. A missing file is written, and
+   * fails too, so that one that was never committed cannot pass. With {@code
    * -Dmcpgraft.surface.update=true} the file is rewritten and nothing fails.
    *
    * @throws AssertionError with each line that is new or gone

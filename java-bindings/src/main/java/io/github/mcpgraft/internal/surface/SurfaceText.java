@@ -16,8 +16,16 @@ import java.util.TreeSet;
 public final class SurfaceText {
   /** Named one by one, so that no new setting brings a secret into a committed file. */
   private static final String[] SERVER_GUARDS = {
-    "allowAnonymous", "console", "hosts", "impliedScopes", "limits", "metricsReaders",
-    "noKeysInQuery", "origins", "readOnly", "writers"
+    "allowAnonymous",
+    "console",
+    "hosts",
+    "impliedScopes",
+    "limits",
+    "metricsReaders",
+    "noKeysInQuery",
+    "origins",
+    "readOnly",
+    "writers"
   };
 
   /** Settings whose values are secret, or differ from run to run. */
@@ -80,7 +88,12 @@ public final class SurfaceText {
       while (true) {
         Map<String, Object> limits = new TreeMap<>(type);
         limits.keySet().removeIf(key -> key.matches("kind|items|bean|bits|asString|values"));
-        add(path + " " + type.get("kind") + required + (limits.isEmpty() ? "" : " " + json(limits)));
+        add(
+            path
+                + " "
+                + type.get("kind")
+                + required
+                + (limits.isEmpty() ? "" : " " + json(limits)));
         for (Map<String, Object> choice : list(type.get("values"))) {
           add(path + " value " + choice.get("label"));
         }
@@ -108,7 +121,12 @@ public final class SurfaceText {
   /** One line for each leaf. Wording is no part of the surface. */
   private void addSetting(String prefix, Object value) {
     if (value instanceof Map) {
-      Json.asObject(value).forEach((key, part) -> addSetting(prefix + " " + key, key.equals("description") && part instanceof String ? null : part));
+      Json.asObject(value)
+          .forEach(
+              (key, part) ->
+                  addSetting(
+                      prefix + " " + key,
+                      key.equals("description") && part instanceof String ? null : part));
     } else if (value instanceof List) {
       Json.asList(value).forEach(item -> addSetting(prefix, item));
     } else if (value != null) {

@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsoleTest {
   private static final String BOB = "sample-key-of-bob-0123456789abcdef00";
-  private static final String HOSTILE = "</script><img src=x onerror=\"window.ran=1\"><script>window.ran=1</script>";
+  private static final String HOSTILE =
+      "</script><img src=x onerror=\"window.ran=1\"><script>window.ran=1</script>";
 
   @TempDir Path folder;
   private final Till till = new Till();
@@ -59,9 +60,12 @@ class ConsoleTest {
   @ValueSource(booleans = {false, true})
   void aPersonTriesToolsInABrowser(boolean inTomcat) throws Exception {
     try (Served served = inTomcat ? new Served(folder, this::tools) : new Served(0, this::tools)) {
-      assertThat(Http.to(served.url).header("X-API-Key", BOB).call("ledger", "{}").text()).isEqualTo("ledger");
+      assertThat(Http.to(served.url).header("X-API-Key", BOB).call("ledger", "{}").text())
+          .isEqualTo("ledger");
       Path script = Outside.file("tests/adoption/src/test/node/console.mjs");
-      Child.start(Outside.node(), script, Outside.program("chromium"), served.url, Served.KEY, HOSTILE).finish();
+      Child.start(
+              Outside.node(), script, Outside.program("chromium"), served.url, Served.KEY, HOSTILE)
+          .finish();
       assertThat(till.closed).containsExactly("accepted");
     }
   }
@@ -70,17 +74,23 @@ class ConsoleTest {
   void thePageHoldsNoDataAndTheDataNeedsAKey() throws Exception {
     try (Served served = new Served(0, this::tools)) {
       HttpReply page = Http.to(served.url + "/console").get();
-      assertThat(page.header("Content-Security-Policy")).contains("default-src 'none'", "frame-ancestors 'none'").doesNotContain("unsafe");
-      assertThat(page.body()).contains("<title>MCP console</title>").doesNotContain("ledger", "alice");
+      assertThat(page.header("Content-Security-Policy"))
+          .contains("default-src 'none'", "frame-ancestors 'none'")
+          .doesNotContain("unsafe");
+      assertThat(page.body())
+          .contains("<title>MCP console</title>")
+          .doesNotContain("ledger", "alice");
       assertThat(Http.to(served.url + "/console/activity").get().status()).isEqualTo(401);
     }
   }
 
   @Test
   void itIsOffUntilEnabled() throws Exception {
-    try (Served served = new Served(0, mcp -> mcp.allowWrites("alice").apiKey("bob", BOB, "audit").tools(till))) {
+    try (Served served =
+        new Served(0, mcp -> mcp.allowWrites("alice").apiKey("bob", BOB, "audit").tools(till))) {
       for (String path : new String[] {"/console", "/console/activity"}) {
-        assertThat(Http.to(served.url + path).header("X-API-Key", Served.KEY).get().status()).isEqualTo(404);
+        assertThat(Http.to(served.url + path).header("X-API-Key", Served.KEY).get().status())
+            .isEqualTo(404);
       }
     }
   }

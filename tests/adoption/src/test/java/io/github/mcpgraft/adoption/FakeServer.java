@@ -36,7 +36,8 @@ final class FakeServer implements AutoCloseable {
     url = "http://127.0.0.1:" + server.getAddress().getPort() + "/mcp";
   }
 
-  static void reply(HttpExchange exchange, int status, String type, String body) throws IOException {
+  static void reply(HttpExchange exchange, int status, String type, String body)
+      throws IOException {
     byte[] bytes = body.getBytes(UTF_8);
     exchange.getResponseHeaders().set("Content-Type", type);
     exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);

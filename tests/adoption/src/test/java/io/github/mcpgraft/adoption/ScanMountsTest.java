@@ -38,16 +38,22 @@ class ScanMountsTest {
 
   /** The class path has Spring Security, which the scanned application has not. */
   private void draftFrom(Path input) throws IOException {
-    assertThat(Command.run("scan", input, "-s", sources.root, "-o", sources.root).exitCode).isZero();
+    assertThat(Command.run("scan", input, "-s", sources.root, "-o", sources.root).exitCode)
+        .isZero();
     String draft = sources.read("old/app/McpEntry.java");
-    sources.add("old/app/McpEntry.java", draft.replace("mcp.apiKey(", "mcp.noHostIdentity().apiKey(")).compile();
+    sources
+        .add("old/app/McpEntry.java", draft.replace("mcp.apiKey(", "mcp.noHostIdentity().apiKey("))
+        .compile();
   }
 
   private void assertServes(Jvm jvm) {
     try (Child child = jvm.env("MCP_KEY", Served.KEY).start()) {
-      Http mcp = Http.mcp(Integer.parseInt(child.awaitOutput("port=(\\d+);"))).header("X-API-Key", Served.KEY);
+      Http mcp =
+          Http.mcp(Integer.parseInt(child.awaitOutput("port=(\\d+);")))
+              .header("X-API-Key", Served.KEY);
       assertThat(mcp.call("stock_count_stock", "{\"sku\":\"abc\"}").text()).isEqualTo("3");
-      assertThat(mcp.post("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/list\"}").body()).contains("库存 \\\"); System.exit(3);");
+      assertThat(mcp.post("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/list\"}").body())
+          .contains("库存 \\\"); System.exit(3);");
     }
   }
 
@@ -95,7 +101,11 @@ class ScanMountsTest {
       System.setProperty("tomcat.util.scan.StandardJarScanFilter.jarsToSkip", "*.jar");
       Tomcat tomcat = Served.tomcat(base);
       tomcat.setAddDefaultWebXmlToWebapp(false);
-      Tomcat.addServlet(tomcat.addWebapp("", arguments[0]), "default", "org.apache.catalina.servlets.DefaultServlet").addMapping("/");
+      Tomcat.addServlet(
+              tomcat.addWebapp("", arguments[0]),
+              "default",
+              "org.apache.catalina.servlets.DefaultServlet")
+          .addMapping("/");
       tomcat.start();
       System.out.println("port=" + tomcat.getConnector().getLocalPort() + ";");
       tomcat.getServer().await();

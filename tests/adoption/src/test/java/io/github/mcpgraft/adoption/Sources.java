@@ -41,12 +41,15 @@ final class Sources {
   /** Compiles with Maven's defaults. */
   Sources compile() throws IOException {
     List<String> arguments = new ArrayList<>();
-    arguments.addAll(Arrays.asList("-g", "-encoding", "UTF-8", "-cp", classPath(), "-d", classes.toString()));
+    arguments.addAll(
+        Arrays.asList("-g", "-encoding", "UTF-8", "-cp", classPath(), "-d", classes.toString()));
     try (Stream<Path> files = Files.walk(root)) {
       files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(arguments::add);
     }
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    int status = ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments.toArray(new String[0]));
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, errors, errors, arguments.toArray(new String[0]));
     assertThat(status).as(errors.toString()).isZero();
     return this;
   }

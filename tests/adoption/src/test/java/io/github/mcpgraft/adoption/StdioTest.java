@@ -54,11 +54,16 @@ class StdioTest {
   }
 
   private static Child relay(String url) {
-    return Command.jar("stdio", url).options("-Dfile.encoding=US-ASCII").env("MCP_KEY", Served.KEY).start();
+    return Command.jar("stdio", url)
+        .options("-Dfile.encoding=US-ASCII")
+        .env("MCP_KEY", Served.KEY)
+        .start();
   }
 
   private static Child greet(Child relay) {
-    relay.send(Rpc.initialize("2025-11-25").replace("\"capabilities\":{}", "\"capabilities\":{\"elicitation\":{}}"));
+    relay.send(
+        Rpc.initialize("2025-11-25")
+            .replace("\"capabilities\":{}", "\"capabilities\":{\"elicitation\":{}}"));
     assertThat(relay.readLine()).contains("protocolVersion");
     return relay.send(Rpc.INITIALIZED);
   }
@@ -78,7 +83,10 @@ class StdioTest {
   void realClientsReachARunningService(RealClient client) throws Exception {
     try (Served served = new Served(0, this::tools)) {
       JsonObject outcome =
-          client.call(Command.jar("stdio", served.url, "-H", "X-API-Key: " + Served.KEY), "echo", "{\"text\":\"hi\",\"amount\":2}");
+          client.call(
+              Command.jar("stdio", served.url, "-H", "X-API-Key: " + Served.KEY),
+              "echo",
+              "{\"text\":\"hi\",\"amount\":2}");
       assertThat(Rpc.text(outcome)).isEqualTo("hi 2");
     }
   }
@@ -104,7 +112,9 @@ class StdioTest {
         Child relay = greet(relay(served.url))) {
       JsonObject question = Rpc.parse(relay.send(Rpc.call(1, "wipe", "{}")).readLine());
       assertThat(question).containsEntry("method", "elicitation/create");
-      JsonObject yes = Rpc.parse("{\"jsonrpc\":\"2.0\",\"result\":{\"action\":\"accept\",\"content\":{\"confirm\":true}}}");
+      JsonObject yes =
+          Rpc.parse(
+              "{\"jsonrpc\":\"2.0\",\"result\":{\"action\":\"accept\",\"content\":{\"confirm\":true}}}");
       yes.put("id", question.get("id"));
       relay.send(JsonWriter.string(yes));
       assertThat(Rpc.text(Rpc.parse(relay.readLine()))).isEqualTo("wiped");
@@ -119,7 +129,10 @@ class StdioTest {
       Wait.until(
           "a notice",
           () -> {
-            served.server.catalogue().addTool("more" + turn.incrementAndGet(), desk, "echo", t -> t.readOnly());
+            served
+                .server
+                .catalogue()
+                .addTool("more" + turn.incrementAndGet(), desk, "echo", t -> t.readOnly());
             return relay.stdout().contains("notifications/tools/list_changed");
           });
     }
@@ -130,9 +143,14 @@ class StdioTest {
   void aCancellationReachesTheToolAndSilencesItsReply(boolean stateless) throws Exception {
     try (Served served = new Served(0, this::tools);
         Child relay = stateless ? relay(served.url) : greet(relay(served.url))) {
-      relay.send(Rpc.request(1, "tools/call", "{\"name\":\"linger\"" + (stateless ? "," + STATELESS_META : "") + "}"));
+      relay.send(
+          Rpc.request(
+              1,
+              "tools/call",
+              "{\"name\":\"linger\"" + (stateless ? "," + STATELESS_META : "") + "}"));
       Wait.until("the call", () -> desk.waiting);
-      relay.send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":1}}");
+      relay.send(
+          "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":1}}");
       Wait.until("the call's end", () -> !desk.waiting);
       assertThat(Rpc.parse(relay.send(echo(2)).readLine())).containsEntry("id", 2);
       assertThat(relay.finish()).doesNotContain("\"id\":1");
@@ -158,7 +176,8 @@ class StdioTest {
     try (Served served = new Served(0, this::tools);
         Child relay = greet(relay(served.url))) {
       assertThat(relay.send("{not json").readLine()).contains("-32700");
-      assertThat(relay.send(new byte[33 << 20]).send("").readLine()).contains("over the limit of 32 MB");
+      assertThat(relay.send(new byte[33 << 20]).send("").readLine())
+          .contains("over the limit of 32 MB");
       assertThat(relay.send(echo(2)).readLine()).contains("订单");
     }
   }
@@ -178,7 +197,8 @@ class StdioTest {
             new FakeServer(
                 (exchange, message) -> {
                   if (calls.incrementAndGet() == 1) {
-                    FakeServer.reply(exchange, 200, "application/json", FakeServer.result(message, "{}"));
+                    FakeServer.reply(
+                        exchange, 200, "application/json", FakeServer.result(message, "{}"));
                   } else {
                     throw new IOException("The connection breaks");
                   }
@@ -195,22 +215,39 @@ class StdioTest {
     FakeServer.Behaviour polling =
         (exchange, message) -> {
           boolean resumed = "e1".equals(exchange.getRequestHeaders().getFirst("Last-Event-ID"));
-          String events = resumed ? "data: {\"jsonrpc\":\"2.0\",\r\ndata:\"id\":1,\"result\":{}}\r\n\r\n" : "id: e1\ndata:\n\n";
+          String events =
+              resumed
+                  ? "data: {\"jsonrpc\":\"2.0\",\r\ndata:\"id\":1,\"result\":{}}\r\n\r\n"
+                  : "id: e1\ndata:\n\n";
           FakeServer.reply(exchange, 200, "text/event-stream", events);
         };
     try (FakeServer server = new FakeServer(polling);
         Child relay = relay(server.url)) {
-      assertThat(relay.send(echo(1)).readLine()).isEqualTo("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}");
+      assertThat(relay.send(echo(1)).readLine())
+          .isEqualTo("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}");
     }
   }
 
   @Test
   void argumentsAreMirroredInHeadersWhereTheSchemaAsks() throws Exception {
-    String schema = "{\"type\":\"object\",\"properties\":{\"city\":{\"type\":\"string\",\"x-mcp-header\":\"City\"}}}";
-    try (Served served = new Served(0, mcp -> mcp.tool("where", schema, (arguments, context) -> context.header("Mcp-Param-City"), t -> t.description("Where").readOnly()));
+    String schema =
+        "{\"type\":\"object\",\"properties\":{\"city\":{\"type\":\"string\",\"x-mcp-header\":\"City\"}}}";
+    try (Served served =
+            new Served(
+                0,
+                mcp ->
+                    mcp.tool(
+                        "where",
+                        schema,
+                        (arguments, context) -> context.header("Mcp-Param-City"),
+                        t -> t.description("Where").readOnly()));
         Child relay = relay(served.url)) {
       relay.send(Rpc.request(1, "tools/list", "{" + STATELESS_META + "}")).readLine();
-      relay.send(Rpc.request(2, "tools/call", "{\"name\":\"where\",\"arguments\":{\"city\":\"上海\"}," + STATELESS_META + "}"));
+      relay.send(
+          Rpc.request(
+              2,
+              "tools/call",
+              "{\"name\":\"where\",\"arguments\":{\"city\":\"上海\"}," + STATELESS_META + "}"));
       assertThat(relay.readLine()).contains("=?base64?5LiK5rW3?=");
     }
   }

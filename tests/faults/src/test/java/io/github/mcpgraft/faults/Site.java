@@ -39,7 +39,8 @@ final class Site implements AutoCloseable {
 
   /** Serves until the JVM is ended, and prints both ports. */
   public static void main(String[] arguments) throws LifecycleException {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("the host's hook ran")));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> System.out.println("the host's hook ran")));
     Site site = new Site(arguments[0]);
     for (Door door : Door.values()) {
       System.out.println(door + " " + site.port(door));

@@ -17,7 +17,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Tools that behave, and tools that do not. */
 public final class Tools {
-  private static final ScheduledExecutorService TIMER = Executors.newSingleThreadScheduledExecutor();
+  private static final ScheduledExecutorService TIMER =
+      Executors.newSingleThreadScheduledExecutor();
 
   private final AtomicInteger waiting = new AtomicInteger();
   volatile McpServer server;
@@ -28,7 +29,8 @@ public final class Tools {
   }
 
   @Tool(description = "Returns its text from another thread", readOnly = true)
-  public CompletionStage<String> echoLater(String text, @ToolParam(defaultValue = "500") int millis) {
+  public CompletionStage<String> echoLater(
+      String text, @ToolParam(defaultValue = "500") int millis) {
     CompletableFuture<String> reply = new CompletableFuture<>();
     TIMER.schedule(() -> reply.complete(text), millis, TimeUnit.MILLISECONDS);
     return reply;
@@ -108,7 +110,9 @@ public final class Tools {
     return "closing";
   }
 
-  @Tool(description = "Reports progress, and returns once the JVM is shutting down", readOnly = true)
+  @Tool(
+      description = "Reports progress, and returns once the JVM is shutting down",
+      readOnly = true)
   public String outlastShutdown(McpContext context) throws InterruptedException {
     CountDownLatch shuttingDown = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(shuttingDown::countDown));

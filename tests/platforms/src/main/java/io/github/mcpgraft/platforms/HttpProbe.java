@@ -49,7 +49,9 @@ public final class HttpProbe implements Callable<String> {
     connection.setDoOutput(true);
     String call =
         "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'greet','arguments':{'name':'%s'}}}";
-    connection.getOutputStream().write(String.format(call, NAME).replace('\'', '"').getBytes(UTF_8));
+    connection
+        .getOutputStream()
+        .write(String.format(call, NAME).replace('\'', '"').getBytes(UTF_8));
     try (Scanner reply = new Scanner(connection.getInputStream(), "UTF-8")) {
       return reply.nextLine();
     }

@@ -10,10 +10,7 @@ public final class StdioProbe {
 
   public static void main(String[] arguments) {
     PrintStream kept = System.out;
-    McpServer.sync(new StdioServerTransport())
-        .tools(new Greeter())
-        .register()
-        .start();
+    McpServer.sync(new StdioServerTransport()).tools(new Greeter()).register().start();
     kept.println("noise from a logger");
     kept.flush();
   }

@@ -29,13 +29,13 @@ class MessageFormatTest {
   })
   void javaNumbersItsEnumsAsTheLibraryDoes(String type, String prefix) throws Exception {
     Map<String, Integer> inJava = new HashMap<>();
-    for (Object constant : Class.forName("io.github.mcpgraft.internal." + type).getEnumConstants()) {
+    for (Object constant :
+        Class.forName("io.github.mcpgraft.internal." + type).getEnumConstants()) {
       inJava.put(((Enum<?>) constant).name(), ((Enum<?>) constant).ordinal());
     }
     byte[] header = Files.readAllBytes(Outside.file("rust/bridge/include/mcp_graft.h"));
     Matcher constant =
-        Pattern.compile("MCP_GRAFT_" + prefix + "_(\\w+),")
-            .matcher(new String(header, UTF_8));
+        Pattern.compile("MCP_GRAFT_" + prefix + "_(\\w+),").matcher(new String(header, UTF_8));
     Map<String, Integer> inRust = new HashMap<>();
     while (constant.find()) {
       inRust.put(constant.group(1), inRust.size());

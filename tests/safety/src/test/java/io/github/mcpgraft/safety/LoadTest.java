@@ -102,7 +102,13 @@ class LoadTest {
           new HttpReply(served.alice.header("Content-Length", "100000000").open("POST"));
       assertThat(large.status()).isEqualTo(413);
       assertThat(large.body()).contains("1000 bytes", "maxBodyBytes");
-assertThat(served.alice.header("X-Padding", String.format("%200000d", 1).replace(' ', '0')).get().status()).isEqualTo(431);
+      assertThat(
+              served
+                  .alice
+                  .header("X-Padding", String.format("%200000d", 1).replace(' ', '0'))
+                  .get()
+                  .status())
+          .isEqualTo(431);
       assertThat(Served.whoIs(served.alice)).isEqualTo("key:alice");
     }
   }

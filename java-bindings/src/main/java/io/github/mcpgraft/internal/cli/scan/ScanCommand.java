@@ -117,8 +117,12 @@ public final class ScanCommand implements Callable<Integer> {
       progress.step();
     }
     // Among equals, a service that more of the application calls comes first.
-    Map<String, Integer> callers = candidates.stream().collect(Collectors.toMap(c -> c.service.name, c -> c.handlers.size(), Integer::sum));
-    candidates.sort(Comparator.<Candidate>comparingInt(c -> -c.score).thenComparingInt(c -> -callers.get(c.service.name)));
+    Map<String, Integer> callers =
+        candidates.stream()
+            .collect(Collectors.toMap(c -> c.service.name, c -> c.handlers.size(), Integer::sum));
+    candidates.sort(
+        Comparator.<Candidate>comparingInt(c -> -c.score)
+            .thenComparingInt(c -> -callers.get(c.service.name)));
 
     List<Candidate> ready = only(candidates, c -> c.reads() && c.obstacles.isEmpty());
     int on = Math.min(tools, ready.size());

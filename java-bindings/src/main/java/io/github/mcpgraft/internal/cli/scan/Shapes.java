@@ -31,7 +31,8 @@ final class Shapes {
       Pattern.compile("\\[]|java/util/(Collection|\\w*List|\\w*Set|Vector)|java/lang/Iterable");
   private static final Pattern HOLDER =
       Pattern.compile("java/util/(\\w*Map|Optional|concurrent/\\w*(Future|Stage))");
-  private static final Pattern ACCESSOR = Pattern.compile("get\\p{Lu}\\w*\\(\\).*|set\\p{Lu}\\w*\\([^)].*");
+  private static final Pattern ACCESSOR =
+      Pattern.compile("get\\p{Lu}\\w*\\(\\).*|set\\p{Lu}\\w*\\([^)].*");
   private static final int MAX_TYPES = 500;
 
   private final Application application;
@@ -163,8 +164,7 @@ final class Shapes {
         boolean open =
             (method.access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC))
                 == Opcodes.ACC_PUBLIC;
-        if (open
-            && ACCESSOR.matcher(method.name + method.desc).matches()) {
+        if (open && ACCESSOR.matcher(method.name + method.desc).matches()) {
           String name = Character.toLowerCase(method.name.charAt(3)) + method.name.substring(4);
           note(found, name, signature.typesOf(method).get(0), Marks.of(method)).hasSetter |=
               method.name.startsWith("set");

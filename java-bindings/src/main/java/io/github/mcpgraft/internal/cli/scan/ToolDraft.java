@@ -138,7 +138,8 @@ final class ToolDraft {
     }
     if (candidate.method.name.matches("(save|create|add|insert).*")) {
       // With an id, saving a new row overwrites another.
-      inputs.removeIf(path -> path.matches("(.*\\.)?id") && !candidate.parameterNames.contains(path));
+      inputs.removeIf(
+          path -> path.matches("(.*\\.)?id") && !candidate.parameterNames.contains(path));
     }
     return inputs;
   }

@@ -17,7 +17,8 @@ final class TypeName {
   }
 
   static String simple(String internalName) {
-    return internalName.substring(Math.max(internalName.lastIndexOf('/'), internalName.lastIndexOf('$')) + 1);
+    return internalName.substring(
+        Math.max(internalName.lastIndexOf('/'), internalName.lastIndexOf('$')) + 1);
   }
 
   @Override

@@ -120,7 +120,7 @@ class ApplicationLoginTest {
   void aTaskRunsAsTheUserWhoStartedIt() {
     for (String name : new String[] {"alice", "bob"}) {
       HttpReply started = modern(name, "tools/call", "name", "export");
- Export.RELEASED.release();
+      Export.RELEASED.release();
       assertThat(started.body()).contains("taskId");
       String task = started.json().getObject("result").getString("taskId");
       Wait.until(
