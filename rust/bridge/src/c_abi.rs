@@ -35,9 +35,12 @@ pub unsafe extern "C" fn mcp_graft_cross(
     payload: *const u8,
     length: usize,
 ) -> CAnswer {
-    // SAFETY: the caller vouches for a pointer that is not null.
-    let payload =
-        if payload.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(payload, length) } };
+    let payload = if payload.is_null() {
+        &[]
+    } else {
+        // SAFETY: the caller vouches for a pointer that is not null.
+        unsafe { std::slice::from_raw_parts(payload, length) }
+    };
     let Ok(answer) = cross(
         Crossing { request, detail, handle, number },
         payload,
