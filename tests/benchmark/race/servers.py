@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import issuer
+from . import issuer, redis
 from .build import Project
 
 GRAFT = Project("graft", ("graft", "shared", "shared-tomcat"))
@@ -52,6 +52,8 @@ class Server:
         java += [f"-Dport={port}", *options]
         if self.credential == issuer.token:
             java.append(f"-Dissuer={issuer.url()}")
+        if "shared" in self.arguments:
+            java.append(f"-Dstore={redis.url()}")
         if self.project.folders == QUARKUS.folders:
             return [*java, "-jar", str(target / "quarkus-app" / "quarkus-run.jar")]
         class_path = [target / "classes", *([jar] if self.ours else []), target / "dependency" / "*"]
@@ -79,6 +81,7 @@ SERVERS = {
         Server("bare-servlet", "Bare servlet, no MCP checks", BARE_SERVLET, 8),
         wide("graft-wide", "anonymous"),
         wide("graft-audited", "audited", KEY, credential=lambda: KEY),
+        wide("graft-shared", "shared"),
         wide("graft-jwt", "jwt", "1000", credential=issuer.token),
         wide("graft-jwt-x10", "jwt", "10000", credential=issuer.token),
         Server("quarkus-jwt", "Quarkus MCP", QUARKUS_JWT, 25, credential=issuer.token),

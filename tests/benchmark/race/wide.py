@@ -136,7 +136,8 @@ BESIDE_PEERS = (
 )
 WORKLOADS = (
     *BESIDE_PEERS,
-    one_order("small", ("graft-wide", "graft-audited"), 32),
+    one_order("small", ("graft-wide", "graft-audited", "graft-shared"), 32),
+    one_order("single", ("graft-wide", "graft-shared"), 1),
     many_orders_out("result", OURS, 500),
     many_orders_out("result-x10", OURS, 5000),
     many_orders_in("arguments", OURS, 500),

@@ -30,6 +30,9 @@ public final class WideMain {
             .allowMetrics("sample-caller")
             .auditFile(Paths.get("audit.jsonl"));
         break;
+      case "shared":
+        builder.allowAnonymous().sharedStore(System.getProperty("store"));
+        break;
       case "jwt":
         String issuer = System.getProperty("issuer");
         builder
