@@ -24,6 +24,7 @@ enum McpGraftKind
   // The library panicked, and has failed the job concerned. The log has the cause.
   MCP_GRAFT_KIND_FAULT,
   // Run the numbered job: a `u32` operation, fields with the caller's name and trace parent, then the input.
+  // For a request's lane, the flag says that more jobs may follow, so its thread must not detach.
   MCP_GRAFT_KIND_JOB,
   // Pump the numbered lane until it answers `Pending` or ends.
   MCP_GRAFT_KIND_PUMP,

@@ -37,11 +37,14 @@ impl Lane {
     }
 
     fn work(&self, pool: &Workers, seat: &Arc<Seat>) -> Answer {
-        // A call that was cancelled or timed out while it waited for a worker must not start now.
-        let is_wanted = |work: &Work| !matches!(work, Work::Job(job) if job.is_cancelled());
-        let mut offers = std::iter::from_fn(|| pool.next(seat));
-        let Some((work, add_worker)) = offers.find(|(work, _)| is_wanted(work)) else {
-            return Answer::new(Kind::End, 0);
+        let (work, add_worker) = loop {
+            match pool.next(seat) {
+                Some((Work::Job(job), _)) if job.is_cancelled() => {
+                    job.decline("It was cancelled before it began.")
+                }
+                Some(offer) => break offer,
+                None => return Answer::new(Kind::End, 0),
+            }
         };
         let mut answer = match work {
             Work::Job(job) => self.served.hand_out(job),
@@ -91,7 +94,10 @@ impl Lane {
         }
         match step {
             Step::ReadBody(limit) => Answer::new(Kind::ReadBody, limit as u64),
-            Step::Run(job) => self.served.hand_out(job),
+            Step::Run(job) => {
+                let flag = job.context.as_ref().is_some_and(|context| context.may_be_followed());
+                Answer { flag, ..self.served.hand_out(job) }
+            }
             Step::Respond(head, body) => Answer::response(Kind::Respond, &head, body),
             Step::Begin(head) => Answer::response(Kind::Begin, &head, Default::default()),
             Step::Write(part) => Answer::carrying(Kind::Write, part),

@@ -74,6 +74,7 @@ pub enum Kind {
     /// The library panicked, and has failed the job concerned. The log has the cause.
     Fault,
     /// Run the numbered job: a `u32` operation, fields with the caller's name and trace parent, then the input.
+    /// For a request's lane, the flag says that more jobs may follow, so its thread must not detach.
     Job,
     /// Pump the numbered lane until it answers `Pending` or ends.
     Pump,

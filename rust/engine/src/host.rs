@@ -37,6 +37,12 @@ impl Job {
     pub fn is_cancelled(&self) -> bool {
         self.context.as_ref().is_some_and(|context| context.is_cancelled())
     }
+
+    /// Ends a job that will not run, so that a retry is not taken for a repeat.
+    pub fn decline(self, reason: &str) {
+        self.context.iter().for_each(|context| context.set_declined());
+        (self.done)(Reply::Failed(reason.to_owned()));
+    }
 }
 
 /// How an operation ended.

@@ -10,7 +10,7 @@ use futures_util::future::{BoxFuture, FutureExt};
 use futures_util::stream::{BoxStream, StreamExt};
 use graft_engine::Engine;
 use graft_engine::exchange::{BodyError, BodySource, RequestHead, Response, ResponseBody};
-use graft_engine::host::{Host, Job, Reply};
+use graft_engine::host::{Host, Job};
 use http::response::Parts;
 use parking_lot::{Condvar, Mutex};
 
@@ -99,7 +99,7 @@ impl Desk {
     /// A worker lacks the user or tenant that the host's filters put on the request thread, so it gets no call.
     fn pass_on(&self, job: Job) {
         match job.context {
-            Some(_) => (job.done)(Reply::Failed(THREAD_GONE.into())),
+            Some(_) => job.decline(THREAD_GONE),
             None => self.workers.submit(job),
         }
     }

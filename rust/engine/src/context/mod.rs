@@ -30,6 +30,7 @@ pub struct CallContext {
     progress_token: Option<Box<RawValue>>,
     log_level: Option<Level>,
     may_ask: bool,
+    in_batch: bool,
     outbox: Arc<Outbox>,
     workers: Arc<dyn Host>,
     state: Mutex<State>,
@@ -39,6 +40,7 @@ pub struct CallContext {
 struct State {
     cancelled: bool,
     is_task: bool,
+    declined: bool,
     waiting: Vec<Waker>,
     /// Each runs once, to learn whether the call was cancelled or is simply over.
     watchers: Vec<OperationId>,
@@ -57,6 +59,7 @@ impl CallContext {
             progress_token: meta.progress_token.map(RawValue::to_owned),
             log_level: request.log_level,
             may_ask,
+            in_batch: request.in_batch,
             outbox: request.peer.outbox.clone(),
             workers: request.engine.services.workers.clone(),
             state: Mutex::default(),
@@ -75,6 +78,7 @@ impl CallContext {
             progress_token: None,
             log_level: None,
             may_ask: false,
+            in_batch: false,
             outbox: Outbox::new(false),
             workers: Arc::new(crate::services::testing::Jobs::default()),
             state: Mutex::default(),
@@ -118,6 +122,20 @@ impl CallContext {
 
     pub(crate) fn set_task(&self) {
         self.state.lock().is_task = true;
+    }
+
+    /// Whether the same request may bring another job once this call's has ended.
+    pub fn may_be_followed(&self) -> bool {
+        self.in_batch || self.may_ask && !self.client.revision.is_stateless()
+    }
+
+    pub(crate) fn set_declined(&self) {
+        self.state.lock().declined = true;
+    }
+
+    /// Whether the host gave the job back without running it.
+    pub(crate) fn is_declined(&self) -> bool {
+        self.state.lock().declined
     }
 
     /// Sets the cancellation flag, and runs the host's callbacks.

@@ -101,7 +101,7 @@ impl Guard {
         let (answer, answered) = oneshot::channel();
         let timeout = self.limits.timeout(entry, context.is_task());
         landing.depart(Flight { trail, timeout, answer }, permits);
-        let done = self.on_return(landing, claim.clone());
+        let done = self.on_return(landing, claim.clone(), context);
         host.submit(Job { operation, input, context: Some(context.clone()), done });
         let outcome = match select(answered, pin!(context.cancelled())).await {
             Either::Left((Ok(outcome), _)) => outcome,
@@ -137,7 +137,7 @@ impl Guard {
         let _while_queued = self.limits.memory.hold(input.len()).map_err(|_| {
             Stop::refused(
                 Ending::Busy,
-                "The server holds too many large calls, so this one did not run. Try again in a moment.",
+                "The server is busy with other large calls, so this one did not run. Try again in a moment.",
             )
         })?;
         trail.note_arguments(attempt.input.is_some(), || attempt.canonical(&input));
@@ -222,11 +222,20 @@ impl Guard {
         Stop::refused(Ending::Denied, why)
     }
 
-    fn on_return(&self, landing: Landing, claim: Option<Claim>) -> Box<dyn FnOnce(Reply) + Send> {
+    fn on_return(
+        &self,
+        landing: Landing,
+        claim: Option<Claim>,
+        context: &Arc<CallContext>,
+    ) -> Box<dyn FnOnce(Reply) + Send> {
         let Some(claim) = claim else { return Box::new(move |reply| landing.land(reply)) };
-        let services = self.services.clone();
+        let (services, context) = (self.services.clone(), context.clone());
         Box::new(move |reply| {
-            claim.settle(&reply, &services);
+            if context.is_declined() {
+                services.spawner.clone().spawn(Box::pin(async move { claim.release(&services).await }));
+            } else {
+                claim.settle(&reply, &services);
+            }
             landing.land(reply);
         })
     }

@@ -33,7 +33,9 @@ pub(super) fn identify<'a>(
     method: &'a str,
     params: &'a Params<'a>,
 ) -> Result<Request<'a>, Fault> {
-    let request = |client, log_level| Ok(Request { engine, peer, id, method, params, client, log_level });
+    let request = |client, log_level| {
+        Ok(Request { engine, peer, id, method, params, client, log_level, in_batch: false })
+    };
     let settings = &engine.settings;
     if let ("initialize", Some(wanted)) = (method, params.protocol_version.as_deref()) {
         let revision = settings.negotiate(Revision::parse(wanted));

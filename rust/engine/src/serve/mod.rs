@@ -69,6 +69,7 @@ pub(crate) struct Request<'a> {
     pub(crate) params: &'a Params<'a>,
     pub(crate) client: Client,
     pub(crate) log_level: Option<Level>,
+    pub(crate) in_batch: bool,
 }
 
 /// A result; nothing, for a cancelled request; or an error.
@@ -116,7 +117,8 @@ impl Peer {
                         Err(Fault::invalid_request("This request may not be part of a batch."))
                     }
                     // Caught here, where the id is known: a client waits for ever on an error without it.
-                    Ok(request) => {
+                    Ok(mut request) => {
+                        request.in_batch = place == Place::InBatch;
                         let served = AssertUnwindSafe(methods::serve(&request)).catch_unwind().await;
                         served.unwrap_or_else(|_| Err(Fault::panicked()))
                     }

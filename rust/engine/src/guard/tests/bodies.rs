@@ -64,7 +64,7 @@ fn checked_arguments_count_beside_their_body() {
     let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 100_000}}));
     let (tool, arguments) = (rig.tool("put", json!({})), json!({"text": "x".repeat(70_000)}).to_string());
     let body = whole(&rig, 70_000).unwrap();
-    assert_like(rig.call_with(&tool, &alice(), &arguments), "refused...too many large calls");
+    assert_like(rig.call_with(&tool, &alice(), &arguments), "refused...other large calls");
     drop(body);
     assert_eq!(rig.call_with(&tool, &alice(), &arguments), "ran");
 }

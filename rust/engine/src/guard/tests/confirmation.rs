@@ -97,6 +97,17 @@ fn a_confirmed_tool_that_asks_a_question_runs_again_without_a_second_confirmatio
 }
 
 #[test]
+fn a_call_that_the_host_declined_to_run_may_be_retried_at_once() {
+    let rig = rig();
+    let pay = rig.tool("pay", json!({"effect": "writes", "repeatWindow": 30_000}));
+    drop(rig.start(&pay, &alice()));
+    let job = rig.world.jobs.0.lock().remove(0);
+    job.decline("No thread.");
+    rig.world.advance(seconds(1));
+    assert_eq!(rig.call(&pay, &alice()), "ran");
+}
+
+#[test]
 fn a_retry_gets_the_first_result_even_if_the_first_client_has_gone() {
     let rig = rig();
     let pay = rig.tool("pay", json!({"effect": "writes", "repeatWindow": 30_000}));

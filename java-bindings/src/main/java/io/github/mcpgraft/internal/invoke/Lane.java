@@ -62,10 +62,11 @@ final class Lane {
           continue;
         case JOB:
           long job = channel.number();
+          boolean mayBeFollowed = channel.flag();
           ReplyKind reply = NativeCall.run(server, channel, request);
-          needsThread = reply != null;
+          needsThread = reply != null || mayBeFollowed;
           synchronized (this) {
-            kind = needsThread ? channel.send(Request.NEXT, reply.ordinal(), id, job) : next();
+            kind = reply != null ? channel.send(Request.NEXT, reply.ordinal(), id, job) : next();
           }
           continue;
         case BEGIN:
@@ -79,8 +80,7 @@ final class Lane {
           }
           break;
         case PENDING:
-          // A call that may run again, with its user's answer, keeps its thread and so its
-          // identity.
+          // A call that may run again keeps its thread, and so its identity.
           boolean mayStay = needsThread && (!begun || holdThread());
           if (!mayStay && detach(request)) {
             return;

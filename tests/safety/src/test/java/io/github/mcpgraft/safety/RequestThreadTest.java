@@ -12,7 +12,14 @@ import io.github.mcpgraft.support.Rpc;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.catalina.LifecycleException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,43 +35,71 @@ class RequestThreadTest {
       threads.add(Thread.currentThread().getName());
       return "purged";
     }
+
+    @Tool(description = "Count", readOnly = true)
+    public CompletionStage<String> count() {
+      threads.add(Thread.currentThread().getName());
+      return CompletableFuture.supplyAsync(
+          () -> {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            return "counted";
+          });
+    }
+  }
+
+  private final Archive archive = new Archive();
+  private McpServer server;
+  private HostApplication host;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws LifecycleException {
+    ServletServerTransport transport = new ServletServerTransport();
+    server =
+        McpServer.sync(transport)
+            .allowAnonymous()
+            .allowWrites("anonymous")
+            .tools(archive)
+            .register();
+    server.start();
+    host = new HostApplication(folder, transport);
+  }
+
+  @AfterEach
+  void stop() throws LifecycleException {
+    host.close();
+    server.close();
   }
 
   @Test
-  void aConfirmedCallThatLostItsThreadIsRefusedAndNotMovedToAWorker(@TempDir Path folder)
-      throws Exception {
-    Archive archive = new Archive();
-    ServletServerTransport transport = new ServletServerTransport();
-    try (McpServer server =
-            McpServer.sync(transport)
-                .allowAnonymous()
-                .allowWrites("anonymous")
-                .tools(archive)
-                .register();
-        HostApplication host = new HostApplication(folder, transport)) {
-      server.start();
-      Http client = inSession(Http.to(host.url("/mcp")));
-      List<HttpReply> calls = new ArrayList<>();
-      List<Object> questions = new ArrayList<>();
-      for (int i = 0; i < MORE_THAN_MAY_HOLD_A_THREAD; i++) {
-        calls.add(client.post(Rpc.call(i, "purge", "{\"year\":" + i + "}")));
-        questions.add(calls.get(i).json().get("id"));
-      }
+  void aBatchKeepsItsThreadWhileAMembersStageIsPending() {
+    String batch = "[" + Rpc.call(1, "count", "{}") + "," + Rpc.call(2, "count", "{}") + "]";
+    assertThat(Http.to(host.url("/mcp")).post(batch).body()).containsPattern("counted.*counted");
+    assertThat(archive.threads).hasSize(2).allMatch(name -> name.startsWith("http-"));
+  }
 
-      List<String> replies = new ArrayList<>();
-      for (int i = 0; i < calls.size(); i++) {
-        client.post(yes(questions.get(i)));
-        replies.add(calls.get(i).text());
-        calls.get(i).close();
-      }
-
-      assertThat(archive.threads).hasSizeGreaterThan(30).allMatch(name -> name.startsWith("http-"));
-      assertThat(replies)
-          .filteredOn(reply -> !reply.equals("purged"))
-          .isNotEmpty()
-          .hasSize(calls.size() - archive.threads.size())
-          .allMatch(reply -> reply.contains("did not run"));
+  @Test
+  void aConfirmedCallThatLostItsThreadIsRefusedAndNotMovedToAWorker() {
+    Http client = inSession(Http.to(host.url("/mcp")));
+    List<HttpReply> calls = new ArrayList<>();
+    List<Object> questions = new ArrayList<>();
+    for (int i = 0; i < MORE_THAN_MAY_HOLD_A_THREAD; i++) {
+      calls.add(client.post(Rpc.call(i, "purge", "{\"year\":" + i + "}")));
+      questions.add(calls.get(i).json().get("id"));
     }
+
+    List<String> replies = new ArrayList<>();
+    for (int i = 0; i < calls.size(); i++) {
+      client.post(yes(questions.get(i)));
+      replies.add(calls.get(i).text());
+      calls.get(i).close();
+    }
+
+    assertThat(archive.threads).hasSizeGreaterThan(30).allMatch(name -> name.startsWith("http-"));
+    assertThat(replies)
+        .filteredOn(reply -> !reply.equals("purged"))
+        .isNotEmpty()
+        .hasSize(calls.size() - archive.threads.size())
+        .allMatch(reply -> reply.contains("did not run"));
   }
 
   private static Http inSession(Http client) {
