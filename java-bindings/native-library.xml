@@ -30,6 +30,6 @@
 
   <!-- For release/build, which has cross-compiled them. -->
   <target name="embed-all">
-    <copy todir="${native.folder}" overwrite="true"><fileset dir="../target/dist/libraries"/></copy>
+    <copy todir="${native.folder}" overwrite="true"><fileset dir="../target/dist/packed"/></copy>
   </target>
 </project>

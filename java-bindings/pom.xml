@@ -32,6 +32,12 @@
       <version>9.11.1</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+      <optional>true</optional>
+    </dependency>
     <!-- For the jar's commands alone; a server loads none of these. -->
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -230,6 +236,10 @@
                   <shadedPattern>io.github.mcpgraft.internal.shaded.asm.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.tukaani.xz.</pattern>
+                  <shadedPattern>io.github.mcpgraft.internal.shaded.xz.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli.</pattern>
                   <shadedPattern>io.github.mcpgraft.internal.shaded.picocli.</shadedPattern>
                 </relocation>
@@ -259,6 +269,12 @@
                 </filter>
                 <filter>
                   <artifact>org.ow2.asm:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.tukaani:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>

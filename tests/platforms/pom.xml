@@ -8,6 +8,15 @@
   </parent>
   <artifactId>suite-platforms</artifactId>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <finalName>probes</finalName>
     <plugins>

@@ -25,6 +25,7 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
 
   private final Set<String> identityChoices = new LinkedHashSet<>();
   private ApplicationLogin login;
+  private boolean keepsThreadLocals;
 
   HostSettings() {
     registration.parameterSources.add(new HostParameters());
@@ -83,6 +84,16 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
   }
 
   /**
+   * Leaves on the thread the data that a call puts in the application's own thread-locals, for a
+   * filter that reads it afterwards. By default it is taken back, so that it cannot reach the next
+   * caller.
+   */
+  public B keepThreadLocals() {
+    keepsThreadLocals = true;
+    return self();
+  }
+
+  /**
    * Honours the mix-ins of one of the host's Jackson mappers, of any version. The Spring and WAR
    * entry points do this for every mapper that is a bean.
    */
@@ -112,7 +123,7 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
     super.contribute();
     List<SecurityFramework> frameworks = SecurityFramework.present();
     checkIdentityChoice(frameworks);
-    registration.hooks.addAll(0, HostDefaults.hooks(frameworks));
+    registration.hooks.addAll(0, HostDefaults.hooks(frameworks, keepsThreadLocals));
   }
 
   private void checkIdentityChoice(List<SecurityFramework> frameworks) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.tukaani.xz.XZInputStream;
 
 /** Finds and loads the native library, or says what was tried and how to mend it. */
 final class LibraryLoader {
@@ -35,6 +36,10 @@ final class LibraryLoader {
   private final String fileName = Platform.fileName(platform);
   private final String installed = System.getProperty(LIBRARY);
   private final URL bundled = Native.class.getResource(platform + "/" + fileName);
+
+  /** Seven libraries fit the release jar only if most are packed. */
+  private final URL packed = Native.class.getResource(platform + "/" + fileName + ".xz");
+
   private final List<String> attempts = new ArrayList<>();
 
   private LibraryLoader() {}
@@ -64,7 +69,7 @@ final class LibraryLoader {
     if (installed != null && !Files.isRegularFile(Paths.get(installed))) {
       throw failure("Point -D" + LIBRARY + " at a file, or leave it out to use the jar's own.");
     }
-    if (installed == null && bundled == null) {
+    if (installed == null && bundled == null && packed == null) {
       throw failure(
           "This jar has no library for that platform. Build the jar on it, or name a library with -D"
               + LIBRARY
@@ -97,10 +102,17 @@ final class LibraryLoader {
     if (installed != null) {
       return Files.newInputStream(Paths.get(installed));
     }
-    URLConnection connection = bundled.openConnection();
+    URLConnection connection = (bundled != null ? bundled : packed).openConnection();
     // A cached jar is shared with other class loaders, which may close it while we read.
     connection.setUseCaches(false);
-    return connection.getInputStream();
+    return bundled != null ? connection.getInputStream() : Xz.unpack(connection.getInputStream());
+  }
+
+  /** A class of its own, so that nothing of the decoder is loaded for a plain library. */
+  private static final class Xz {
+    static InputStream unpack(InputStream packed) throws IOException {
+      return new XZInputStream(packed);
+    }
   }
 
   private static Set<String> directories() {

@@ -17,9 +17,10 @@ public final class HostDefaults {
   private HostDefaults() {}
 
   /** The hooks, outermost first. */
-  public static List<AroundCall> hooks(List<SecurityFramework> frameworks) {
+  public static List<AroundCall> hooks(
+      List<SecurityFramework> frameworks, boolean keepsThreadLocals) {
     List<AroundCall> hooks = new ArrayList<>();
-    AroundCall fence = ThreadLocalFence.ifPossible();
+    AroundCall fence = keepsThreadLocals ? null : ThreadLocalFence.ifPossible();
     if (fence != null) {
       hooks.add(fence);
     }

@@ -1,18 +1,25 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.AroundCall;
+import java.io.Serializable;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
-import java.nio.Buffer;
-import java.text.Format;
+import java.lang.reflect.Proxy;
+import java.security.Principal;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 
 /**
- * Puts a thread's locals back as they were before a call. Old code often keeps the current user or
- * data source in one, and relies on an interceptor, which tools bypass, to clear it.
+ * Takes back the data that a call leaves in thread-locals. Old code often keeps the current user or
+ * data source in one, and relies on an interceptor, which tools bypass, to clear it. Anything else
+ * stays: it may be a session that a filter has yet to commit and close.
  */
 final class ThreadLocalFence implements AroundCall {
   private static final Object[] NONE = {};
+  private static final int MAX_DEPTH = 3;
 
   private final Field[] maps = {
     open(Thread.class, "threadLocals"), open(Thread.class, "inheritableThreadLocals")
@@ -47,7 +54,9 @@ final class ThreadLocalFence implements AroundCall {
       for (int i = 0; i < after.length && after[i] != null; i += 2) {
         boolean inPlace = i < before.length && before[i] == after[i];
         Object old = inPlace ? before[i + 1] : valueOf(after[i], before);
-        if (old != after[i + 1] && !isWorthKeeping(after[i + 1])) {
+        // A library that replaced its map may have changed the old one first.
+        boolean isStale = old instanceof Map || old instanceof Collection;
+        if (old != after[i + 1] && !isStale && isData(after[i + 1], MAX_DEPTH)) {
           restore(after[i], old);
         }
       }
@@ -82,18 +91,29 @@ final class ThreadLocalFence implements AroundCall {
     return null;
   }
 
-  /** Scratch space says nothing of a caller, and a forgotten connection would never be closed. */
-  private static boolean isWorthKeeping(Object held) {
-    String type = held.getClass().getName();
-    return held instanceof AutoCloseable
-        || held instanceof Reference
-        || held instanceof Format
-        || held instanceof Buffer
-        || held instanceof byte[]
-        || held instanceof char[]
-        || type.contains(".netty.")
-        || type.startsWith("java.math.BigDecimal$")
-        || type.contains(".FloatingDecimal$");
+  private static boolean isData(Object held, int depth) {
+    String type = held == null ? "" : held.getClass().getName();
+    if (type.startsWith("org.hibernate.") || held instanceof AutoCloseable) {
+      return false;
+    }
+    Object items = held instanceof Map ? ((Map<?, ?>) held).values() : held;
+    if (items instanceof Collection) {
+      return depth > 0
+          && Arrays.stream(((Collection<?>) items).toArray())
+              .allMatch(item -> isData(item, depth - 1));
+    }
+    if (held == null
+        || held instanceof String
+        || held instanceof Number
+        || held instanceof Boolean) {
+      return true;
+    }
+    // What the JDK makes serializable beyond those is scratch space, such as formats and arrays.
+    boolean isOwn = !type.startsWith("java.") && !type.startsWith("[") && !(held instanceof Proxy);
+    return held instanceof Principal
+        || held instanceof UUID
+        || held instanceof Locale
+        || (isOwn && held instanceof Serializable);
   }
 
   @SuppressWarnings("unchecked")

@@ -1,6 +1,9 @@
 package io.github.mcpgraft.lifecycle;
 
+import static java.util.Collections.singletonList;
+import static java.util.Collections.singletonMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpContext;
@@ -8,9 +11,16 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.testing.InProcessClient;
+import java.io.Serializable;
 import java.io.StringReader;
+import java.text.SimpleDateFormat;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @EnabledForJreRange(maxVersion = 15)
 class ThreadLocalsTest {
@@ -19,8 +29,8 @@ class ThreadLocalsTest {
   /** Counts on an interceptor to clear what it keeps. */
   public static class OldCode {
     final ThreadLocal<String> user = new InheritableThreadLocal<>();
-    final ThreadLocal<String> dataSource = new ThreadLocal<>();
-    final ThreadLocal<AutoCloseable> connection = new ThreadLocal<>();
+    final ThreadLocal<Object> context = new ThreadLocal<>();
+    Object toLeave;
 
     @Tool(description = "-", readOnly = true)
     public String currentUser(McpContext context) {
@@ -31,9 +41,8 @@ class ThreadLocalsTest {
     }
 
     @Tool(description = "-", readOnly = true)
-    public String switchAndFail() {
-      connection.set(new StringReader(""));
-      dataSource.set("archive");
+    public String leaveAndFail() {
+      context.set(toLeave);
       throw new IllegalArgumentException("Failed midway");
     }
   }
@@ -55,15 +64,47 @@ class ThreadLocalsTest {
     }
   }
 
+  /** A bean as old code keeps it in a session. */
+  static class User implements Serializable {
+    private static final long serialVersionUID = 1L;
+  }
+
+  static Stream<Arguments> leftovers() {
+    Object connection = new StringReader("");
+    return Stream.of(
+        arguments(null, "archive", false),
+        arguments("main", "archive", false),
+        arguments(null, new User(), false),
+        arguments(null, singletonMap("user", singletonList(new User())), false),
+        arguments(null, connection, true),
+        arguments(null, singletonMap("session", connection), true),
+        arguments(null, new Object(), true),
+        arguments(null, new SimpleDateFormat(), true),
+        arguments(singletonMap("a", "old"), singletonMap("a", "new"), true));
+  }
+
+  @ParameterizedTest
+  @MethodSource("leftovers")
+  void onlyDataIsTakenBackFromALentThread(Object before, Object left, boolean stays) {
+    assertThat(afterACall(before, left, builder -> {})).isSameAs(stays ? left : before);
+  }
+
   @Test
-  void aLentThreadGetsItsOwnValuesBackAndKeepsWhatNeedsClosing() {
+  void aTeamCanKeepWhatItsFiltersRead() {
+    assertThat(afterACall(null, "archive", McpServer.Builder::keepThreadLocals))
+        .isEqualTo("archive");
+  }
+
+  private Object afterACall(Object before, Object left, Consumer<McpServer.Builder> settings) {
     InProcessClient client = new InProcessClient();
-    try (McpServer server = McpServer.sync(client).allowAnonymous().tools(old).register()) {
+    McpServer.Builder builder = McpServer.sync(client).allowAnonymous().tools(old);
+    settings.accept(builder);
+    try (McpServer server = builder.register()) {
       server.start();
-      old.dataSource.set("main");
-      assertThat(client.call("switchAndFail", "{}").text()).isEqualTo("Failed midway");
-      assertThat(old.dataSource.get()).isEqualTo("main");
-      assertThat(old.connection.get()).isNotNull();
+      old.context.set(before);
+      old.toLeave = left;
+      assertThat(client.call("leaveAndFail", "{}").text()).isEqualTo("Failed midway");
+      return old.context.get();
     }
   }
 }

@@ -12,6 +12,7 @@ import io.github.mcpgraft.support.Jvm;
 import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Rpc;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
 
 class LoaderTest {
   @TempDir Path folder;
@@ -67,6 +70,19 @@ class LoaderTest {
   void anInstalledLibraryNeedsNoWritableDirectory() throws IOException {
     String option = "-Dmcpgraft.native.library=" + Probes.install(folder);
     assertServes(nowhereToWrite().options(option).start());
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aPackedLibraryIsUnpacked() throws IOException {
+    Path packed = folder.resolve(Probes.BRIDGE + "packed/libmcp_graft.so.xz");
+    Files.createDirectories(packed.getParent());
+    try (OutputStream out =
+        new XZOutputStream(Files.newOutputStream(packed), new LZMA2Options(0))) {
+      Files.copy(Probes.install(folder), out);
+    }
+    Jvm jvm = probe("-Dmcpgraft.native.platform=packed");
+    assertServes(jvm.classPath(Outside.jar(), Probes.jar("probes"), folder).start());
   }
 
   @Test
