@@ -196,7 +196,7 @@ fn write_bytes(token: Token<'_>, size: Size, out: &mut Vec<u8>) -> Result<(), Mi
         }
         !matches!(symbol, b'\r' | b'\n')
     });
-    let bytes = BASE64_NOPAD.decode(&symbols).map_err(|_| Misfit(None))?;
+    let bytes = BASE64_NOPAD.decode(&symbols).ok().filter(|bytes| !bytes.is_empty()).ok_or(Misfit(None))?;
     if !size.admits(bytes.len()) {
         return Err(Misfit::because(format!("That is {}.", counted(bytes.len(), "byte"))));
     }

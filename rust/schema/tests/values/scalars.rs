@@ -132,7 +132,12 @@ fn booleans_chars_uuids_and_bytes() {
     }
     assert_refuses(
         bytes,
-        &[(r#""not base64!""#, "Base64"), (r#""AAAA""#, "That is 3 bytes."), ("1234", "Base64")],
+        &[
+            (r#""not base64!""#, "Base64"),
+            (r#""AAAA""#, "That is 3 bytes."),
+            ("1234", "Base64"),
+            (r#""=""#, "Base64"),
+        ],
     );
 }
 
