@@ -181,10 +181,6 @@ fn write_uuid(text: &str, out: &mut Vec<u8>) -> Option<()> {
 /// Takes Base64 in either alphabet, padded or not, in lines or in a `data:` URL.
 fn write_bytes(token: Token<'_>, size: Size, out: &mut Vec<u8>) -> Result<(), Misfit> {
     let Token::Text(text) = token else { return Err(Misfit(None)) };
-    // Both decode, but clients send them for "no value".
-    if text.trim().is_empty() || text == "null" {
-        return Err(Misfit(None));
-    }
     let in_url = text.strip_prefix("data:").and_then(|url| url.split_once(";base64,"));
     let mut symbols =
         in_url.map_or(text, |(_, data)| data).trim_end().trim_end_matches('=').as_bytes().to_vec();
@@ -196,7 +192,11 @@ fn write_bytes(token: Token<'_>, size: Size, out: &mut Vec<u8>) -> Result<(), Mi
         }
         !matches!(symbol, b'\r' | b'\n')
     });
-    let bytes = BASE64_NOPAD.decode(&symbols).ok().filter(|bytes| !bytes.is_empty()).ok_or(Misfit(None))?;
+    // Both decode, but clients send them for "no value".
+    if symbols.is_empty() || symbols == b"null" {
+        return Err(Misfit(None));
+    }
+    let bytes = BASE64_NOPAD.decode(&symbols).map_err(|_| Misfit(None))?;
     if !size.admits(bytes.len()) {
         return Err(Misfit::because(format!("That is {}.", counted(bytes.len(), "byte"))));
     }

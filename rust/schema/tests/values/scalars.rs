@@ -137,6 +137,7 @@ fn booleans_chars_uuids_and_bytes() {
             (r#""AAAA""#, "That is 3 bytes."),
             ("1234", "Base64"),
             (r#""=""#, "Base64"),
+            (r#""null=""#, "must be Base64"),
         ],
     );
 }
