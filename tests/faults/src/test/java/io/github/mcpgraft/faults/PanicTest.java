@@ -17,6 +17,7 @@ import java.util.logging.Logger;
 import org.apache.catalina.LifecycleException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +79,11 @@ class PanicTest {
   })
   void workThatAPanicDroppedIsTakenUpAgain(Door door, String tool, String place) {
     assertThat(callWithPanic(door, tool, place).toString()).contains("hello");
+  }
+
+  @RepeatedTest(300)
+  void aResultLostInAContainerIsAnsweredByOneThreadAlone() {
+    assertThat(Calls.isFailure(callWithPanic(Door.SERVLET, "echo", "Reading Next"))).isTrue();
   }
 
   @ParameterizedTest
