@@ -62,10 +62,6 @@ fn recover(Crossing { request, handle, number, .. }: Crossing, unsent: Option<An
     else {
         return;
     };
-    if request == Request::Next as u8 {
-        // The request thread is back and will write the failure, so no worker may pump the same response.
-        LANES.get(handle).and_then(|lane| lane.exchange()).inspect(|exchange| exchange.attend());
-    }
     let fail = |job, outcome| {
         served.finish(
             job,

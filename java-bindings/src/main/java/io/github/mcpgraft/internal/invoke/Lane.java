@@ -23,6 +23,7 @@ final class Lane {
   private volatile Thread thread;
   private HostExchange exchange;
   private boolean begun;
+  private boolean streaming;
   private boolean detached;
   private boolean holdsThread;
 
@@ -36,6 +37,7 @@ final class Lane {
     synchronized (this) {
       exchange = request;
       begun = false;
+      streaming = false;
     }
     boolean sound = false;
     try {
@@ -152,21 +154,28 @@ final class Lane {
       case END:
         return false;
       default:
+        abort(from);
         NativeLog.collect();
-        if (!begun) {
-          begun = true;
-          int status = from.kind() == Kind.REFUSED ? 400 : from.kind() == Kind.CLOSED ? 503 : 500;
-          Refusal.send(exchange, status, from.text());
-        } else if (from.kind() == Kind.FAULT) {
-          Refusal.endStream(exchange, from.text());
-        }
-        from.send(Request.END, id);
         return false;
+    }
+  }
+
+  /** Under the lock, since a worker may be pumping the engine's own word of the same failure. */
+  private synchronized void abort(Channel from) throws IOException {
+    Kind kind = from.kind();
+    String reason = from.text();
+    from.send(Request.END, id);
+    if (!begun) {
+      begun = true;
+      Refusal.send(exchange, kind == Kind.REFUSED ? 400 : kind == Kind.CLOSED ? 503 : 500, reason);
+    } else if (kind == Kind.FAULT && streaming) {
+      Refusal.endStream(exchange, reason);
     }
   }
 
   private void writeHead(Channel from) {
     begun = true;
+    streaming = from.kind() == Kind.BEGIN;
     exchange.status((int) from.number());
     for (int headers = from.takeInt(); headers > 0; headers--) {
       exchange.header(from.takeField(ISO_8859_1), from.takeField(ISO_8859_1));

@@ -17,7 +17,6 @@ import java.util.logging.Logger;
 import org.apache.catalina.LifecycleException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,9 +80,13 @@ class PanicTest {
     assertThat(callWithPanic(door, tool, place).toString()).contains("hello");
   }
 
-  @RepeatedTest(300)
-  void aResultLostInAContainerIsAnsweredByOneThreadAlone() {
-    assertThat(Calls.isFailure(callWithPanic(Door.SERVLET, "echo", "Reading Next"))).isTrue();
+  /** The request thread and a pumping worker both hear of these, in either order. */
+  @ParameterizedTest
+  @ValueSource(strings = {"HandingOut", "Answering Job", "Reading Next"})
+  void aFailureInAContainerIsWrittenOnce(String place) {
+    for (int round = 0; round < 200; round++) {
+      assertThat(Calls.isFailure(callWithPanic(Door.SERVLET, "echo", place))).isTrue();
+    }
   }
 
   @ParameterizedTest
