@@ -30,6 +30,11 @@ final class FakeServer implements AutoCloseable {
         "/",
         exchange -> {
           String body = StreamUtils.copyToString(exchange.getRequestBody(), UTF_8);
+          // As real servers do. JDK 8's hangs up without saying so, and the client pools the
+          // socket.
+          if ("close".equals(exchange.getRequestHeaders().getFirst("Connection"))) {
+            exchange.getResponseHeaders().set("Connection", "close");
+          }
           behaviour.answer(exchange, Rpc.parse(body.isEmpty() ? "{}" : body));
         });
     server.start();
