@@ -113,7 +113,7 @@ async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases
             accepted = listener.accept() => accepted,
             () = phases.reach(Phase::Leaving) => break,
         };
-        match accepted.and_then(|(socket, peer)| Ok((socket.into_std()?, peer))) {
+        match accepted {
             Ok((socket, peer)) => take(socket, peer),
             Err(error) => {
                 // Most likely the process is out of descriptors, and trying again at once would spin.
@@ -126,15 +126,11 @@ async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases
 }
 
 impl Site {
-    async fn connect(
-        self: Arc<Self>,
-        socket: std::net::TcpStream,
-        peer: SocketAddr,
-        home: Arc<Home>,
-        phases: Phases,
-    ) {
+    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, home: Arc<Home>, phases: Phases) {
         let peer = peer.ip().to_canonical().to_string().into();
-        let Ok(socket) = socket.set_nodelay(true).and_then(|()| TcpStream::from_std(socket)) else { return };
+        if socket.set_nodelay(true).is_err() {
+            return;
+        }
         let socket = Watched::new(socket, home.clone(), self.idle);
         let Some(tls) = &self.tls else { return self.serve(socket, peer, &home, phases).await };
         // Boxed, so that plain connections do not carry room for TLS.

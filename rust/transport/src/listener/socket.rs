@@ -26,7 +26,8 @@ pub(super) fn spare_descriptors() -> usize {
 }
 
 /// Answers a connection past the limit without waiting for it.
-pub(super) fn turn_away(mut socket: std::net::TcpStream, limit: usize) {
+pub(super) fn turn_away(socket: TcpStream, limit: usize) {
+    let Ok(mut socket) = socket.into_std() else { return };
     let reason = format!("The server has {limit} connections open, which is its limit (maxConnections).");
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
@@ -40,10 +41,15 @@ pub(super) fn turn_away(mut socket: std::net::TcpStream, limit: usize) {
 
 /// Closes a listener, and returns the connections that were waiting on it. They would otherwise be reset, and a
 /// proxy that has sent its POST may not try another replica.
-pub(super) fn close_listener(listener: TcpListener) -> Vec<(std::net::TcpStream, SocketAddr)> {
+pub(super) fn close_listener(listener: TcpListener) -> Vec<(TcpStream, SocketAddr)> {
     let Ok(listener) = listener.into_std() else { return Vec::new() };
-    let waiting = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize);
-    waiting.filter(|(socket, _)| socket.set_nonblocking(true).is_ok()).collect()
+    let waiting: Vec<_> = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize).collect();
+    drop(listener);
+    let adopt = |(socket, peer): (std::net::TcpStream, _)| {
+        socket.set_nonblocking(true).ok()?;
+        Some((TcpStream::from_std(socket).ok()?, peer))
+    };
+    waiting.into_iter().filter_map(adopt).collect()
 }
 
 /// A socket whose writes fail once its peer has taken nothing for too long, and which moves with its connection.
