@@ -7,15 +7,11 @@ import subprocess
 from pathlib import Path
 
 from .build import WORK
+from .ports import free_port
 from .servers import Server
 
 # These wake by themselves in any JVM.
 JVM_THREADS = re.compile(r"VM |C[12] Compiler|ParGC|GC Thread|G1 |Service Thread|Monitor Deflat")
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 class Process:
