@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 
+use arrayvec::ArrayVec;
 use jni::errors::{Error, ThrowRuntimeExAndDefault};
 use jni::objects::{JByteArray, JClass, JString, JValue};
 use jni::strings::JNIString;
@@ -9,7 +10,9 @@ use jni::sys::{JNI_ERR, JNI_VERSION_1_8, jint, jlong};
 use jni::{Env, EnvUnowned, JavaVM, NativeMethod, jni_sig, jni_str};
 
 use crate::facade::{Crossing, cross};
-use crate::message::{Answer, HEADER_SIZE};
+use crate::message::Answer;
+
+const JOINED_SIZE: usize = 1024;
 
 /// Binds the native method to the class that is loading us, whatever package a shading tool has moved it to.
 ///
@@ -104,13 +107,16 @@ fn read(env: &Env<'_>, array: &JByteArray<'_>, length: jint) -> Result<Vec<u8>, 
 }
 
 fn write(env: &Env<'_>, answer: &Answer, array: &JByteArray<'_>) -> Result<(), Error> {
-    let parts = [
-        (0, &answer.header()[..]),
-        (HEADER_SIZE, &answer.fields),
-        (HEADER_SIZE + answer.fields.len(), &answer.payload),
-    ];
-    for (start, part) in parts.into_iter().filter(|(_, part)| !part.is_empty()) {
+    let parts = [&answer.header()[..], &answer.fields, &answer.payload];
+    // Each call into the JVM costs more than joining a small answer first.
+    let mut joined = ArrayVec::<u8, JOINED_SIZE>::new();
+    if parts.iter().all(|part| joined.try_extend_from_slice(part).is_ok()) {
+        return array.set_region(env, 0, signed(&joined));
+    }
+    let mut start = 0;
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
         array.set_region(env, start as jint, signed(part))?;
+        start += part.len();
     }
     Ok(())
 }

@@ -25,15 +25,15 @@ impl Lane {
 
     /// Hands in a job's reply, if there is one, and takes what comes next. Only a worker blocks.
     pub(crate) fn next(&self, finished: Option<(u64, Reply)>) -> Answer {
+        let finish = || finished.into_iter().for_each(|(job, reply)| self.served.finish(job, reply));
+        if let Some((pool, seat)) = &self.seat {
+            finish();
+            return self.work(pool, seat);
+        }
         let exchange = self.exchange();
         exchange.iter().for_each(|exchange| exchange.attend());
-        if let Some((job, reply)) = finished {
-            self.served.finish(job, reply);
-        }
-        match &self.seat {
-            Some((pool, seat)) => self.work(pool, seat),
-            None => self.answer(exchange.map_or(Step::End, |exchange| exchange.step())),
-        }
+        finish();
+        self.answer(exchange.map_or(Step::End, |exchange| exchange.step()))
     }
 
     fn work(&self, pool: &Workers, seat: &Arc<Seat>) -> Answer {

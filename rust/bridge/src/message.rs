@@ -131,7 +131,7 @@ pub enum BodyOutcome {
 }
 
 /// The length of the whole answer (`u32`), its kind (`u8`), a flag (`u8`) and a number (`u64`).
-pub(crate) const HEADER_SIZE: usize = 14;
+const HEADER_SIZE: usize = 14;
 
 /// An answer: the header, fields that depend on the kind, and a payload that runs to the end.
 pub(crate) struct Answer {

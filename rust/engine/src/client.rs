@@ -1,5 +1,6 @@
 //! The program at the other end, and what it can do.
 
+use arrayvec::ArrayString;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -10,7 +11,7 @@ use crate::revision::Revision;
 pub(crate) const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
 /// The name travels in every session id and audit record.
-const LONGEST_NAME: usize = 48;
+pub(crate) const LONGEST_NAME: usize = 48;
 
 /// Something that a client may declare.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -62,12 +63,12 @@ pub(crate) enum Level {
     Emergency,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Client {
     pub(crate) revision: Revision,
     /// One bit for each [`Ability`].
     pub(crate) abilities: u8,
-    pub(crate) name: Option<String>,
+    pub(crate) name: Option<ArrayString<LONGEST_NAME>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -120,11 +121,10 @@ impl Client {
             (Ability::Roots, declared.roots.is_some()),
             (Ability::Tasks, tasks && revision.is_stateless()),
         ];
-        let name =
-            info.and_then(|json| serde_json::from_str::<Info>(json.get()).ok()).map(|Info { mut name }| {
-                name.truncate((0..=LONGEST_NAME).rfind(|end| name.is_char_boundary(*end)).unwrap_or(0));
-                name
-            });
+        let name = info.and_then(|json| {
+            let Info { name } = serde_json::from_str(json.get()).ok()?;
+            (0..=LONGEST_NAME).rev().find_map(|end| ArrayString::from(name.get(..end)?).ok())
+        });
         let abilities = abilities.into_iter().map(|(ability, has)| u8::from(has) << ability as u8).sum();
         Self { revision, abilities, name }
     }

@@ -124,7 +124,9 @@ impl Stream for Conversation {
             this.last = Some(Event::Done(answer));
         }
         let mut queue = this.outbox.0.lock();
-        queue.open &= this.work.is_some();
+        if this.work.is_none() {
+            (queue.open, queue.reader) = (false, None);
+        }
         if let Some(event) = queue.events.pop_front() {
             queue.bytes -= event.size();
             return Poll::Ready(Some(event));
@@ -132,7 +134,9 @@ impl Stream for Conversation {
         if this.work.is_none() {
             return Poll::Ready(this.last.take());
         }
-        queue.reader = Some(task.waker().clone());
+        if !queue.reader.as_ref().is_some_and(|reader| reader.will_wake(task.waker())) {
+            queue.reader = Some(task.waker().clone());
+        }
         Poll::Pending
     }
 }
@@ -140,6 +144,8 @@ impl Stream for Conversation {
 impl Drop for Conversation {
     fn drop(&mut self) {
         // A method that outlives its request may go on reporting progress.
-        *self.outbox.0.lock() = Queue::default();
+        if self.work.is_some() || self.last.is_some() {
+            *self.outbox.0.lock() = Queue::default();
+        }
     }
 }

@@ -19,6 +19,7 @@ use crate::services::Services;
 use crate::session::{Running, Session};
 use crate::settings::ProtocolSettings;
 use crate::shared::encode;
+use crate::timetable::Patience;
 
 /// An MCP server, for any transport to feed.
 pub struct Engine {
@@ -28,6 +29,7 @@ pub struct Engine {
     pub(crate) catalogue: Catalogue,
     pub(crate) envelope: Envelope,
     pub(crate) running: Arc<Running>,
+    pub(crate) patience: Patience,
     /// Work that no request waits for, but that draining must.
     background: Arc<Tally>,
     streams: Arc<Tally>,
@@ -57,6 +59,7 @@ impl Engine {
         Ok(Arc::new(Self {
             envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
             catalogue: Catalogue::default(),
+            patience: Patience::new(&services),
             background: Arc::default(),
             streams: Arc::default(),
             questions: Arc::default(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use http::{HeaderMap, Method, Uri};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 
 /// Where the engine is mounted.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,6 +43,11 @@ pub struct RequestHead {
 }
 
 impl RequestHead {
+    /// A header's first value. For a name that `http` has no constant for, this is quicker than hashing it.
+    pub(crate) fn header(&self, name: &HeaderName) -> Option<&HeaderValue> {
+        self.headers.iter().find_map(|(present, value)| (present == name).then_some(value))
+    }
+
     /// The path below the endpoint (`""` for the endpoint itself), or the whole path if it lies outside.
     pub fn route(&self) -> &str {
         let path = self.uri.path();

@@ -27,6 +27,7 @@ mod shared;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod timetable;
 
 pub use carrier::{Connection, Idle};
 pub use engine::Engine;

@@ -16,7 +16,7 @@ use crate::engine::Engine;
 use crate::exchange::{RequestHead, Response, ResponseBody};
 use crate::guard::Caller;
 use crate::host::Host;
-use crate::lifecycle::{Counted, unless};
+use crate::lifecycle::Counted;
 use crate::rpc::Fault;
 use crate::serve::{Carrier, Peer};
 use crate::session::{Opener, Session, follow};
@@ -114,13 +114,13 @@ pub(super) async fn post(
         return Ok(empty(StatusCode::ACCEPTED));
     }
     let mut work = engine.counted(work);
-    Ok(match unless(engine.services.clock.sleep(PATIENCE), &mut work).await {
-        Ok(()) => empty(StatusCode::ACCEPTED),
-        Err(()) if outbox.is_idle() => {
+    Ok(match engine.patience.within(PATIENCE, &mut work).await {
+        Some(()) => empty(StatusCode::ACCEPTED),
+        None if outbox.is_idle() => {
             engine.services.spawner.spawn(work);
             empty(StatusCode::ACCEPTED)
         }
-        Err(()) => accepted_while(work),
+        None => accepted_while(work),
     })
 }
 
@@ -140,14 +140,13 @@ fn accepted_while(work: BoxFuture<'static, ()>) -> Response {
 async fn relay(engine: Arc<Engine>, session: Session, mut conversation: Conversation) {
     let store = &*engine.services.store;
     loop {
-        let silence = async { engine.services.clock.sleep(engine.settings.heartbeat()).await };
-        let is_heard = match unless(silence, conversation.next()).await {
-            Ok(None) => return,
-            Ok(Some(event)) => match event.into_json() {
+        let is_heard = match engine.patience.within(engine.settings.heartbeat(), conversation.next()).await {
+            Some(None) => return,
+            Some(Some(event)) => match event.into_json() {
                 Some(json) => session.send(store, json).await,
                 None => continue,
             },
-            Err(()) => session.has_stream(store).await,
+            None => session.has_stream(store).await,
         };
         if !is_heard.unwrap_or(false) {
             return;

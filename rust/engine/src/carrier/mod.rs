@@ -21,7 +21,7 @@ use crate::rpc::{Answer, Fault};
 pub use events::Idle;
 pub use stdio::Connection;
 
-pub(crate) const SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
+pub(crate) static SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
 
 impl Engine {
     /// Answers one HTTP request. A streamed body may go on to submit jobs to `host`, unless it is [`Idle`].

@@ -18,7 +18,6 @@ use crate::engine::Engine;
 use crate::exchange::{RequestHead, Response};
 use crate::guard::Caller;
 use crate::host::Host;
-use crate::lifecycle::unless;
 use crate::revision::Revision;
 use crate::rpc::{Answer, Fault};
 use crate::serve::{Carrier, Peer, VERSION_HEADER};
@@ -33,12 +32,14 @@ struct Accepts {
 
 impl Accepts {
     fn of(headers: &HeaderMap) -> Self {
-        let is_silent = !headers.contains_key(ACCEPT);
-        let mut accepts = Self { json: is_silent, events: is_silent };
-        let ranges = headers
-            .get_all(ACCEPT)
-            .into_iter()
-            .flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
+        let mut values = headers.get_all(ACCEPT).into_iter().peekable();
+        // What every official client sends needs no parsing.
+        let takes_both = values.peek().is_none_or(|first| *first == "application/json, text/event-stream");
+        if takes_both {
+            return Self { json: true, events: true };
+        }
+        let mut accepts = Self { json: false, events: false };
+        let ranges = values.flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
         for range in ranges {
             let mut parts = range.split(|byte| *byte == b';').map(<[u8]>::trim_ascii);
             let media = parts.next().unwrap_or_default();
@@ -61,19 +62,23 @@ struct Joined {
     log_level: Level,
 }
 
+fn named(head: &RequestHead, caller: &Caller) -> Option<(Session, Client)> {
+    read_id(head.header(&SESSION_HEADER)?.to_str().ok()?, caller)
+}
+
 /// The session that a request names. If the store fails, the session goes on with its defaults.
 async fn join(engine: &Engine, head: &RequestHead, caller: &Caller) -> Result<Option<Joined>, Fault> {
-    let Some(id) = head.headers.get(SESSION_HEADER).filter(|id| !id.is_empty()) else { return Ok(None) };
-    let version =
-        head.headers.get(VERSION_HEADER).and_then(|version| Revision::parse(version.to_str().ok()?));
-    if version.is_some_and(Revision::is_stateless) {
+    let version = head.header(&VERSION_HEADER).and_then(|version| Revision::parse(version.to_str().ok()?));
+    if head.header(&SESSION_HEADER).is_none_or(|id| id.is_empty())
+        || version.is_some_and(Revision::is_stateless)
+    {
         return Ok(None);
     }
     let gone = || {
         let message = "The session has ended, or is not this caller's. Send initialize without a session id.";
         Fault::invalid_request(message).with_status(StatusCode::NOT_FOUND)
     };
-    let (session, client) = id.to_str().ok().and_then(|id| read_id(id, caller)).ok_or_else(gone)?;
+    let (session, client) = named(head, caller).ok_or_else(gone)?;
     let state = session.read(&*engine.services.store).await.ok().flatten().unwrap_or_default();
     if state.ended { Err(gone()) } else { Ok(Some(Joined { session, client, log_level: state.log_level })) }
 }
@@ -91,19 +96,27 @@ pub(super) async fn post(
         joined => joined?,
     };
     let accepts = Accepts::of(&head.headers);
-    let resumable = joined.as_ref().map(|joined| (joined.session.clone(), joined.client.revision));
+    let session_holder = joined.is_some().then(|| caller.clone());
     let (session, client, log_level) = match joined {
         Some(Joined { session, client, log_level }) => (Some(session), Some(client), log_level),
         None => (None, None, Level::default()),
     };
-    let (head, host, outbox) = (Some(head.clone()), host.clone(), Outbox::new(accepts.events));
-    let peer = Peer { caller, head, host, outbox, carrier: Carrier::Streamable, session, client, log_level };
+    let (host, outbox) = (host.clone(), Outbox::new(accepts.events));
+    let peer = Peer {
+        caller,
+        head: Some(head.clone()),
+        host,
+        outbox,
+        carrier: Carrier::Streamable,
+        session,
+        client,
+        log_level,
+    };
     let mut conversation = peer.converse(engine.clone(), body);
 
     // A slow call becomes a stream too: heartbeats keep proxies patient, and show a container that the client left.
     let first = if accepts.events {
-        let patience = async { engine.services.clock.sleep(engine.settings.heartbeat()).await };
-        unless(patience, conversation.next()).await.ok().flatten()
+        engine.patience.within(engine.settings.heartbeat(), conversation.next()).await.flatten()
     } else {
         conversation.next().await
     };
@@ -111,7 +124,9 @@ pub(super) async fn post(
         Some(Event::Done(None)) => empty(StatusCode::ACCEPTED),
         Some(Event::Done(Some(answer))) if accepts.json || !answer.status.is_success() => whole(answer),
         Some(Event::Done(Some(answer))) => single_event(answer),
-        first => streamed(engine, first, conversation, resumable),
+        first => {
+            streamed(engine, first, conversation, session_holder.and_then(|caller| named(head, &caller)))
+        }
     })
 }
 
@@ -133,13 +148,13 @@ fn streamed(
     engine: &Arc<Engine>,
     first: Option<Event>,
     rest: Conversation,
-    resumable: Option<(Session, Revision)>,
+    resumable: Option<(Session, Client)>,
 ) -> Response {
     let is_idle = rest.is_idle();
     let opening = stream::iter(first.is_none().then_some(HEARTBEAT));
     let events = stream::iter(first).chain(rest);
     let mut response = match resumable {
-        Some((session, revision)) => {
+        Some((session, Client { revision, .. })) => {
             event_stream(engine, opening.chain(Resumable::new(engine, &session, revision, events.boxed())))
         }
         None => {

@@ -5,10 +5,13 @@ mod trace;
 
 use std::future::poll_fn;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
 use serde_json::value::RawValue;
+use smallvec::SmallVec;
 
 use crate::asking::Dialogue;
 use crate::client::{Ability, Client, Level};
@@ -33,15 +36,16 @@ pub struct CallContext {
     in_batch: bool,
     outbox: Arc<Outbox>,
     workers: Arc<dyn Host>,
+    /// Set under the lock of `state`, so that no waiter or watcher misses it.
+    cancelled: AtomicBool,
+    is_task: AtomicBool,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    cancelled: bool,
-    is_task: bool,
     declined: bool,
-    waiting: Vec<Waker>,
+    waiting: SmallVec<[Waker; 1]>,
     /// Each runs once, to learn whether the call was cancelled or is simply over.
     watchers: Vec<OperationId>,
     progress: Option<f64>,
@@ -54,7 +58,7 @@ impl CallContext {
         Arc::new(Self {
             caller: request.peer.caller.clone(),
             head: request.peer.head.clone(),
-            client: request.client.clone(),
+            client: request.client,
             trace: Trace::of(meta),
             progress_token: meta.progress_token.map(RawValue::to_owned),
             log_level: request.log_level,
@@ -62,6 +66,8 @@ impl CallContext {
             in_batch: request.in_batch,
             outbox: request.peer.outbox.clone(),
             workers: request.engine.services.workers.clone(),
+            cancelled: false.into(),
+            is_task: false.into(),
             state: Mutex::default(),
         })
     }
@@ -81,6 +87,8 @@ impl CallContext {
             in_batch: false,
             outbox: Outbox::new(false),
             workers: Arc::new(crate::services::testing::Jobs::default()),
+            cancelled: false.into(),
+            is_task: false.into(),
             state: Mutex::default(),
         })
     }
@@ -117,11 +125,11 @@ impl CallContext {
 
     /// Whether the call runs as a task, with no request waiting for it.
     pub fn is_task(&self) -> bool {
-        self.state.lock().is_task
+        self.is_task.load(SeqCst)
     }
 
     pub(crate) fn set_task(&self) {
-        self.state.lock().is_task = true;
+        self.is_task.store(true, SeqCst);
     }
 
     /// Whether the same request may bring another job once this call's has ended.
@@ -141,7 +149,7 @@ impl CallContext {
     /// Sets the cancellation flag, and runs the host's callbacks.
     pub fn cancel(&self) {
         let mut state = self.state.lock();
-        state.cancelled = true;
+        self.cancelled.store(true, SeqCst);
         let (waiting, watchers) = (std::mem::take(&mut state.waiting), std::mem::take(&mut state.watchers));
         drop(state);
         waiting.into_iter().for_each(Waker::wake);
@@ -157,14 +165,14 @@ impl CallContext {
 
     /// Whether the cancellation flag is set.
     pub fn is_cancelled(&self) -> bool {
-        self.state.lock().cancelled
+        self.cancelled.load(SeqCst)
     }
 
     /// Ends once the cancellation flag is set.
     pub async fn cancelled(&self) {
         poll_fn(|task| {
             let mut state = self.state.lock();
-            if state.cancelled {
+            if self.is_cancelled() {
                 return Poll::Ready(());
             }
             if !state.waiting.iter().any(|waker| waker.will_wake(task.waker())) {

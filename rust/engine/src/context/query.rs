@@ -96,7 +96,7 @@ impl CallContext {
     fn watch(&self, operation: OperationId) {
         let mut state = self.state.lock();
         state.watchers.push(operation);
-        let is_late = state.cancelled;
+        let is_late = self.is_cancelled();
         drop(state);
         if is_late {
             self.cancel();
@@ -107,7 +107,7 @@ impl CallContext {
         let Some(token) = &self.progress_token else { return };
         // Held while queueing, so that reports from two threads still rise.
         let mut state = self.state.lock();
-        if state.cancelled || state.is_task || state.progress.is_some_and(|last| progress <= last) {
+        if self.is_cancelled() || self.is_task() || state.progress.is_some_and(|last| progress <= last) {
             return;
         }
         state.progress = Some(progress);

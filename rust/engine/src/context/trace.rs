@@ -42,7 +42,7 @@ impl Trace {
 
 /// Only printable ASCII passes, since the host puts these in logs and headers.
 fn field<'a>(own: &'a Option<Box<str>>, head: Option<&'a RequestHead>, name: &HeaderName) -> Option<&'a str> {
-    let value = own.as_deref().or_else(|| head?.headers.get(name)?.to_str().ok())?;
+    let value = own.as_deref().or_else(|| head?.header(name)?.to_str().ok())?;
     value.bytes().all(|byte| matches!(byte, b' '..=b'~')).then_some(value)
 }
 

@@ -4,9 +4,9 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use futures_channel::oneshot;
 use futures_util::future::{Either, select};
 use graft_schema::Input;
+use tokio::sync::oneshot;
 
 use super::caller::OAUTH;
 use super::limits::{Flight, Landing, RateLimiter};
@@ -107,9 +107,7 @@ impl Guard {
             Either::Left((Ok(outcome), _)) => outcome,
             Either::Left((Err(_), _)) => Outcome::Cancelled,
             // A deadline answers and then sets the flag, perhaps between our two looks.
-            Either::Right(((), mut answered)) => {
-                answered.try_recv().ok().flatten().unwrap_or(Outcome::Cancelled)
-            }
+            Either::Right(((), mut answered)) => answered.try_recv().unwrap_or(Outcome::Cancelled),
         };
         if let Outcome::Replied(Reply::Asked(_)) = outcome {
             Box::pin(self.allow_next_round(confirmation, claim)).await;

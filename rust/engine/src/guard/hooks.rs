@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Guard;
-use super::limits::within;
 use crate::host::{Host, Job, OperationId, Reply};
 
 const HOOK_TIMEOUT: Duration = Duration::from_secs(10);
@@ -44,7 +43,7 @@ impl Guard {
             drop(sender.send(reply));
         });
         host.submit(Job { operation, input, context: None, done });
-        match within(&*self.services.clock, HOOK_TIMEOUT, receiver).await {
+        match self.limits.patience.within(HOOK_TIMEOUT, receiver).await {
             Some(Ok(Reply::Json(answer))) => serde_json::from_str(&answer).map_err(|_| HookFailure::Failed),
             Some(_) => Err(HookFailure::Failed),
             None => {

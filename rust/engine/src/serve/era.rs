@@ -9,20 +9,25 @@ use super::{Carrier, Peer, Request};
 use crate::catalogue::header_text;
 use crate::client::Client;
 use crate::engine::Engine;
+use crate::exchange::RequestHead;
 use crate::revision::Revision;
 use crate::rpc::{Fault, Params, parse_field};
 
-pub(crate) const VERSION_HEADER: HeaderName = HeaderName::from_static("mcp-protocol-version");
+pub(crate) static VERSION_HEADER: HeaderName = HeaderName::from_static("mcp-protocol-version");
 const META_PREFIX: &str = "_meta.io.modelcontextprotocol/";
 
 impl Peer {
     /// Only Streamable HTTP mirrors a request in its headers.
     pub(super) fn mirrored_headers(&self) -> Option<&HeaderMap> {
-        self.head.as_ref().filter(|_| matches!(self.carrier, Carrier::Streamable)).map(|head| &head.headers)
+        Some(&self.mirroring_head()?.headers)
+    }
+
+    fn mirroring_head(&self) -> Option<&RequestHead> {
+        self.head.as_deref().filter(|_| matches!(self.carrier, Carrier::Streamable))
     }
 
     fn version_header(&self) -> Option<&str> {
-        Some(self.mirrored_headers()?.get(VERSION_HEADER)?.to_str().unwrap_or_default().trim_ascii())
+        Some(self.mirroring_head()?.header(&VERSION_HEADER)?.to_str().unwrap_or_default().trim_ascii())
     }
 }
 
@@ -81,7 +86,7 @@ fn client_with_handshake(engine: &Engine, peer: &Peer, header: Option<&str>) -> 
     let named = header.map(|name| Revision::parse(name).ok_or_else(|| unsupported(name))).transpose()?;
     // The session wins over the header: some clients send one fixed version whatever was agreed.
     let mut client = match (&peer.client, named) {
-        (Some(client), _) => client.clone(),
+        (Some(client), _) => *client,
         (None, Some(revision)) => Client::unknown(revision),
         (None, None) => {
             Client::unknown(settings.negotiate(Some(Revision::Mar2025)).unwrap_or(Revision::Mar2025))

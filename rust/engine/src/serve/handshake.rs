@@ -24,9 +24,9 @@ pub(super) async fn initialize(request: &Request<'_>) -> Result<Answer, Fault> {
     let mut answer = request.answer(result);
     if let Carrier::Streamable = request.peer.carrier {
         let id = HeaderValue::try_from(issue_id(client, &request.peer.caller)).ok();
-        answer.headers = id.map(|id| Box::new(HeaderMap::from_iter([(SESSION_HEADER, id)])));
+        answer.headers = id.map(|id| Box::new(HeaderMap::from_iter([(SESSION_HEADER.clone(), id)])));
     } else {
-        request.change_session(|state| state.client = Some(client.clone())).await?;
+        request.change_session(|state| state.client = Some(*client)).await?;
     }
     Ok(answer)
 }

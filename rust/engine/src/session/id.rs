@@ -1,16 +1,15 @@
 //! Session ids of Streamable HTTP. An id grants nothing. It carries what the handshake said, so that any replica
 //! can serve it, also after a restart: revision (1), abilities (2), caller's hash (16), nonce, client's name.
 
+use arrayvec::ArrayString;
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use super::Session;
-use crate::client::Client;
+use crate::client::{Client, LONGEST_NAME};
 use crate::guard::Caller;
 use crate::revision::Revision;
 use crate::shared::{TOKEN_LENGTH, is_token, owned_key, random_token};
-
-const LONGEST_ID: usize = 128;
 
 pub(crate) fn issue_id(client: &Client, caller: &Caller) -> String {
     let name = URL_SAFE_NO_PAD.encode(client.name.as_deref().unwrap_or_default());
@@ -22,11 +21,12 @@ pub(crate) fn read_id(id: &str, caller: &Caller) -> Option<(Session, Client)> {
     let number = |digits| u64::from_str_radix(id.get(digits)?, 16).ok();
     let revision = *Revision::ALL.get(number(0..1)? as usize)?;
     let (nonce, name) = id.get(19..)?.split_at_checked(TOKEN_LENGTH)?;
-    if id.len() > LONGEST_ID || revision.is_stateless() || number(3..19)? != hash(caller) || !is_token(nonce)
-    {
+    if revision.is_stateless() || number(3..19)? != hash(caller) || !is_token(nonce) {
         return None;
     }
-    let name = String::from_utf8(URL_SAFE_NO_PAD.decode(name).ok()?).ok()?;
+    let mut decoded = [0; LONGEST_NAME];
+    let length = URL_SAFE_NO_PAD.decode_slice(name, &mut decoded).ok()?;
+    let name = ArrayString::from(str::from_utf8(&decoded[..length]).ok()?).ok()?;
     let client =
         Client { revision, abilities: number(1..3)? as u8, name: Some(name).filter(|name| !name.is_empty()) };
     Some((Session::expiring(owned_key("session", nonce, caller)), client))

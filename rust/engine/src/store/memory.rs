@@ -108,7 +108,12 @@ impl Store for MemoryStore {
     }
 
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
-        self.with(|entries| Ok(entries.get(key)))
+        let mut entries = self.entries.lock();
+        // Every call looks for its session's state, which most servers never have.
+        if !entries.by_key.is_empty() {
+            entries.expire(self.clock.elapsed());
+        }
+        ready(Ok(entries.get(key))).boxed()
     }
 
     fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {

@@ -100,12 +100,12 @@ fn bind(settings: &ListenerSettings) -> std::io::Result<(TcpListener, SocketAddr
     Ok((listener, address))
 }
 
-async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, mut phases: Phases) {
-    let (slots, lent) = (Arc::new(Semaphore::new(limit)), phases.clone());
+async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, phases: Phases) {
+    let slots = Arc::new(Semaphore::new(limit));
     let take = |socket, peer| {
         let Ok(slot) = slots.clone().try_acquire_owned() else { return socket::turn_away(socket, limit) };
         let home = Home::new(site.pools.clone());
-        let connection = site.clone().connect(socket, peer, home.clone(), lent.clone());
+        let connection = site.clone().connect(socket, peer, home.clone(), phases.clone());
         tokio::spawn(home.run(connection.map(|()| drop(slot)).boxed()));
     };
     loop {
@@ -142,12 +142,11 @@ impl Site {
         .await;
     }
 
-    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, home: &Home, mut phases: Phases)
+    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, home: &Home, phases: Phases)
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
-        let watched = phases.clone();
-        let service = service_fn(|request| Box::pin(self.answer(request, peer.clone(), home, &watched)));
+        let service = service_fn(|request| self.answer(request, &peer, home, &phases));
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
@@ -165,7 +164,7 @@ impl Site {
                 }
             }
         };
-        drop((phases, watched));
+        drop(phases);
         if !ended.is_err_and(|error| error.is_timeout()) {
             // Closing on unread input resets the connection, and the client would never see why it was refused.
             let linger = async {
@@ -179,13 +178,13 @@ impl Site {
     async fn answer(
         &self,
         request: Request<Incoming>,
-        peer: Arc<str>,
+        peer: &Arc<str>,
         home: &Home,
         phases: &Phases,
     ) -> Result<http::Response<Sent>, Infallible> {
         let (http::request::Parts { method, uri, headers, .. }, mut body) = request.into_parts();
         let awaits_leave = headers.contains_key(EXPECT);
-        let head = RequestHead { method, uri, headers, peer, mount: self.mount.clone() };
+        let head = RequestHead { method, uri, headers, peer: peer.clone(), mount: self.mount.clone() };
         let mut response = contained(self.engine.http(head, Received(&mut body), home.host())).await;
         // Unless it is told that we hang up, a pooling client loses its next request on this connection.
         let is_clear = body.is_end_stream()

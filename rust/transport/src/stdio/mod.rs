@@ -46,7 +46,7 @@ async fn read(
     mut lines: Lines,
     connection: Connection,
     output: mpsc::Sender<Vec<u8>>,
-    mut phases: Phases,
+    phases: Phases,
 ) {
     let open = Arc::new(Semaphore::new(OPEN_REQUESTS));
     let mut ended = false;

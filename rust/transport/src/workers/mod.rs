@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 
 use graft_engine::host::{Host, Job};
 use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
+use slab::Slab;
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use self::records::Records;
@@ -42,17 +43,23 @@ pub enum Work {
 }
 
 /// One worker's place in the pool.
-#[derive(Default)]
 pub struct Seat {
+    /// Another seat may get it once this one has left.
+    number: usize,
     bell: Condvar,
     left: AtomicBool,
-    /// The record that the running job counts towards, and when the job began.
-    running: Mutex<Option<(Option<usize>, Instant)>>,
+}
+
+/// Work that a seat has taken.
+struct Running {
+    record: Option<usize>,
+    began: Instant,
 }
 
 /// The pool.
 pub struct Workers {
     state: Mutex<State>,
+    is_heavy: AtomicBool,
     runtime: RwLock<Option<Runtime>>,
     pub(crate) handle: Handle,
 }
@@ -62,7 +69,8 @@ enum Lead {
     #[default]
     Vacant,
     Driving(Option<Waker>),
-    Away(Arc<Seat>),
+    /// With this seat's number.
+    Away(usize),
 }
 
 #[derive(Default)]
@@ -74,7 +82,7 @@ struct State {
     watcher: Option<Arc<Seat>>,
     /// How often a lead has gone away; the watcher looks for this to stand still.
     trips: u64,
-    seats: usize,
+    seats: Slab<Option<Running>>,
     busy: usize,
     records: Records,
     closed: bool,
@@ -85,11 +93,15 @@ impl State {
         !self.queue.is_empty() && self.busy + 1 < MAX_WORKERS
     }
 
-    fn may_lead(&self, seat: &Arc<Seat>) -> bool {
-        match &self.lead {
+    fn is_short(&self) -> bool {
+        self.busy == self.seats.len()
+    }
+
+    fn may_lead(&self, seat: &Seat) -> bool {
+        match self.lead {
             Lead::Vacant => true,
             Lead::Driving(_) => false,
-            Lead::Away(lead) => Arc::ptr_eq(lead, seat),
+            Lead::Away(lead) => lead == seat.number,
         }
     }
 
@@ -99,14 +111,14 @@ impl State {
         }
     }
 
-    fn hand_out(&mut self, seat: &Arc<Seat>) -> Option<Work> {
+    fn hand_out(&mut self, seat: &Seat, now: Instant) -> Option<Work> {
         let work = self.has_work().then(|| self.queue.pop_front())??;
         let record = self.records.of(&work);
-        *seat.running.lock() = Some((record, Instant::now()));
+        self.seats[seat.number] = Some(Running { record, began: now });
         self.busy += 1;
         if self.may_lead(seat) {
             let quick = record.is_some_and(|record| self.records.is_quick(record));
-            self.lead = if quick { Lead::Away(seat.clone()) } else { Lead::Vacant };
+            self.lead = if quick { Lead::Away(seat.number) } else { Lead::Vacant };
             self.trips += u64::from(quick);
         }
         self.cover_lead();
@@ -122,23 +134,22 @@ impl State {
         }
     }
 
-    fn remove(&mut self, seat: &Arc<Seat>) {
-        if seat.left.swap(true, Ordering::Relaxed) {
-            return;
-        }
-        self.take_back(seat);
-        self.seats -= 1;
-        if self.may_lead(seat) {
-            self.lead = Lead::Vacant;
+    fn remove(&mut self, seat: &Seat) {
+        if !seat.left.swap(true, Ordering::Relaxed) {
+            self.take_back(seat, Instant::now());
+            self.seats.remove(seat.number);
+            if self.may_lead(seat) {
+                self.lead = Lead::Vacant;
+            }
         }
         self.cover_lead();
     }
 
-    fn take_back(&mut self, seat: &Seat) {
-        let Some((record, began)) = seat.running.lock().take() else { return };
+    fn take_back(&mut self, seat: &Seat, now: Instant) {
+        let Some(Running { record, began }) = self.seats[seat.number].take() else { return };
         self.busy -= 1;
         if let Some(record) = record {
-            self.records.note(record, began.elapsed());
+            self.records.note(record, now - began);
         }
     }
 }
@@ -154,24 +165,24 @@ impl Workers {
             .build()
             .map_err(|error| format!("Cannot start the engine's runtime: {error}."))?;
         let handle = runtime.handle().clone();
-        Ok(Arc::new(Self { state: Mutex::default(), runtime: RwLock::new(Some(runtime)), handle }))
+        let runtime = RwLock::new(Some(runtime));
+        Ok(Arc::new(Self { state: Mutex::default(), is_heavy: false.into(), runtime, handle }))
     }
 
     pub(crate) fn has_heavy_work(&self) -> bool {
-        self.state.lock().records.is_heavy()
+        self.is_heavy.load(Ordering::Relaxed)
     }
 
     /// Whether any worker has joined.
     pub(crate) fn has_workers(&self) -> bool {
-        self.state.lock().seats > 0
+        !self.state.lock().seats.is_empty()
     }
 
     /// Adds a worker, unless the pool has a free one and `only_if_short` is set.
     pub(crate) fn join(&self, only_if_short: bool) -> Option<Arc<Seat>> {
         let mut state = self.state.lock();
-        (!only_if_short || state.busy == state.seats).then(|| {
-            state.seats += 1;
-            Arc::default()
+        (!only_if_short || state.is_short()).then(|| {
+            Arc::new(Seat { number: state.seats.insert(None), bell: Condvar::new(), left: false.into() })
         })
     }
 
@@ -199,11 +210,16 @@ impl Workers {
 
     /// Waits for work, and tells whether the host should add a worker first. `None` ends the worker.
     pub fn next(&self, seat: &Arc<Seat>) -> Option<(Work, bool)> {
+        let mut now = Instant::now();
         let mut state = self.state.lock();
-        state.take_back(seat);
-        while !state.closed {
-            if let Some(work) = state.hand_out(seat) {
-                return Some((work, state.busy == state.seats));
+        let is_seated = || !seat.left.load(Ordering::Relaxed);
+        if is_seated() {
+            state.take_back(seat, now);
+            self.is_heavy.store(state.records.is_heavy(), Ordering::Relaxed);
+        }
+        while !state.closed && is_seated() {
+            if let Some(work) = state.hand_out(seat, now) {
+                return Some((work, state.is_short()));
             }
             if state.may_lead(seat) {
                 state.lead = Lead::Driving(None);
@@ -217,6 +233,7 @@ impl Workers {
             } else if !Self::rest(&mut state, seat) {
                 break;
             }
+            now = Instant::now();
         }
         state.remove(seat);
         None
@@ -256,7 +273,7 @@ impl Workers {
     /// Sleeps until woken, or returns false if the pool no longer needs this worker.
     fn rest(state: &mut MutexGuard<'_, State>, seat: &Arc<Seat>) -> bool {
         state.idle.push(seat.clone());
-        if state.seats > MIN_WORKERS {
+        if state.seats.len() > MIN_WORKERS {
             seat.bell.wait_for(state, RETIRE_AFTER);
         } else {
             seat.bell.wait(state);

@@ -1,5 +1,6 @@
 //! The size of a request's body, the time that it may take, and the native memory that bodies hold.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -8,7 +9,6 @@ use bytes::Bytes;
 use http::header::{CONNECTION, CONTENT_LENGTH};
 use http::{HeaderValue, StatusCode};
 
-use super::within;
 use crate::exchange::{BodyError, BodySource, MountKind, RequestHead, Response, ResponseBody};
 use crate::guard::Guard;
 use crate::guard::watch::Rejection;
@@ -108,8 +108,8 @@ impl Guard {
             }
             MountKind::Loopback | MountKind::Network => None,
         };
-        let patience = Duration::from_millis(limits.settings.body_timeout);
-        let read = within(&*limits.clock, patience, body.read(self.body_limit())).await;
+        let longest_wait = Duration::from_millis(limits.settings.body_timeout);
+        let read = limits.patience.within(longest_wait, pin!(body.read(self.body_limit()))).await;
         drop(reserved);
         match read.unwrap_or(Err(BodyError::TimedOut)) {
             Ok(body) => Ok(limits.memory.count(body)),

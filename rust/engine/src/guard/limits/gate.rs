@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::within;
-use crate::services::Clock;
+use crate::timetable::Patience;
 
 pub(in crate::guard) type Permit = OwnedSemaphorePermit;
 
@@ -33,14 +32,14 @@ impl Gate {
         self.running.clone().try_acquire_owned().ok()
     }
 
-    /// `None` at once if the queue is full, or once `patience` has run out.
-    pub(super) async fn enter(&self, patience: Duration, clock: &dyn Clock) -> Option<Permit> {
+    /// `None` at once if the queue is full, or after `longest_wait`.
+    pub(super) async fn enter(&self, longest_wait: Duration, patience: &Patience) -> Option<Permit> {
         let permit = self.try_enter();
-        if permit.is_some() || patience.is_zero() {
+        if permit.is_some() || longest_wait.is_zero() {
             return permit;
         }
         let _place = self.queue.try_acquire().ok()?;
-        Box::pin(within(clock, patience, self.running.clone().acquire_owned())).await?.ok()
+        patience.within(longest_wait, Box::pin(self.running.clone().acquire_owned())).await?.ok()
     }
 
     pub(in crate::guard) fn running(&self) -> usize {

@@ -14,8 +14,8 @@ pub(super) use rate::RateLimiter;
 
 use super::settings::LimitSettings;
 use super::{Entry, PolicySpec};
-use crate::lifecycle::unless;
-use crate::services::{Clock, Services};
+use crate::services::Services;
+use crate::timetable::Patience;
 use body::Memory;
 
 /// With the hooks' share and the audit sinks, this stays within the host's 256 workers.
@@ -33,7 +33,7 @@ pub(super) struct Limits {
     hooks: Gate,
     /// The container's threads that read a body, or run a hook or a call.
     request_threads: Gate,
-    clock: Arc<dyn Clock>,
+    pub(super) patience: Patience,
 }
 
 /// Leave to run one call, for as long as its method does.
@@ -55,7 +55,7 @@ impl Limits {
         }
         Self {
             rate: RateLimiter::new(settings.rate),
-            flights: Arc::new(Flights::new(services.clone())),
+            flights: Arc::new(Flights::new(services)),
             memory: Arc::new(Memory::new(settings.max_memory)),
             server: Gate::new(settings.max_concurrent, settings.max_queued),
             hooks: Gate::new(CONCURRENT_HOOKS, settings.max_queued),
@@ -64,7 +64,7 @@ impl Limits {
                 0,
             ),
             settings: settings.clone(),
-            clock: services.clock.clone(),
+            patience: Patience::new(services),
         }
     }
 
@@ -89,7 +89,7 @@ impl Limits {
         on_request_thread: bool,
         is_task: bool,
     ) -> Result<Permits, String> {
-        let patience = match (on_request_thread, is_task) {
+        let longest_wait = match (on_request_thread, is_task) {
             (true, _) => Duration::ZERO,
             (false, true) => self.timeout(entry, true),
             (false, false) => Duration::from_millis(self.settings.queue_timeout),
@@ -100,11 +100,14 @@ impl Limits {
                 gate.limit
             )
         };
-        let own =
-            entry.gate.enter(patience, &*self.clock).await.ok_or_else(|| busy(&entry.name, &entry.gate))?;
+        let own = entry
+            .gate
+            .enter(longest_wait, &self.patience)
+            .await
+            .ok_or_else(|| busy(&entry.name, &entry.gate))?;
         let server = self
             .server
-            .enter(patience, &*self.clock)
+            .enter(longest_wait, &self.patience)
             .await
             .ok_or_else(|| busy("The server", &self.server))?;
         let threads = &self.request_threads;
@@ -118,11 +121,6 @@ impl Limits {
         if on_request_thread {
             return self.request_threads.try_enter();
         }
-        self.hooks.enter(Duration::from_millis(self.settings.queue_timeout), &*self.clock).await
+        self.hooks.enter(Duration::from_millis(self.settings.queue_timeout), &self.patience).await
     }
-}
-
-/// `None` if `work` takes longer than `limit`. No timer is set for work that is ready at once.
-pub(super) async fn within<F: Future>(clock: &dyn Clock, limit: Duration, work: F) -> Option<F::Output> {
-    unless(async { clock.sleep(limit).await }, work).await.ok()
 }
