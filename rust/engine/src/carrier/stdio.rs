@@ -8,15 +8,17 @@ use bytes::Bytes;
 use futures_channel::mpsc;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt};
+use parking_lot::Mutex;
 
+use crate::client::{Client, Level};
 use crate::conversation::Outbox;
 use crate::engine::Engine;
 use crate::guard::Caller;
 use crate::lifecycle::Signal;
 use crate::rpc::{Answer, Fault};
 use crate::serve::{Carrier, Peer};
-use crate::session::{Session, follow};
-use crate::shared::{RECONNECT_DELAY, random_token};
+use crate::session::{Session, SessionState, follow};
+use crate::shared::{RECONNECT_DELAY, decode, random_token};
 
 /// How many lines may wait to be written before calls wait for the client to read.
 const BACKLOG: usize = 64;
@@ -32,7 +34,22 @@ struct Link {
     engine: Arc<Engine>,
     caller: Arc<Caller>,
     session: Session,
+    /// The session's state as it was last stored, and what it says. Decoding it for each line would cost a tenth of a call.
+    last_read: Mutex<(Bytes, Option<Client>, Level)>,
     input_ended: Arc<Signal>,
+}
+
+impl Link {
+    async fn client_and_level(&self) -> (Option<Client>, Level) {
+        let stored =
+            self.engine.services.store.get(&self.session.key).await.ok().flatten().unwrap_or_default();
+        let mut last_read = self.last_read.lock();
+        if last_read.0 != stored {
+            let SessionState { client, log_level, .. } = decode(&stored).unwrap_or_default();
+            *last_read = (stored, client, log_level);
+        }
+        (last_read.1, last_read.2)
+    }
 }
 
 impl Engine {
@@ -50,6 +67,7 @@ impl Engine {
             engine: self.clone(),
             caller: self.guard.stdio_caller(),
             session,
+            last_read: Mutex::default(),
             input_ended: Arc::default(),
         };
         (Connection { link: Arc::new(link), output }, lines.boxed())
@@ -77,7 +95,7 @@ impl Connection {
                 return;
             }
             let engine = &link.engine;
-            let state = link.session.read(&*engine.services.store).await.ok().flatten().unwrap_or_default();
+            let (client, log_level) = link.client_and_level().await;
             let peer = Peer {
                 caller: link.caller.clone(),
                 head: None,
@@ -85,8 +103,8 @@ impl Connection {
                 outbox: Outbox::new(true),
                 carrier: Carrier::Stdio { input_ended: link.input_ended.clone() },
                 session: Some(link.session.clone()),
-                client: state.client,
-                log_level: state.log_level,
+                client,
+                log_level,
             };
             let mut conversation = peer.converse(engine.clone(), line);
             while let Some(event) = conversation.next().await {

@@ -17,6 +17,7 @@ use super::{Effect, Entry, Guard};
 use crate::context::CallContext;
 use crate::exchange::Response;
 use crate::host::{Host, Job, OperationId, Reply};
+use crate::rpc::check_syntax;
 
 /// One round of a call to a tool, resource or prompt.
 pub struct Attempt<'a> {
@@ -24,9 +25,9 @@ pub struct Attempt<'a> {
     pub entry: &'a Arc<Entry>,
     /// The host's code for it.
     pub operation: OperationId,
-    /// Checks the arguments; with none, their text is passed on as it is.
+    /// Checks the arguments; with none, any JSON is passed on as it is.
     pub input: Option<&'a Input>,
-    /// JSON whose syntax has been checked.
+    /// JSON, of which only the brackets and quotes may have been checked.
     pub arguments: Option<&'a str>,
     /// Who calls, and how.
     pub context: &'a Arc<CallContext>,
@@ -129,7 +130,10 @@ impl Guard {
         }
         let input = match attempt.input {
             Some(input) => input.check(attempt.arguments),
-            None => Ok(attempt.arguments.unwrap_or("{}").into()),
+            None => {
+                let text = attempt.arguments.unwrap_or("{}");
+                check_syntax(text).map(|()| text.into()).map_err(|fault| fault.message)
+            }
         };
         let input = input.map_err(|why| Stop(Ending::Invalid, Box::new(Outcome::Invalid(why))))?;
         let _while_queued = self.limits.memory.hold(input.len()).map_err(|_| {

@@ -1,7 +1,5 @@
-//! Passing over large arguments without reading them. The argument checker reads every byte anyway, and a second
+//! Passing over arguments without reading them. The argument checker reads every byte anyway, and a second
 //! reading would cost as much again.
-
-use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
@@ -9,18 +7,9 @@ use fearless_simd::{Level, dispatch, u8x64};
 /// So many bytes are looked at together, as one bit for each.
 const WIDTH: usize = 64;
 
-/// Where a call's arguments seem to lie. The caller must confirm it by parsing the rest.
-pub(super) fn likely_arguments(message: &str) -> Option<Range<usize>> {
-    const KEY: &str = "\"arguments\"";
-    let after_key = &message[memchr::memmem::find(message.as_bytes(), KEY.as_bytes())? + KEY.len()..];
-    let value = after_key.trim_ascii_start().strip_prefix(':')?.trim_ascii_start();
-    let start = message.len() - value.len();
-    Some(start..start + extent(value.as_bytes()).filter(|_| value.starts_with('{'))?)
-}
-
 /// The length of the object or array that `json` starts with, judged by brackets and quotes alone. `None` if it
 /// does not close, or a string holds a control character.
-fn extent(json: &[u8]) -> Option<usize> {
+pub(super) fn extent(json: &[u8]) -> Option<usize> {
     dispatch!(Level::new(), simd => extent_with(simd, json))
 }
 
@@ -95,7 +84,7 @@ mod tests {
             prop_assert_eq!(extent(format!("{json}{rest}").as_bytes()), Some(json.len()));
         }
 
-        /// Large arguments rely on this: nothing else reads their syntax.
+        /// A tool's arguments rely on this: nothing else reads their syntax.
         #[test]
         fn what_has_an_extent_and_passes_the_checker_is_json(at in 0..96_usize, cut in 0..3_usize, patch in r#"[\[\]{}",:\\0a.e\- \t]{0,2}"#) {
             let text = json!({"kind": "string"});

@@ -1,31 +1,14 @@
 //! Incoming messages, read in one pass. Whatever is large or of free form stays a slice of the body.
 
-use std::borrow::Cow;
-use std::ops::Deref;
-
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::extent::likely_arguments;
 use super::fault::excerpt;
+use super::members::{self, Field, Members, Misfit, Present, Text};
 use super::{Answer, Fault};
 
 const LARGEST_BATCH: usize = 100;
-/// From this size, passing over the arguments pays for a copy of the rest.
-const LARGE_MESSAGE: usize = 1024;
-
-/// A string that is copied only if it holds escapes.
-#[derive(Deserialize)]
-pub(crate) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl Deref for Text<'_> {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
 
 /// What a POST or a line holds.
 pub(crate) enum Body<'a> {
@@ -34,29 +17,36 @@ pub(crate) enum Body<'a> {
 }
 
 /// A request, a notification or a response.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 pub(crate) struct Message<'a> {
     jsonrpc: Option<Text<'a>>,
-    #[serde(deserialize_with = "even_if_null")]
-    pub(crate) id: Option<&'a RawValue>,
+    id: Present<'a>,
     pub(crate) method: Option<Text<'a>>,
-    #[serde(deserialize_with = "default_if_null")]
     pub(crate) params: Params<'a>,
-    #[serde(deserialize_with = "even_if_null")]
-    result: Option<&'a RawValue>,
+    result: Present<'a>,
     error: Option<&'a RawValue>,
 }
 
+impl<'a> Members<'a> for Message<'a> {
+    fn field(&mut self, key: &str) -> Option<&mut dyn Field<'a>> {
+        Some(match key {
+            "jsonrpc" => &mut self.jsonrpc,
+            "id" => &mut self.id,
+            "method" => &mut self.method,
+            "params" => &mut self.params,
+            "result" => &mut self.result,
+            "error" => &mut self.error,
+            _ => return None,
+        })
+    }
+}
+
 /// The parameters of all methods together, since `params` may come before `method`.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "an object", bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 pub(crate) struct Params<'a> {
     pub(crate) name: Option<Text<'a>>,
-    /// Large ones are only known to be balanced, until the argument checker has passed them.
-    #[serde(deserialize_with = "as_written")]
+    /// A tool's are only known to be balanced, until the argument checker has passed them.
     pub(crate) arguments: Option<&'a str>,
-    #[serde(rename = "_meta", deserialize_with = "default_if_null")]
     pub(crate) meta: Meta<'a>,
     pub(crate) uri: Option<Text<'a>>,
     pub(crate) cursor: Option<Text<'a>>,
@@ -69,28 +59,62 @@ pub(crate) struct Params<'a> {
     pub(crate) request_state: Option<Text<'a>>,
     pub(crate) input_responses: Option<&'a RawValue>,
     pub(crate) notifications: Option<&'a RawValue>,
-    #[serde(rename = "ref")]
     pub(crate) reference: Option<&'a RawValue>,
     pub(crate) argument: Option<&'a RawValue>,
     pub(crate) context: Option<&'a RawValue>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an object", bound(deserialize = "'de: 'a"))]
+impl<'a> Members<'a> for Params<'a> {
+    fn field(&mut self, key: &str) -> Option<&mut dyn Field<'a>> {
+        Some(match key {
+            "name" => &mut self.name,
+            "arguments" => &mut self.arguments,
+            "_meta" => &mut self.meta,
+            "uri" => &mut self.uri,
+            "cursor" => &mut self.cursor,
+            "taskId" => &mut self.task_id,
+            "protocolVersion" => &mut self.protocol_version,
+            "capabilities" => &mut self.capabilities,
+            "clientInfo" => &mut self.client_info,
+            "level" => &mut self.level,
+            "requestId" => &mut self.request_id,
+            "requestState" => &mut self.request_state,
+            "inputResponses" => &mut self.input_responses,
+            "notifications" => &mut self.notifications,
+            "ref" => &mut self.reference,
+            "argument" => &mut self.argument,
+            "context" => &mut self.context,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Meta<'a> {
-    #[serde(rename = "progressToken")]
     pub(crate) progress_token: Option<&'a RawValue>,
-    #[serde(rename = "io.modelcontextprotocol/protocolVersion")]
     pub(crate) revision: Option<Text<'a>>,
-    #[serde(rename = "io.modelcontextprotocol/clientCapabilities")]
     pub(crate) capabilities: Option<&'a RawValue>,
-    #[serde(rename = "io.modelcontextprotocol/clientInfo")]
     pub(crate) client_info: Option<&'a RawValue>,
-    #[serde(rename = "io.modelcontextprotocol/logLevel")]
     pub(crate) log_level: Option<&'a RawValue>,
     pub(crate) traceparent: Option<Text<'a>>,
     pub(crate) tracestate: Option<Text<'a>>,
     pub(crate) baggage: Option<Text<'a>>,
+}
+
+impl<'a> Members<'a> for Meta<'a> {
+    fn field(&mut self, key: &str) -> Option<&mut dyn Field<'a>> {
+        Some(match key {
+            "progressToken" => &mut self.progress_token,
+            "io.modelcontextprotocol/protocolVersion" => &mut self.revision,
+            "io.modelcontextprotocol/clientCapabilities" => &mut self.capabilities,
+            "io.modelcontextprotocol/clientInfo" => &mut self.client_info,
+            "io.modelcontextprotocol/logLevel" => &mut self.log_level,
+            "traceparent" => &mut self.traceparent,
+            "tracestate" => &mut self.tracestate,
+            "baggage" => &mut self.baggage,
+            _ => return None,
+        })
+    }
 }
 
 /// Enough of a message that could not be read to address the error.
@@ -99,18 +123,6 @@ struct Address<'a> {
     #[serde(borrow)]
     id: Option<&'a RawValue>,
     method: Option<Text<'a>>,
-}
-
-fn even_if_null<'de, D: Deserializer<'de>>(json: D) -> Result<Option<&'de RawValue>, D::Error> {
-    <&RawValue>::deserialize(json).map(Some)
-}
-
-fn as_written<'de, D: Deserializer<'de>>(json: D) -> Result<Option<&'de str>, D::Error> {
-    Ok(Option::<&RawValue>::deserialize(json)?.map(RawValue::get))
-}
-
-fn default_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
-    Option::deserialize(json).map(Option::unwrap_or_default)
 }
 
 fn is_id(id: &RawValue) -> bool {
@@ -153,45 +165,38 @@ pub(crate) fn parse_field<'a, T: Deserialize<'a>>(
 }
 
 impl<'a> Message<'a> {
-    /// Reads a message, with `spare` to hold a copy of a part of it. The error is the answer to the message, which
-    /// a notification does not get.
-    pub(crate) fn parse(text: &'a str, spare: &'a mut String) -> Result<Self, Option<Answer>> {
-        let message = match Self::large_call(text, spare).map_or_else(|| serde_json::from_str(text), Ok) {
-            Ok(message) if text.starts_with('{') => message,
-            unread => return Err(Self::diagnose(text, unread.err())),
-        };
-        let problem = if message.jsonrpc.as_deref() != Some("2.0") {
-            "The message must have \"jsonrpc\": \"2.0\"."
-        } else if message.method.is_none() && message.result.is_none() && message.error.is_none() {
-            "The message must have a method, a result or an error."
-        } else if message.method.is_some() && message.id.is_some_and(|id| !is_id(id)) {
-            "A request's id must be a string or a number."
-        } else {
-            return Ok(message);
-        };
-        Err(Some(Answer::fault(message.id.filter(|id| is_id(id)), Fault::invalid_request(problem))))
+    pub(crate) fn id(&self) -> Option<&'a RawValue> {
+        self.id.0
     }
 
-    /// Reads a large tool call with `{}` in place of its arguments, and then puts them back.
-    fn large_call(text: &'a str, rest: &'a mut String) -> Option<Self> {
-        let place = Some(text).filter(|text| text.len() >= LARGE_MESSAGE).and_then(likely_arguments)?;
-        *rest = [&text[..place.start], "{}", &text[place.end..]].concat();
-        let mut message: Self = serde_json::from_str(rest).ok()?;
-        let stand_in = message.params.arguments.replace(&text[place.clone()])?;
-        let is_confirmed = std::ptr::eq(stand_in.as_ptr(), rest[place.start..].as_ptr());
-        (is_confirmed && message.method.as_deref() == Some("tools/call")).then_some(message)
+    /// Fills an empty message. The error is the answer to the message, which a notification does not get.
+    pub(crate) fn read(&mut self, text: &'a str) -> Result<(), Option<Answer>> {
+        members::read(text, self).map_err(|misfit| Self::diagnose(text, *misfit))?;
+        if self.params.arguments.is_some() && self.method.as_deref() != Some("tools/call") {
+            check_syntax(text).map_err(|fault| Answer::fault(None, fault))?;
+        }
+        let problem = if self.jsonrpc.as_deref() != Some("2.0") {
+            "The message must have \"jsonrpc\": \"2.0\"."
+        } else if self.method.is_none() && self.result.0.is_none() && self.error.is_none() {
+            "The message must have a method, a result or an error."
+        } else if self.method.is_some() && self.id().is_some_and(|id| !is_id(id)) {
+            "A request's id must be a string or a number."
+        } else {
+            return Ok(());
+        };
+        Err(Some(Answer::fault(self.id().filter(|id| is_id(id)), Fault::invalid_request(problem))))
     }
 
     #[cold]
-    fn diagnose(text: &str, misfit: Option<serde_json::Error>) -> Option<Answer> {
+    fn diagnose(text: &str, misfit: Misfit) -> Option<Answer> {
         if let Err(fault) = check_syntax(text) {
             return Some(Answer::fault(None, fault));
         }
         let address = serde_json::from_str::<Address>(text).ok().filter(|_| text.starts_with('{'));
-        Some(match (address, misfit) {
-            (Some(Address { id: None, method: Some(_) }), _) => return None,
-            (Some(Address { id: Some(id), method: Some(_) }), Some(cause)) if is_id(id) => {
-                let message = format!("The request is invalid: {}.", excerpt(&cause.to_string()));
+        Some(match address {
+            Some(Address { id: None, method: Some(_) }) => return None,
+            Some(Address { id: Some(id), method: Some(_) }) if is_id(id) => {
+                let message = format!("The request is invalid: {}.", excerpt(&misfit.in_words()));
                 Answer::fault(Some(id), Fault::invalid_params(message))
             }
             _ => Answer::fault(

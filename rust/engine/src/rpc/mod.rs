@@ -3,9 +3,11 @@
 mod escape;
 mod extent;
 mod fault;
+mod members;
 mod message;
 mod writer;
 
 pub(crate) use fault::Fault;
-pub(crate) use message::{Body, Message, Meta, Params, Text, check_syntax, parse_body, parse_field};
+pub(crate) use members::Text;
+pub(crate) use message::{Body, Message, Meta, Params, check_syntax, parse_body, parse_field};
 pub(crate) use writer::{Answer, Envelope, ResultWriter, Writer, notification, request};

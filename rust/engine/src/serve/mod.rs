@@ -98,13 +98,12 @@ impl Peer {
     }
 
     async fn answer(&self, engine: &Arc<Engine>, text: &str, place: Place) -> Option<Answer> {
-        let mut spare = String::new();
-        let message = match Message::parse(text, &mut spare) {
-            Ok(message) => message,
-            Err(answer) => return answer,
-        };
+        let mut message = Message::default();
+        if let Err(answer) = message.read(text) {
+            return answer;
+        }
         let params = &message.params;
-        match (message.method.as_deref(), message.id) {
+        match (message.method.as_deref(), message.id()) {
             (Some(method), Some(id)) => {
                 let served = match era::identify(engine, self, id, method, params) {
                     Ok(_) if place == Place::InFullBatch => Err(Fault::invalid_request(

@@ -67,7 +67,7 @@ fn deep_values_are_skipped_or_refused_wherever_they_lie() {
 }
 
 #[test]
-fn a_large_call_is_read_as_a_small_one_would_be() {
+fn arguments_end_at_their_own_bracket_and_must_be_json() {
     let (rig, padding) = (Rig::new(), "x".repeat(2000));
     let send = |params: &str| {
         let body = format!(r#"{{"params":{params},"jsonrpc":"2.0","id":1,"method":"tools/call"}}"#);

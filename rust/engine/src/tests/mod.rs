@@ -6,5 +6,6 @@ mod messages;
 mod replicas;
 mod rig;
 mod sessions;
+mod spelling;
 mod streams;
 mod tasks;

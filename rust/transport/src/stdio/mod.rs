@@ -64,12 +64,17 @@ async fn read(
                 tokio::task::yield_now().await;
             }
             // Replies that the client does not take must not pile up.
-            drop(output.reserve().await);
+            if output.capacity() == 0 {
+                drop(output.reserve().await);
+            }
             let Line::Whole(line) = line else {
                 connection.refuse_oversized();
                 continue;
             };
-            let slot = timeout(PACING_TIME, open.clone().acquire_owned()).await;
+            let slot = match open.clone().try_acquire_owned() {
+                Ok(slot) => Some(slot),
+                Err(_) => timeout(PACING_TIME, open.clone().acquire_owned()).await.ok().and_then(Result::ok),
+            };
             let (answering, output) = (connection.receive(line), output.clone());
             tokio::spawn(async move {
                 if AssertUnwindSafe(answering).catch_unwind().await.is_err() {
