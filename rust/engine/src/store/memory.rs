@@ -9,11 +9,10 @@ use futures_util::future::{FutureExt, ready};
 use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 
+use super::room::Room;
 use super::{Listeners, Store, StoreError, Stored};
 use crate::services::Clock;
 
-/// The most that the keys and values of one kind may take, so that tasks' results cannot crowd out confirmations.
-const CAPACITY: usize = 64 << 20;
 /// What the two indexes spend on an entry.
 const ENTRY_OVERHEAD: usize = 160;
 
@@ -28,7 +27,7 @@ pub struct MemoryStore {
 struct Entries {
     by_key: HashMap<Arc<str>, (Bytes, Duration)>,
     by_expiry: BTreeSet<(Duration, Arc<str>)>,
-    sizes: HashMap<Box<str>, usize>,
+    room: Room,
     now: Duration,
 }
 
@@ -37,28 +36,19 @@ impl Entries {
         self.by_key.get(key).map(|(value, _)| value.clone())
     }
 
-    fn size_of_kind(&mut self, key: &str) -> &mut usize {
-        self.sizes.entry(kind(key).into()).or_default()
-    }
-
     fn remove(&mut self, key: &str) -> Option<Bytes> {
         let (key, (value, expiry)) = self.by_key.remove_entry(key)?;
-        *self.size_of_kind(&key) -= weight(&key, &value);
+        drop(self.room.resize(&key, weight(&key, &value), 0));
         self.by_expiry.remove(&(expiry, key));
         Some(value)
     }
 
     fn insert(&mut self, key: &str, value: &[u8], expiry: Duration) -> Result<(), StoreError> {
         let freed = self.by_key.get(key).map_or(0, |(old, _)| weight(key, old));
-        if *self.size_of_kind(key) - freed + weight(key, value) > CAPACITY {
-            return Err(StoreError(format!(
-                "The server's {} MB of {} state are full. Try again later.",
-                CAPACITY >> 20,
-                kind(key)
-            )));
+        self.room.resize(key, freed, weight(key, value))?;
+        if let Some((key, (_, expiry))) = self.by_key.remove_entry(key) {
+            self.by_expiry.remove(&(expiry, key));
         }
-        self.remove(key);
-        *self.size_of_kind(key) += weight(key, value);
         let key = Arc::<str>::from(key);
         self.by_expiry.insert((expiry, key.clone()));
         // A copy, since a slice would keep its whole request body alive uncounted.
@@ -76,10 +66,6 @@ impl Entries {
     fn after(&self, ttl: Duration) -> Duration {
         self.now.saturating_add(ttl)
     }
-}
-
-fn kind(key: &str) -> &str {
-    key.split_once(':').map_or("other", |(kind, _)| kind)
 }
 
 fn weight(key: &str, value: &[u8]) -> usize {
@@ -164,6 +150,7 @@ mod tests {
 
     use super::*;
     use crate::services::testing::World;
+    use crate::store::room::CAPACITY;
 
     const MINUTE: Duration = Duration::from_secs(60);
 
@@ -195,7 +182,7 @@ mod tests {
         let world = World::new();
         let put = |key| world.finish(world.services.store.put(key, vec![0; CAPACITY / 2].into(), MINUTE));
         assert_eq!(put("task:a"), Ok(()));
-        assert!(put("task:b").unwrap_err().0.contains("task state are full"));
+        assert!(put("task:b").unwrap_err().0.contains("room for task state is full"));
         assert_eq!(put("task:a"), Ok(()));
         assert_eq!(put("confirmation:a"), Ok(()));
         world.advance(MINUTE);

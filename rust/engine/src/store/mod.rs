@@ -2,6 +2,7 @@
 
 mod listeners;
 mod memory;
+mod room;
 
 use std::time::Duration;
 
