@@ -44,6 +44,9 @@ def target_rows(results: dict[Entry, Figures], targets: Iterable[Target]) -> Ite
             fastest = max(raced, key=lambda rival: results[rival].calls_a_second)
             ratio = results[target.entry].calls_a_second / results[fastest].calls_a_second
             note = "" if len(raced) == len(target.rivals) else ", of the rivals that ran"
+            limit = results.get(("fixed-reply", target.entry[1]))
+            if limit and (most := limit.calls_a_second / results[fastest].calls_a_second) < target.factor:
+                note += f"; a fixed reply reaches {most:.3g}"
             yield (
                 " ".join(target.entry),
                 " ".join(fastest),

@@ -20,7 +20,7 @@ RMCP = Project("rmcp", ("rmcp",), ("cargo", "build", "--quiet", "--release", "--
 
 @dataclass(frozen=True)
 class Server:
-    """`jdk` is None for a server without a JVM. `tools` renames tools that workloads call."""
+    """`jdk` is None for a server without a JVM, whose `main` is a program. `tools` renames tools that workloads call."""
 
     name: str
     label: str
@@ -42,7 +42,7 @@ class Server:
     def command(self, jar: Path, port: int, options: list[str], main: str | None) -> list[str]:
         target = self.project.home / "target"
         if self.jdk is None:
-            return [str(target / "release" / "rmcp-peer"), str(port)]
+            return [str(target / "release" / self.main), str(port)]
         variable = f"JAVA{self.jdk}_HOME"
         if variable not in os.environ:
             raise SystemExit(
@@ -73,7 +73,8 @@ SERVERS = {
         Server("graft-stdio", "mcp-graft on stdio", GRAFT, 8, ("stdio",)),
         Server("quarkus", "Quarkus MCP", QUARKUS, 25),
         Server("quarkus-loop", "Quarkus MCP, event loop", QUARKUS, 25, tools={"getOrder": "getOrderOnLoop"}),
-        Server("rmcp", "rmcp (Rust)", RMCP, None),
+        Server("rmcp", "rmcp (Rust)", RMCP, None, main="rmcp-peer"),
+        Server("fixed-reply", "A fixed reply, no MCP", RMCP, None, main="fixed-reply"),
         Server("sdk", "Official Java SDK", SDK, 25, ("servlet",)),
         Server("sdk-stdio", "Official Java SDK on stdio", SDK, 25, ("stdio",)),
         Server("spring-ai", "Spring AI", SPRING_AI, 25),

@@ -83,7 +83,7 @@ def many_orders_in(name: str, servers: tuple[str, ...], count: int) -> Workload:
 
 HTTP = ("graft", "graft-servlet", "quarkus", "rmcp", "sdk", "spring-ai", "solon", "bare-servlet")
 MAIN = (
-    one_order("small", (*HTTP, "quarkus-loop"), 32),
+    one_order("small", (*HTTP, "quarkus-loop", "fixed-reply"), 32),
     one_order("single", HTTP, 1),
     many_orders_out("result", HTTP, 500),
     many_orders_in("arguments", HTTP, 500),
