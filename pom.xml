@@ -112,7 +112,7 @@
             <version>3.6.0</version>
             <configuration>
               <configLocation>checkstyle.xml</configLocation>
-              <sourceDirectories>java-bindings,examples-java8,tests</sourceDirectories>
+              <sourceDirectories>java-bindings,examples-java8,release,tests</sourceDirectories>
               <excludes>**/target/**,**/node_modules/**,**/.venv/**</excludes>
             </configuration>
             <dependencies>
