@@ -192,6 +192,7 @@ impl CallContext {
 
 impl Drop for CallContext {
     fn drop(&mut self) {
-        self.release_watchers();
+        let watchers = std::mem::take(&mut self.state.get_mut().watchers);
+        self.tell(watchers, false);
     }
 }

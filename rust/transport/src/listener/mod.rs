@@ -1,6 +1,8 @@
 //! Our own HTTP listener.
 
 mod body;
+mod hang_up;
+mod head_timer;
 mod home;
 mod socket;
 mod tls;
@@ -19,7 +21,7 @@ use http::{HeaderValue, Request};
 use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
 use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
@@ -28,6 +30,8 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use self::body::{Received, Sent};
+use self::hang_up::HangUpWatch;
+use self::head_timer::HeadTimer;
 use self::home::{Home, Pool};
 use self::socket::Watched;
 use self::tls::TlsSettings;
@@ -150,10 +154,11 @@ impl Site {
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
-                    .timer(TokioTimer::new())
+                    .timer(HeadTimer)
                     .header_read_timeout(self.idle)
                     .max_header_size(MAX_HEAD_SIZE)
-                    .serve_connection(TokioIo::new(&mut socket), service)
+                    .half_close(true)
+                    .serve_connection(TokioIo::new(HangUpWatch::new(&mut socket)), service)
             );
             tokio::select! {
                 biased;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
@@ -117,12 +118,9 @@ impl AsyncWrite for Watched {
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         // Joining a small reply costs less than the kernel's longer way for several pieces.
-        if let [head, body] = slices
-            && let Some(joined) = [0; JOINED_SIZE].get_mut(..head.len() + body.len())
-        {
-            joined[..head.len()].copy_from_slice(head);
-            joined[head.len()..].copy_from_slice(body);
-            return self.poll_write(context, joined);
+        let mut joined = ArrayVec::<u8, JOINED_SIZE>::new();
+        if slices.iter().all(|slice| joined.try_extend_from_slice(slice).is_ok()) {
+            return self.poll_write(context, &joined);
         }
         let write = self.socket()?.poll_write_vectored(context, slices);
         self.watch(context, write)
