@@ -1,8 +1,6 @@
 //! Our own HTTP listener.
 
 mod body;
-mod hang_up;
-mod head_timer;
 mod home;
 mod socket;
 mod tls;
@@ -21,7 +19,7 @@ use http::{HeaderValue, Request};
 use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
@@ -30,8 +28,6 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use self::body::{Received, Sent};
-use self::hang_up::HangUpWatch;
-use self::head_timer::HeadTimer;
 use self::home::{Home, Pool};
 use self::socket::Watched;
 use self::tls::TlsSettings;
@@ -154,11 +150,10 @@ impl Site {
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
-                    .timer(HeadTimer)
+                    .timer(TokioTimer::new())
                     .header_read_timeout(self.idle)
                     .max_header_size(MAX_HEAD_SIZE)
-                    .half_close(true)
-                    .serve_connection(TokioIo::new(HangUpWatch::new(&mut socket)), service)
+                    .serve_connection(TokioIo::new(&mut socket), service)
             );
             tokio::select! {
                 biased;
