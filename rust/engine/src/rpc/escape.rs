@@ -40,7 +40,9 @@ fn escape<S: Simd>(simd: S, out: &mut Vec<u8>, text: &[u8]) {
     let (blocks, rest) = text.as_chunks::<BLOCK>();
     let mut last = [b' '; BLOCK];
     last[..rest.len()].copy_from_slice(rest);
-    for source in blocks.iter().chain([&last]) {
+    // Not `chain`: the compiler may turn its state into steps that each block has to wait for.
+    for index in 0..blocks.len() + 1 {
+        let source = blocks.get(index).unwrap_or(&last);
         if filled > SCRATCH / 2 {
             out.extend_from_slice(&scratch[..std::mem::take(&mut filled)]);
         }

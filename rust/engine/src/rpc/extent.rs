@@ -19,8 +19,8 @@ fn extent_with<S: Simd>(simd: S, json: &[u8]) -> Option<usize> {
     let (blocks, rest) = json.as_chunks::<WIDTH>();
     let mut last = [b' '; WIDTH];
     last[..rest.len()].copy_from_slice(rest);
-    for (index, block) in blocks.iter().chain([&last]).enumerate() {
-        let block = u8x64::from_slice(simd, block);
+    for index in 0..blocks.len() + 1 {
+        let block = u8x64::from_slice(simd, blocks.get(index).unwrap_or(&last));
         let mut escaped = u64::from(was_escaping);
         let mut backslashes = block.simd_eq(b'\\').to_bitmask() & !escaped;
         was_escaping = false;
