@@ -9,6 +9,8 @@ pub(super) const CAPACITY: usize = 64 << 20;
 /// The last part of it is kept for callers who hold no more than a modest amount.
 const RESERVED: usize = CAPACITY / 4;
 const MODEST: usize = 1 << 20;
+/// Up to this size any record may grow into half of the reserve, so that a task can say that it has ended.
+const BRIEF: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Room(HashMap<Box<str>, Kind>);
@@ -31,7 +33,8 @@ impl Room {
         if new > old && used > CAPACITY {
             return full("The server's");
         }
-        if new > old && used > CAPACITY - RESERVED && held > MODEST {
+        let reserved = if old > 0 && new <= BRIEF { RESERVED / 2 } else { RESERVED };
+        if new > old && used > CAPACITY - reserved && held > MODEST {
             return full("This caller's");
         }
         kind.used = used;
@@ -53,6 +56,16 @@ fn owner(key: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_large_holders_task_can_still_record_that_its_result_was_refused() {
+        let mut room = Room::default();
+        room.resize("task:running:key:large", 0, 300).unwrap();
+        room.resize("task:done:key:large", 0, CAPACITY - RESERVED - 300).unwrap();
+        assert!(room.resize("task:running:key:large", 300, MODEST).is_err());
+        assert_eq!(room.resize("task:running:key:large", 300, 500), Ok(()));
+        assert!(room.resize("task:new:key:large", 0, 300).is_err());
+    }
 
     #[test]
     fn a_caller_who_takes_all_that_it_can_leaves_room_for_the_others() {
