@@ -172,7 +172,8 @@ impl<'a> Message<'a> {
     /// Fills an empty message. The error is the answer to the message, which a notification does not get.
     pub(crate) fn read(&mut self, text: &'a str) -> Result<(), Option<Answer>> {
         members::read(text, self).map_err(|misfit| Self::diagnose(text, *misfit))?;
-        if self.params.arguments.is_some() && self.method.as_deref() != Some("tools/call") {
+        let is_call = self.method.as_deref() == Some("tools/call") && self.id().is_some();
+        if self.params.arguments.is_some() && !is_call {
             check_syntax(text).map_err(|fault| Answer::fault(None, fault))?;
         }
         let problem = if self.jsonrpc.as_deref() != Some("2.0") {

@@ -13,12 +13,14 @@ use crate::host::{Host, Job};
 #[test]
 fn bad_messages_get_an_error_that_is_addressed_where_it_can_be() {
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
-    let rows: [(&[u8], u16, i64, Value); 13] = [
+    let rows: [(&[u8], u16, i64, Value); 15] = [
         (b"", 400, -32700, json!(null)),
         (b"{\"jsonrpc\":", 400, -32700, json!(null)),
         (b"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"\xff\"}", 400, -32700, json!(null)),
         (&deep.as_bytes()[..100_000], 400, -32700, json!(null)),
         (deep.as_bytes(), 400, -32600, json!(null)),
+        (br#"{"jsonrpc":"2.0","method":"tools/call","params":{"arguments":{,}}}"#, 400, -32700, json!(null)),
+        (br#"{"jsonrpc":"2.0","id":1,"method":"ping","params":{"arguments":{,}}}"#, 400, -32700, json!(null)),
         (b"[]", 400, -32600, json!(null)),
         (b"5", 400, -32600, json!(null)),
         (br#"{"id":1,"method":"ping"}"#, 400, -32600, json!(1)),

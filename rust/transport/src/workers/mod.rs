@@ -210,8 +210,8 @@ impl Workers {
 
     /// Waits for work, and tells whether the host should add a worker first. `None` ends the worker.
     pub fn next(&self, seat: &Arc<Seat>) -> Option<(Work, bool)> {
-        let mut now = Instant::now();
         let mut state = self.state.lock();
+        let mut now = Instant::now();
         let is_seated = || !seat.left.load(Ordering::Relaxed);
         if is_seated() {
             state.take_back(seat, now);
