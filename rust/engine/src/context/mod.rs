@@ -192,7 +192,6 @@ impl CallContext {
 
 impl Drop for CallContext {
     fn drop(&mut self) {
-        let watchers = std::mem::take(&mut self.state.get_mut().watchers);
-        self.tell(watchers, false);
+        self.release_watchers();
     }
 }

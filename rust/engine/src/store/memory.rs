@@ -36,19 +36,23 @@ impl Entries {
         self.by_key.get(key).map(|(value, _)| value.clone())
     }
 
-    fn remove(&mut self, key: &str) -> Option<Bytes> {
+    /// Takes a key out of both indexes, and leaves its room to the caller.
+    fn unlist(&mut self, key: &str) -> Option<Bytes> {
         let (key, (value, expiry)) = self.by_key.remove_entry(key)?;
-        drop(self.room.resize(&key, weight(&key, &value), 0));
         self.by_expiry.remove(&(expiry, key));
+        Some(value)
+    }
+
+    fn remove(&mut self, key: &str) -> Option<Bytes> {
+        let value = self.unlist(key)?;
+        drop(self.room.resize(key, weight(key, &value), 0));
         Some(value)
     }
 
     fn insert(&mut self, key: &str, value: &[u8], expiry: Duration) -> Result<(), StoreError> {
         let freed = self.by_key.get(key).map_or(0, |(old, _)| weight(key, old));
         self.room.resize(key, freed, weight(key, value))?;
-        if let Some((key, (_, expiry))) = self.by_key.remove_entry(key) {
-            self.by_expiry.remove(&(expiry, key));
-        }
+        self.unlist(key);
         let key = Arc::<str>::from(key);
         self.by_expiry.insert((expiry, key.clone()));
         // A copy, since a slice would keep its whole request body alive uncounted.
