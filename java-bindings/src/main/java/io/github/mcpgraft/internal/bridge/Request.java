@@ -23,5 +23,6 @@ public enum Request {
   PUMP,
   WAIT,
   DETACH,
-  END
+  END,
+  SCRUB
 }
