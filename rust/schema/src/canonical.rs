@@ -5,16 +5,25 @@ use crate::format::{END, NULL_FLAG, Reader, tag};
 use crate::model::{ANY_LIST, ANY_MAP, Bean, ListType, MapType, Model, Type};
 use crate::scalar::{Decimal, Scalar};
 
-pub(crate) fn arguments(model: &Model, checked: &[u8]) -> Option<String> {
-    Decoder { beans: &model.beans, reader: Reader(checked) }.bean(model.root(), 1)
+/// How numbers are spelt.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Numbers {
+    /// With the scale that the method will see: `10.50`.
+    AsGiven,
+    /// One text for each value: `10.5`.
+    ByValue,
+}
+
+pub(crate) fn arguments(model: &Model, checked: &[u8], numbers: Numbers) -> Option<String> {
+    Decoder { beans: &model.beans, reader: Reader(checked), numbers }.bean(model.root(), 1)
 }
 
 pub(crate) fn value(model: &Model, of: &Type, checked: &[u8]) -> Option<String> {
-    Decoder { beans: &model.beans, reader: Reader(checked) }.value(of, 0)
+    Decoder { beans: &model.beans, reader: Reader(checked), numbers: Numbers::AsGiven }.value(of, 0)
 }
 
-pub(crate) fn any(tagged: &[u8]) -> Option<String> {
-    Decoder { beans: &[], reader: Reader(tagged) }.any(0)
+pub(crate) fn any(tagged: &[u8], numbers: Numbers) -> Option<String> {
+    Decoder { beans: &[], reader: Reader(tagged), numbers }.any(0)
 }
 
 /// A map's key as plain text.
@@ -31,6 +40,7 @@ pub(crate) fn quoted(text: &str) -> String {
 struct Decoder<'d> {
     beans: &'d [Bean],
     reader: Reader<'d>,
+    numbers: Numbers,
 }
 
 impl Decoder<'_> {
@@ -38,12 +48,22 @@ impl Decoder<'_> {
     fn value(&mut self, of: &Type, depth: usize) -> Option<String> {
         match of {
             _ if depth > MAX_DEPTH => None,
-            Type::Scalar(scalar) => scalar.read(&mut self.reader),
+            Type::Scalar(scalar) => self.scalar(scalar),
             Type::List(list) => self.list(list, depth + 1),
             Type::Map(map) => self.map(map, depth + 1),
             Type::Bean(index) => self.bean(&self.beans[*index], depth + 1),
             Type::Any { .. } => self.any(depth),
         }
+    }
+
+    fn scalar(&mut self, scalar: &Scalar) -> Option<String> {
+        let json = scalar.read(&mut self.reader)?;
+        if self.numbers == Numbers::AsGiven || !matches!(scalar, Scalar::Number(_)) {
+            return Some(json);
+        }
+        let digits = json.trim_matches('"');
+        let Ok(number) = Decimal::parse(digits.as_bytes()) else { return Some(json) };
+        Some(json.replace(digits, &number.without_spare_zeros().to_string()))
     }
 
     fn bean(&mut self, bean: &Bean, depth: usize) -> Option<String> {
@@ -69,7 +89,7 @@ impl Decoder<'_> {
 
     fn map(&mut self, map: &MapType, depth: usize) -> Option<String> {
         let entries = (0..self.reader.count()?).map(|_| {
-            let key = map.keys.read(&mut self.reader)?;
+            let key = self.scalar(&map.keys)?;
             Some((0, if key.starts_with('"') { key } else { quoted(&key) }, self.value(&map.items, depth)?))
         });
         entries.collect::<Option<_>>().map(object)
@@ -82,7 +102,11 @@ impl Decoder<'_> {
             tag::TRUE => Some("true".to_owned()),
             tag::LONG => self.reader.i64().map(|long| long.to_string()),
             tag::BIG_INTEGER | tag::DECIMAL => {
-                Decimal::read(&mut self.reader).map(|number| number.to_string())
+                let number = Decimal::read(&mut self.reader)?;
+                Some(match self.numbers {
+                    Numbers::AsGiven => number.to_string(),
+                    Numbers::ByValue => number.without_spare_zeros().to_string(),
+                })
             }
             tag::STRING => self.reader.string().map(quoted),
             tag::LIST => self.list(&ANY_LIST, depth + 1),

@@ -2,6 +2,7 @@
 
 use serde_json::value::RawValue;
 
+use crate::canonical::Numbers;
 use crate::members::Members;
 use crate::model::Model;
 use crate::written::WrittenSchema;
@@ -81,10 +82,19 @@ impl Input {
     /// The canonical JSON of what [`Input::check`] gave: one text for all spellings and orders of the same
     /// arguments, with exact numbers. Bytes from anywhere else give `null`.
     pub fn to_json(&self, checked: &[u8]) -> String {
+        self.canonical(checked, Numbers::AsGiven)
+    }
+
+    /// As [`Input::to_json`], but also one text for equal numbers, such as `10.5`, `10.50` and `1.05e1`.
+    pub fn identity(&self, checked: &[u8]) -> String {
+        self.canonical(checked, Numbers::ByValue)
+    }
+
+    fn canonical(&self, checked: &[u8], numbers: Numbers) -> String {
         match &self.rules {
-            Rules::Modelled(model) => canonical::arguments(model, checked),
+            Rules::Modelled(model) => canonical::arguments(model, checked, numbers),
             Rules::Written(_) => {
-                str::from_utf8(checked).ok().and_then(|json| canonical::any(&check::any(json).ok()?))
+                str::from_utf8(checked).ok().and_then(|json| canonical::any(&check::any(json).ok()?, numbers))
             }
         }
         .unwrap_or_else(|| "null".to_owned())

@@ -103,6 +103,15 @@ impl Decimal {
         Ok(Self { unscaled: Unscaled::of(self.sign().is_lt(), digits.as_bytes()), scale: 0 })
     }
 
+    /// The one spelling that all equal numbers share. A whole number keeps the zeros before its point.
+    pub(crate) fn without_spare_zeros(&self) -> Self {
+        self.rescaled_to_whole().unwrap_or_else(|_| {
+            let (point, digits) = self.magnitude();
+            let unscaled = Unscaled::of(self.sign().is_lt(), digits.as_bytes());
+            Self { unscaled, scale: digits.len() as i32 - point }
+        })
+    }
+
     /// How many digits the value needs before and after the point.
     pub(super) fn digit_counts(&self) -> (u32, u32) {
         let (point, digits) = self.magnitude();
