@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::question::{Posed, Question, Unaskable, is_accepted};
+use super::question::{Posed, Question, Unaskable, is_yes};
 use crate::client::{Ability, Client};
 
 const MOST_ROUNDS: u8 = 16;
@@ -23,8 +23,19 @@ pub(crate) enum Unwinding {
     BecomeTask,
 }
 
+/// What all the signed states of one dialogue have in common. Times are in milliseconds.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    pub(crate) id: String,
+    /// When the first state was signed, since 1970.
+    pub(crate) began: u64,
+    /// For how long each state is good.
+    pub(crate) lifetime: u64,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Dialogue {
+    pub(crate) origin: Option<Origin>,
     pub(crate) rounds: u8,
     /// The fingerprint of the question last put under each key.
     asked: BTreeMap<String, String>,
@@ -105,7 +116,7 @@ impl Dialogue {
     pub(crate) fn receive(&mut self, responses: Responses) {
         for (key, response) in responses {
             if self.confirming.take_if(|confirming| *confirming == key).is_some() {
-                self.confirmation = is_accepted(&response).map(|accepted| (key, accepted));
+                self.confirmation = is_yes(&response).map(|accepted| (key, accepted));
             } else if self.asked.contains_key(&key) {
                 self.responses.entry(key).or_insert(response);
             }

@@ -9,7 +9,7 @@ mod live;
 mod question;
 mod sealed;
 
-pub(crate) use dialogue::{Dialogue, Questions, Responses, Unwinding};
+pub(crate) use dialogue::{Dialogue, Origin, Questions, Responses, Unwinding};
 pub(crate) use live::{ask_live, deliver_response};
 pub(crate) use question::Question;
 pub(crate) use sealed::Seal;

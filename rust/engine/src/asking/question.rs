@@ -13,6 +13,8 @@ use crate::client::{Ability, Client};
 use crate::shared::encode;
 
 const ELICIT: &str = "elicitation/create";
+/// The one field of a yes-or-no form. Some clients accept a form with no fields without showing it.
+const CONFIRM: &str = "confirm";
 
 /// A question as the host puts it.
 #[derive(Deserialize)]
@@ -28,6 +30,7 @@ pub(crate) enum Question {
         message: String,
         schema: Box<RawValue>,
     },
+    YesOrNo(String),
     Url {
         message: String,
         url: String,
@@ -48,6 +51,7 @@ pub(crate) struct Posed {
 pub(super) struct Prepared {
     pub(super) posed: Posed,
     needs: Ability,
+    /// A form that has none is a yes-or-no question.
     form: Option<Input>,
 }
 
@@ -78,10 +82,9 @@ impl Posed {
     }
 
     pub(super) fn yes_or_no(message: &str) -> Self {
-        Self::new(
-            ELICIT,
-            json!({"message": message, "requestedSchema": {"type": "object", "properties": {}}}),
-        )
+        let field = json!({"type": "boolean", "title": "Yes, go ahead", "default": false});
+        let schema = json!({"type": "object", "properties": {CONFIRM: field}, "required": [CONFIRM]});
+        Self::new(ELICIT, json!({"message": message, "requestedSchema": schema}))
     }
 
     /// Binds an answer to this very wording.
@@ -90,9 +93,16 @@ impl Posed {
     }
 }
 
-/// Whether the user said yes; `None` if this is no answer to a question for the user.
-pub(super) fn is_accepted(response: &RawValue) -> Option<bool> {
-    serde_json::from_str::<Elicited>(response.get()).ok().map(|elicited| elicited.action == Action::Accept)
+/// Whether the user said yes to a yes-or-no form; `None` if this is no answer to a question for the user.
+pub(super) fn is_yes(response: &RawValue) -> Option<bool> {
+    serde_json::from_str::<Elicited>(response.get()).ok().map(|elicited| elicited.is_yes())
+}
+
+impl Elicited<'_> {
+    fn is_yes(&self) -> bool {
+        let content = self.content.and_then(|content| serde_json::from_str::<Value>(content.get()).ok());
+        self.action == Action::Accept && content.is_some_and(|content| content[CONFIRM] == true)
+    }
 }
 
 impl Question {
@@ -109,6 +119,7 @@ impl Question {
         let (needs, posed, form) = match self {
             Self::Typed { message, model } => form(message, Input::from_model(&model))?,
             Self::Form { message, schema } => form(message, Input::from_schema(&schema))?,
+            Self::YesOrNo(message) => (Ability::Forms, Posed::yes_or_no(&message), None),
             Self::Url { message, url } => (
                 Ability::Urls,
                 Posed::new(ELICIT, json!({"mode": "url", "message": message, "url": url})),
@@ -138,7 +149,11 @@ impl Prepared {
             Ability::Roots => return holding("roots", Value::is_array),
             _ => {}
         }
-        let Elicited { action, content } = serde_json::from_str(response.get()).map_err(|_| None)?;
+        let elicited: Elicited = serde_json::from_str(response.get()).map_err(|_| None)?;
+        if matches!(self.needs, Ability::Forms) && self.form.is_none() {
+            return Ok(json!({"action": if elicited.is_yes() { Action::Accept } else { Action::Decline }}));
+        }
+        let Elicited { action, content } = elicited;
         let form = self.form.as_ref().filter(|_| action == Action::Accept);
         let checked = form.map(|form| form.check(content.map(RawValue::get))).transpose()?;
         Ok(json!({"action": action, "checked": checked.map(|bytes| STANDARD.encode(bytes))}))

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use ring::hmac;
 use serde_json::value::RawValue;
 
-use super::{Dialogue, Questions, Responses};
+use super::{Dialogue, Origin, Questions, Responses};
 use crate::context::CallContext;
 use crate::rpc::{Fault, ResultWriter, parse_field};
 use crate::serve::Request;
@@ -35,11 +35,13 @@ impl Seal<'_> {
     ) -> Result<ResultWriter, Fault> {
         let engine = self.request.engine;
         let timeout = engine.settings.answer_timeout();
-        let expiry = now_millis(&*engine.services.clock).saturating_add(timeout.as_millis() as u64);
-        let signed = format!(
-            "{expiry}.{}",
-            URL_SAFE_NO_PAD.encode(context.with_dialogue(|dialogue| encode(dialogue)))
-        );
+        let (now, lifetime) = (now_millis(&*engine.services.clock), timeout.as_millis() as u64);
+        let expiry = now.saturating_add(lifetime);
+        let dialogue = context.with_dialogue(|dialogue| {
+            dialogue.origin.get_or_insert_with(|| Origin { id: random_token(), began: now, lifetime });
+            encode(dialogue)
+        });
+        let signed = format!("{expiry}.{}", URL_SAFE_NO_PAD.encode(dialogue));
         if engine.settings.shared_secret.is_none() {
             let lifetime = timeout.saturating_add(DAY);
             engine.services.store.swap(&secret_key(expiry), None, random_token().into(), lifetime).await?;
@@ -53,7 +55,8 @@ impl Seal<'_> {
     }
 
     /// Takes up the dialogue where the request says that it stood.
-    pub(crate) async fn resume(&self, context: &CallContext) -> Result<(), Fault> {
+    /// A tool that `writes` takes no answer to a question that it has not put, since that could be sent at will.
+    pub(crate) async fn resume(&self, context: &CallContext, writes: bool) -> Result<(), Fault> {
         let params = self.request.params;
         let responses: Responses = match params.input_responses {
             Some(_) => parse_field("inputResponses", params.input_responses)?,
@@ -65,6 +68,7 @@ impl Seal<'_> {
                 resumed = self.open(state).await?;
                 resumed.receive(responses);
             }
+            None if writes => {}
             None => resumed.volunteered = responses,
         }
         context.with_dialogue(|dialogue| *dialogue = resumed);
@@ -81,7 +85,14 @@ impl Seal<'_> {
         let signature = URL_SAFE_NO_PAD.decode(signature).map_err(|_| not_ours())?;
         hmac::verify(&self.secret(expiry).await?, &self.covered(signed), &signature)
             .map_err(|_| not_ours())?;
-        URL_SAFE_NO_PAD.decode(dialogue).ok().and_then(|json| decode(&json)).ok_or_else(not_ours)
+        let dialogue = URL_SAFE_NO_PAD.decode(dialogue).ok().and_then(|json| decode(&json));
+        let mut dialogue: Dialogue = dialogue.ok_or_else(not_ours)?;
+        // Release 0.1.0 signed no origin.
+        dialogue.origin.get_or_insert_with(|| {
+            let lifetime = self.request.engine.settings.answer_timeout().as_millis() as u64;
+            Origin { id: hex::encode(signature), began: expiry.saturating_sub(lifetime), lifetime }
+        });
+        Ok(dialogue)
     }
 
     async fn secret(&self, expiry: u64) -> Result<hmac::Key, Fault> {

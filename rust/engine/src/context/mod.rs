@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use crate::asking::Dialogue;
+use crate::asking::{Dialogue, Origin};
 use crate::client::{Ability, Client, Level};
 use crate::conversation::Outbox;
 use crate::exchange::RequestHead;
@@ -117,6 +117,11 @@ impl CallContext {
     /// The key of the confirmation that the user answered last, and whether they accepted.
     pub fn confirmation(&self) -> Option<(String, bool)> {
         self.state.lock().dialogue.as_ref()?.confirmation.clone()
+    }
+
+    /// Where the answers that the client carried back to this call began, if it carried any.
+    pub(crate) fn answered(&self) -> Option<Origin> {
+        self.may_ask.then(|| self.state.lock().dialogue.as_ref()?.origin.clone())?
     }
 
     pub(crate) fn with_dialogue<T>(&self, step: impl FnOnce(&mut Dialogue) -> T) -> T {

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::caller::OAUTH;
 use super::limits::{Flight, Landing, RateLimiter};
 use super::permission::Denial;
-use super::repeat::Claim;
+use super::repeat::{Claim, RunningClaim};
 use super::watch::{Ending, Trail};
 use super::{Effect, Entry, Guard};
 use crate::context::CallContext;
@@ -70,7 +70,7 @@ struct Cleared {
     input: Vec<u8>,
     permits: super::limits::Permits,
     confirmation: Option<String>,
-    claim: Option<Claim>,
+    claims: Vec<Claim>,
 }
 
 impl Attempt<'_> {
@@ -91,7 +91,7 @@ impl Guard {
             Either::Left((Err(stop), _)) => Err(stop),
             _ => Err(Stop(Ending::Cancelled, Box::new(Outcome::Cancelled))),
         };
-        let Cleared { input, permits, confirmation, claim } = match cleared {
+        let Cleared { input, permits, confirmation, claims } = match cleared {
             Ok(cleared) => cleared,
             Err(Stop(ending, outcome)) => {
                 trail.stop(ending, &outcome, attempt.arguments);
@@ -102,7 +102,8 @@ impl Guard {
         let (answer, answered) = oneshot::channel();
         let timeout = self.limits.timeout(entry, context.is_task());
         landing.depart(Flight { trail, timeout, answer }, permits);
-        let done = self.on_return(landing, claim.clone(), context);
+        let (claims, settled): (Vec<_>, Vec<_>) = claims.into_iter().map(Claim::begin).unzip();
+        let done = on_return(landing, claims, context);
         host.submit(Job { operation, input, context: Some(context.clone()), done });
         let outcome = match select(answered, pin!(context.cancelled())).await {
             Either::Left((Ok(outcome), _)) => outcome,
@@ -111,7 +112,7 @@ impl Guard {
             Either::Right(((), mut answered)) => answered.try_recv().unwrap_or(Outcome::Cancelled),
         };
         if let Outcome::Replied(Reply::Asked(_)) = outcome {
-            Box::pin(self.allow_next_round(confirmation, claim)).await;
+            Box::pin(self.allow_next_round(confirmation, settled)).await;
         }
         match outcome {
             // The method saw the flag and returned before we did.
@@ -151,14 +152,20 @@ impl Guard {
         let permits = permits.map_err(|why| Stop::refused(Ending::Busy, why))?;
         // The queue may have taken a while.
         self.check_health()?;
-        if let Some(denial) = self.permissions.denial(&context.caller, entry) {
+        let renewed = self.as_of_now(&context.caller).await;
+        let renewed = renewed.map_err(|why| Stop::refused(Ending::Denied, why))?;
+        if let Some(denial) = self.permissions.denial(renewed.as_ref().unwrap_or(&context.caller), entry) {
             return Err(self.deny(denial, attempt));
         }
-        let claim = match entry.policy.repeat_window {
-            Some(window) => Some(Box::pin(self.claim(attempt, &input, window)).await?),
-            None => None,
-        };
-        Ok(Cleared { input, permits, confirmation, claim })
+        let mut claims = Vec::new();
+        // A confirmation works only once by itself.
+        if let Some(origin) = context.answered().filter(|_| entry.may_write() && confirmation.is_none()) {
+            claims.push(Box::pin(self.claim_answers(attempt, origin)).await?);
+        }
+        if let Some(window) = entry.policy.repeat_window {
+            claims.push(Box::pin(self.claim_arguments(attempt, &input, window)).await?);
+        }
+        Ok(Cleared { input, permits, confirmation, claims })
     }
 
     fn check_health(&self) -> Result<(), Stop> {
@@ -224,32 +231,14 @@ impl Guard {
         Stop::refused(Ending::Denied, why)
     }
 
-    fn on_return(
-        &self,
-        landing: Landing,
-        claim: Option<Claim>,
-        context: &Arc<CallContext>,
-    ) -> Box<dyn FnOnce(Reply) + Send> {
-        let Some(claim) = claim else { return Box::new(move |reply| landing.land(reply)) };
-        let (services, context) = (self.services.clone(), context.clone());
-        Box::new(move |reply| {
-            if context.is_declined() {
-                services.spawner.clone().spawn(Box::pin(async move { claim.release(&services).await }));
-            } else {
-                claim.settle(&reply, &services);
-            }
-            landing.land(reply);
-        })
-    }
-
     /// A method that unwound to ask has changed nothing, so its next round is the same call.
-    async fn allow_next_round(&self, confirmation: Option<String>, claim: Option<Claim>) {
+    async fn allow_next_round(&self, confirmation: Option<String>, settled: Vec<impl Future>) {
         if let Some(key) = confirmation {
             // If this fails, the user is asked again.
             drop(self.await_confirmation(&key).await);
         }
-        if let Some(claim) = claim {
-            claim.release(&self.services).await;
+        for withdrawn in settled {
+            withdrawn.await;
         }
     }
 
@@ -257,4 +246,20 @@ impl Guard {
     pub fn record_unknown(&self, context: &Arc<CallContext>, kind: &'static str, name: &str) {
         self.recorder.unknown(context, kind, name);
     }
+}
+
+fn on_return(
+    landing: Landing,
+    claims: Vec<RunningClaim>,
+    context: &Arc<CallContext>,
+) -> Box<dyn FnOnce(Reply) + Send> {
+    if claims.is_empty() {
+        return Box::new(move |reply| landing.land(reply));
+    }
+    let context = context.clone();
+    Box::new(move |reply| {
+        let ran = Some(&reply).filter(|_| !context.is_declined());
+        claims.into_iter().for_each(|claim| claim.end(ran));
+        landing.land(reply);
+    })
 }

@@ -38,7 +38,10 @@ impl Guard {
             let key = stored_as(&question);
             let pending = self.services.store.take(&key).await;
             if !accepted {
-                let why = format!("The user did not confirm this call, so {name} did not run.");
+                let why = format!(
+                    "The user did not confirm this call, so {name} did not run. It runs only if the user sets \
+                     \"Yes, go ahead\" in the form and accepts it."
+                );
                 return Err(Stop::refused(Ending::Declined, why));
             }
             if pending.map_err(unavailable)?.is_some() {

@@ -45,6 +45,7 @@ pub struct Guard {
     limits: Limits,
     entries: Entries,
     confirmation: settings::ConfirmationSettings,
+    claims: Arc<repeat::Claims>,
     recorder: Arc<Recorder>,
     services: Services,
     draining: AtomicBool,
@@ -72,6 +73,7 @@ impl Guard {
             limits,
             entries: Entries::default(),
             confirmation: settings.confirmation,
+            claims: repeat::Claims::new(&services),
             services,
             draining: AtomicBool::new(false),
         })
@@ -86,6 +88,13 @@ impl Guard {
     pub async fn drain(&self) {
         self.draining.store(true, Ordering::SeqCst);
         self.limits.flights.all_landed().await;
+        self.claims.all_settled().await;
+        self.recorder.audit.flush().await;
+    }
+
+    /// Answers and records the calls that still run, and waits for their audit records.
+    pub async fn abandon_calls(&self) {
+        self.limits.flights.abandon();
         self.recorder.audit.flush().await;
     }
 

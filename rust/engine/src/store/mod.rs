@@ -24,6 +24,10 @@ pub type Stored<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 pub trait Store: Send + Sync {
     /// Whether other replicas see the same state.
     fn is_shared(&self) -> bool;
+    /// For how long, at least, no key has been lost before its expiry.
+    fn intact_for(&self) -> Stored<'_, Duration> {
+        Box::pin(async { Ok(Duration::MAX) })
+    }
     /// Reads a key.
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>>;
     /// Writes a key.

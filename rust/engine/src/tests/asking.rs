@@ -14,6 +14,10 @@ fn retry(rig: &Rig, mut params: Value, earlier: &Value, answer: &Value) -> Excha
     rig.stateless("tools/call", params)
 }
 
+pub(super) fn yes() -> Value {
+    json!({"action": "accept", "content": {"confirm": true}})
+}
+
 fn first_round(rig: &Rig, params: &Value) -> Value {
     let mut reply = rig.stateless("tools/call", params.clone());
     rig.job().ask(json!({"q": form("How many?")}));
@@ -171,12 +175,11 @@ fn a_confirmation_holds_through_later_questions_and_works_once() {
     let (rig, params) = (Rig::new(), json!({"name": "erase"}));
     let confirming = rig.stateless("tools/call", params.clone()).result();
     let key = confirming["inputRequests"].as_object().unwrap().keys().next().unwrap();
-    let unsigned = rig
-        .stateless("tools/call", json!({"name": "erase", "inputResponses": {key: {"action": "accept"}}}))
-        .result();
+    let unsigned =
+        rig.stateless("tools/call", json!({"name": "erase", "inputResponses": {key: yes()}})).result();
     assert!(unsigned["resultType"] == "input_required" && rig.is_quiet());
 
-    let mut reply = retry(&rig, params.clone(), &confirming, &json!({"action": "accept"}));
+    let mut reply = retry(&rig, params.clone(), &confirming, &yes());
     rig.job().ask(json!({"q": form("How many?")}));
     let asked = reply.result();
     let mut reply = retry(&rig, params.clone(), &asked, &accept(1));
@@ -191,4 +194,93 @@ fn a_declined_confirmation_runs_nothing() {
     let mut reply = client.call("erase");
     client.post(response(&reply.json(), json!({"action": "decline"})));
     assert!(reply.result()["isError"] == true && client.is_quiet());
+}
+
+#[test]
+fn only_an_explicit_yes_counts_as_one() {
+    for (answer, is_yes) in [
+        (yes(), true),
+        (json!({"action": "accept"}), false),
+        (json!({"action": "accept", "content": {}}), false),
+        (json!({"action": "accept", "content": null}), false),
+        (json!({"action": "accept", "content": {"confirm": false}}), false),
+        (json!({"action": "accept", "content": {"confirm": "false"}}), false),
+        (json!({"action": "cancel", "content": {"confirm": true}}), false),
+    ] {
+        let client = Rig::new().session("2025-06-18");
+        let mut reply = client.call("erase");
+        let question = reply.json();
+        let form = &question["params"]["requestedSchema"];
+        assert_eq!(
+            (&form["required"], &form["properties"]["confirm"]["default"]),
+            (&json!(["confirm"]), &json!(false))
+        );
+        client.post(response(&question, answer.clone()));
+        let ended = reply.json();
+        assert_eq!(client.is_quiet(), !is_yes, "{answer}");
+        assert!(is_yes || text(&ended).starts_with("The user did not confirm"));
+
+        let (rig, params, own) = (Rig::new(), json!({"name": "asking"}), json!({"q": {"yesOrNo": "Sure?"}}));
+        let mut reply = rig.stateless("tools/call", params.clone());
+        rig.job().ask(own.clone());
+        let mut reply = retry(&rig, params, &reply.result(), &answer);
+        assert!(rig.job().ask(own));
+        assert_eq!(text(&reply.json()).contains("accept"), is_yes, "{answer}");
+    }
+}
+
+fn with_tool(effect: &str) -> (Rig, Value) {
+    let rig = Rig::new();
+    let tool = json!({"name": "refund", "asks": true, "policy": {"effect": effect}});
+    rig.command("add", json!({"tools": [tool]})).unwrap();
+    (rig, json!({"name": "refund"}))
+}
+
+#[test]
+fn one_signed_answer_gives_one_write_however_often_it_is_sent() {
+    let (rig, params) = with_tool("writes");
+    let (asked, asked_alike) = (first_round(&rig, &params), first_round(&rig, &params));
+    let mut first = retry(&rig, params.clone(), &asked, &accept(1));
+    assert!(text(&retry(&rig, params.clone(), &asked, &accept(1)).json()).contains("may still be running"));
+    rig.job().reply(Reply::Text("refunded".into()));
+    assert_eq!(text(&first.json()), "refunded");
+    rig.world.advance(9 * MINUTE);
+    for answer in [1, 2] {
+        let again = retry(&rig, params.clone(), &asked, &accept(answer)).json();
+        assert!(text(&again).contains("did not run") && text(&again).ends_with("refunded") && rig.is_quiet());
+    }
+    let _other_call = retry(&rig, params, &asked_alike, &accept(1));
+    assert!(rig.job().ask(json!({"q": form("How many?")})));
+}
+
+#[test]
+fn a_state_that_is_sent_twice_in_an_earlier_round_still_gives_one_write() {
+    let (rig, params) = with_tool("writes");
+    let asked = first_round(&rig, &params);
+    let forks = [(); 2].map(|()| {
+        let mut reply = retry(&rig, params.clone(), &asked, &accept(1));
+        rig.job().ask(json!({"second": form("And then?")}));
+        reply.result()
+    });
+    let _first = retry(&rig, params.clone(), &forks[0], &accept(1));
+    rig.job().finish();
+    assert!(
+        text(&retry(&rig, params, &forks[1], &accept(1)).json()).contains("did not run") && rig.is_quiet()
+    );
+}
+
+#[test]
+fn only_a_tool_that_does_not_write_takes_an_answer_twice_or_unsigned() {
+    let (rig, params) = with_tool("readOnly");
+    let asked = first_round(&rig, &params);
+    for _ in 0..2 {
+        let _reply = retry(&rig, params.clone(), &asked, &accept(1));
+        assert!(rig.job().ask(json!({"q": form("How many?")})));
+    }
+    for (effect, is_taken) in [("readOnly", true), ("writes", false)] {
+        let (rig, _) = with_tool(effect);
+        let _reply =
+            rig.stateless("tools/call", json!({"name": "refund", "inputResponses": {"q": accept(1)}}));
+        assert_eq!(rig.job().ask(json!({"q": form("How many?")})), is_taken);
+    }
 }

@@ -86,6 +86,17 @@ impl Guard {
         caller.key.map(hex::encode).unwrap_or_default()
     }
 
+    /// The holder of a key as the keys stand now, or why the call may not run. `None` for any other caller.
+    pub(in crate::guard) async fn as_of_now(
+        &self,
+        caller: &Caller,
+    ) -> Result<Option<Arc<Caller>>, &'static str> {
+        let Some(key) = caller.key else { return Ok(None) };
+        let holder = self.access.keys.find(&Digest(key)).await.filter(|holder| holder.name == caller.name);
+        let holder = holder.and_then(|holder| unexpired(holder, &*self.services.clock).ok());
+        holder.map(Some).ok_or("The API key has been revoked or has expired, so this call did not run.")
+    }
+
     /// The caller who was vouched for, unless their key has gone or expired.
     pub async fn recall(&self, voucher: &str) -> Option<Arc<Caller>> {
         unexpired(self.access.keys.find(&Digest::from_hex(voucher)?).await?, &*self.services.clock).ok()

@@ -65,9 +65,10 @@ public final class Question<T> {
         (values, answer) -> filled(answer, json -> Json.asObject(Json.read(json))));
   }
 
-  /** Whether the user says yes. */
+  /** Whether the user says yes, by ticking the form's one box and accepting it. */
   public static Question<Boolean> yesOrNo(String message) {
-    return new Question<>("forms", null, formOf(message, "{\"type\":\"object\"}"), Question::isYes);
+    Object question = Json.object("yesOrNo", wellFormed(message));
+    return new Question<>("forms", null, values -> question, Question::isYes);
   }
 
   /**

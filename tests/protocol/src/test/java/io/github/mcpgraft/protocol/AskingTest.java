@@ -126,7 +126,8 @@ class AskingTest {
   void theRunThatAsksRollsBackAndTheNextHasTheAnswer(String tool) {
     JsonObject asked = served.call(tool);
     assertThat(transactions).endsWith("rollback");
-    assertThat(Rpc.text(served.answer(tool, asked, "{'action':'accept'}"))).isEqualTo("true");
+    String yes = "{'action':'accept','content':{'confirm':true}}";
+    assertThat(Rpc.text(served.answer(tool, asked, yes))).isEqualTo("true");
     assertThat(transactions).endsWith("commit");
   }
 

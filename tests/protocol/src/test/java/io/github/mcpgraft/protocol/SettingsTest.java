@@ -171,7 +171,8 @@ class SettingsTest {
           served.request(
               "tools/call",
               String.format(
-                  "{'name':'wipe','requestState':'%s','inputResponses':{'%s':{'action':'accept'}}}",
+                  "{'name':'wipe','requestState':'%s',"
+                      + "'inputResponses':{'%s':{'action':'accept','content':{'confirm':true}}}}",
                   asked.getString("requestState"),
                   asked.getObject("inputRequests").keySet().iterator().next()));
 
