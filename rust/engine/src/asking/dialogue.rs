@@ -45,7 +45,7 @@ pub(crate) struct Dialogue {
     pub(crate) confirmation: Option<(String, bool)>,
     /// Responses that came with a first request. They answer whatever is asked first under their key.
     #[serde(skip)]
-    pub(super) volunteered: Responses,
+    pub(crate) volunteered: Responses,
     #[serde(skip)]
     pub(crate) unwinding: Option<Unwinding>,
 }

@@ -55,8 +55,7 @@ impl Seal<'_> {
     }
 
     /// Takes up the dialogue where the request says that it stood.
-    /// A tool that `writes` takes no answer to a question that it has not put, since that could be sent at will.
-    pub(crate) async fn resume(&self, context: &CallContext, writes: bool) -> Result<(), Fault> {
+    pub(crate) async fn resume(&self, context: &CallContext) -> Result<(), Fault> {
         let params = self.request.params;
         let responses: Responses = match params.input_responses {
             Some(_) => parse_field("inputResponses", params.input_responses)?,
@@ -68,7 +67,6 @@ impl Seal<'_> {
                 resumed = self.open(state).await?;
                 resumed.receive(responses);
             }
-            None if writes => {}
             None => resumed.volunteered = responses,
         }
         context.with_dialogue(|dialogue| *dialogue = resumed);

@@ -45,6 +45,7 @@ pub struct CallContext {
 #[derive(Default)]
 struct State {
     declined: bool,
+    denied: bool,
     waiting: SmallVec<[Waker; 1]>,
     /// Each runs once, to learn whether the call was cancelled or is simply over.
     watchers: Vec<OperationId>,
@@ -124,6 +125,13 @@ impl CallContext {
         self.may_ask.then(|| self.state.lock().dialogue.as_ref()?.origin.clone())?
     }
 
+    /// Drops the answers that came with no signed state, to questions that nobody had put.
+    pub(crate) fn forget_volunteered_answers(&self) {
+        if self.may_ask {
+            self.state.lock().dialogue.iter_mut().for_each(|dialogue| dialogue.volunteered.clear());
+        }
+    }
+
     pub(crate) fn with_dialogue<T>(&self, step: impl FnOnce(&mut Dialogue) -> T) -> T {
         step(self.state.lock().dialogue.get_or_insert_default())
     }
@@ -149,6 +157,15 @@ impl CallContext {
     /// Whether the host gave the job back without running it.
     pub(crate) fn is_declined(&self) -> bool {
         self.state.lock().declined
+    }
+
+    /// Notes that one of the host's guards has refused the call.
+    pub fn set_denied(&self) {
+        self.state.lock().denied = true;
+    }
+
+    pub(crate) fn is_denied(&self) -> bool {
+        self.state.lock().denied
     }
 
     /// Sets the cancellation flag, and runs the host's callbacks.

@@ -19,6 +19,8 @@ use crate::exchange::Response;
 use crate::host::{Host, Job, OperationId, Reply};
 use crate::rpc::check_syntax;
 
+const UNRECORDED: &str = "The server cannot write its audit log";
+
 /// One round of a call to a tool, resource or prompt.
 pub struct Attempt<'a> {
     /// What is called.
@@ -123,7 +125,7 @@ impl Guard {
 
     async fn clear(&self, attempt: &Attempt<'_>, trail: &mut Trail) -> Result<Cleared, Stop> {
         let Attempt { entry, context, host, .. } = *attempt;
-        self.check_health()?;
+        self.check_health(context)?;
         self.check_rate(&self.limits.rate, None, attempt, trail).await?;
         self.check_permission(attempt).await?;
         if let Some(own) = &entry.rate {
@@ -151,11 +153,14 @@ impl Guard {
         let permits = self.limits.permits(entry, host.lends_request_thread(), context.is_task()).await;
         let permits = permits.map_err(|why| Stop::refused(Ending::Busy, why))?;
         // The queue may have taken a while.
-        self.check_health()?;
+        self.check_health(context)?;
         let renewed = self.as_of_now(&context.caller).await;
         let renewed = renewed.map_err(|why| Stop::refused(Ending::Denied, why))?;
         if let Some(denial) = self.permissions.denial(renewed.as_ref().unwrap_or(&context.caller), entry) {
             return Err(self.deny(denial, attempt));
+        }
+        if entry.declares_writes() {
+            context.forget_volunteered_answers();
         }
         let mut claims = Vec::new();
         // A confirmation works only once by itself.
@@ -168,8 +173,9 @@ impl Guard {
         Ok(Cleared { input, permits, confirmation, claims })
     }
 
-    fn check_health(&self) -> Result<(), Stop> {
-        self.trouble().map_or(Ok(()), |trouble| {
+    fn check_health(&self, context: &CallContext) -> Result<(), Stop> {
+        let trouble = self.obstacle().or_else(|| self.recorder.audit.blocks(context).then_some(UNRECORDED));
+        trouble.map_or(Ok(()), |trouble| {
             Err(Stop::refused(
                 Ending::Busy,
                 format!("{trouble}, so this call did not run. Try again in a moment."),
@@ -177,12 +183,17 @@ impl Guard {
         })
     }
 
-    /// Why the server takes no calls at all just now, if so.
+    /// Why health is down, if so.
     pub(super) fn trouble(&self) -> Option<&'static str> {
+        self.obstacle()
+            .or_else(|| self.recorder.audit.is_stuck().then_some(UNRECORDED))
+            .or_else(|| self.access.is_locked().then_some("The key file cannot be used"))
+    }
+
+    /// Why the server takes no calls at all just now, if so.
+    fn obstacle(&self) -> Option<&'static str> {
         if self.draining.load(Ordering::SeqCst) {
             Some("The server is shutting down")
-        } else if self.recorder.audit.blocks_calls() {
-            Some("The server cannot write its audit log")
         } else if self.limits.memory.is_overdrawn() {
             Some("The server holds too many replies that clients have not read")
         } else {

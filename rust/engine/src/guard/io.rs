@@ -24,10 +24,15 @@ pub trait Source: Send + Sync {
 
 /// Takes audit records, as whole JSON lines.
 pub trait AuditSink: Send + Sync {
-    /// Writes lines. It is not called again until it has answered.
+    /// Begins to write lines, without blocking. It is not called again until it has answered.
     fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>>;
 
-    /// Blocks while it writes what a write that has not answered left undone, and then the last `lines`.
+    /// Stops the last write if it can, and tells how many of its bytes are known to be written. It may block.
+    fn halt(&self) -> usize {
+        0
+    }
+
+    /// Blocks while it writes the last `lines`.
     fn close(&self, lines: &[u8]) -> Result<(), Unwritten>;
 }
 

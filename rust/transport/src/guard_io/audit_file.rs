@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -19,14 +20,17 @@ pub(super) struct AuditLog {
 
 struct Shared {
     settings: AuditFile,
-    /// The batch that has been handed over but not yet begun, which `close` writes if nobody else has.
+    /// The batch that has been handed over but not yet begun.
     batch: Mutex<Bytes>,
+    /// How much of the last batch is in the file.
+    written: AtomicUsize,
     writing: Mutex<()>,
 }
 
 impl AuditLog {
     pub(super) fn open(settings: AuditFile, runtime: Handle) -> Result<Self, String> {
-        let shared = Shared { settings, batch: Mutex::default(), writing: Mutex::default() };
+        let shared =
+            Shared { settings, batch: Mutex::default(), written: 0.into(), writing: Mutex::default() };
         shared
             .end_last_line()
             .map_err(|error| format!("The audit file cannot be written: {}", shared.explain(&error)))?;
@@ -36,6 +40,7 @@ impl AuditLog {
 
 impl AuditSink for AuditLog {
     fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>> {
+        self.shared.written.store(0, Ordering::SeqCst);
         *self.shared.batch.lock() = lines;
         let shared = self.shared.clone();
         let written = self.runtime.spawn_blocking(move || shared.write_batch());
@@ -46,10 +51,13 @@ impl AuditSink for AuditLog {
             .boxed()
     }
 
+    fn halt(&self) -> usize {
+        let _writing = self.shared.writing.lock();
+        self.shared.batch.lock().clear();
+        self.shared.written.load(Ordering::SeqCst)
+    }
+
     fn close(&self, lines: &[u8]) -> Result<(), Unwritten> {
-        if let Err(Unwritten { cause, .. }) = self.shared.write_batch() {
-            tracing::error!("The last batch of audit records could not be written: {cause}");
-        }
         let _writing = self.shared.writing.lock();
         self.shared.write(lines)
     }
@@ -59,7 +67,10 @@ impl Shared {
     fn write_batch(&self) -> Result<(), Unwritten> {
         let _writing = self.writing.lock();
         let batch = std::mem::take(&mut *self.batch.lock());
-        self.write(&batch)
+        let outcome = self.write(&batch);
+        self.written
+            .fetch_add(outcome.as_ref().map_or_else(|short| short.after, |()| batch.len()), Ordering::SeqCst);
+        outcome
     }
 
     fn write(&self, lines: &[u8]) -> Result<(), Unwritten> {
@@ -74,7 +85,7 @@ impl Shared {
 
     /// Writes the lines that fit and tells their size, or else begins a new file.
     fn fill(&self, lines: &[u8]) -> io::Result<usize> {
-        // Opened for each batch, so that the file may be moved or deleted at any time.
+        // Opened for each batch, so that the file or its folder may be moved or deleted at any time.
         let mut file = self.open_file()?;
         let size = file.metadata()?.len();
         let room = self.settings.max_bytes.saturating_sub(size).min(lines.len() as u64) as usize;
@@ -99,12 +110,15 @@ impl Shared {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o640);
-        options.create(true).append(true).open(&self.settings.path)
+        let path = &self.settings.path;
+        options.create(true).append(true).open(path).or_else(|_| {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            options.open(path)
+        })
     }
 
     /// A crash may have left half a line, which would spoil the next record too.
     fn end_last_line(&self) -> io::Result<()> {
-        self.settings.path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = self.open_file()?;
         if file.metadata()?.len() == 0 {
             return Ok(());
@@ -162,14 +176,24 @@ mod tests {
     }
 
     #[test]
-    fn half_a_line_from_a_crash_does_not_spoil_the_next_and_close_waits_for_a_batch() {
+    fn half_a_line_from_a_crash_does_not_spoil_the_next_and_a_halted_batch_is_written_once() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, "{\"ha").unwrap();
         let (_runtime, log) = open(file.path(), 100);
         let log = log.unwrap();
         drop(log.write("1\n".into()));
-        log.close(b"2\n").unwrap();
+        log.close(&b"1\n2\n"[log.halt()..]).unwrap();
         assert_eq!(fs::read_to_string(&file).unwrap(), "{\"ha\n1\n2\n");
+    }
+
+    #[test]
+    fn a_folder_that_was_moved_away_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("logs/mcp/audit");
+        let (runtime, log) = open(&path, 100);
+        fs::rename(folder.path().join("logs"), folder.path().join("archive")).unwrap();
+        runtime.block_on(log.unwrap().write("1\n".into())).unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "1\n");
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub(crate) fn open(settings: &GuardSettings) -> Result<GuardIo, Vec<String>> {
         let contents = sources::read_file(path);
         let contents =
             contents.map_err(|cause| format!("The key file {} cannot be read: {cause}", path.display()))?;
-        Ok((contents, Arc::new(Files(Handle::current())) as Arc<dyn Source>))
+        Ok((contents, Arc::new(Files::new(Handle::current())) as Arc<dyn Source>))
     });
     let web = settings.oauth.as_ref().map(|oauth| {
         Web::new(oauth.trusted_certificates.as_deref(), Handle::current())

@@ -1,6 +1,9 @@
 //! Small documents from disk and from the web.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -11,6 +14,7 @@ use ureq::Agent;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
 const WEB_TIMEOUT: Duration = Duration::from_secs(5);
+const SAVING_PAUSE: Duration = Duration::from_millis(200);
 const MAX_DOCUMENT: u64 = 1 << 20;
 
 type Document = Result<Vec<u8>, String>;
@@ -26,12 +30,35 @@ pub(super) fn read_file(path: &Path) -> Document {
     std::fs::read(path).map_err(|error| format!("{error}."))
 }
 
-pub(super) struct Files(pub(super) Handle);
+/// Reads one file again and again. A file that is gone reads as an empty one.
+pub(super) struct Files {
+    runtime: Handle,
+    was_empty: Arc<AtomicBool>,
+}
+
+impl Files {
+    pub(super) fn new(runtime: Handle) -> Self {
+        Self { runtime, was_empty: Arc::default() }
+    }
+}
 
 impl Source for Files {
     fn read(&self, location: &str) -> BoxFuture<'static, Document> {
-        let path = PathBuf::from(location);
-        in_background(&self.0, move || read_file(&path))
+        let (path, was_empty) = (PathBuf::from(location), self.was_empty.clone());
+        let read = move || match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            other => other.map_err(|error| format!("{error}.")),
+        };
+        in_background(&self.runtime, move || {
+            let mut contents = read()?;
+            // Editors and shells empty or remove a file for a moment as they save it.
+            if contents.is_empty() && !was_empty.load(Ordering::Relaxed) {
+                std::thread::sleep(SAVING_PAUSE);
+                contents = read()?;
+            }
+            was_empty.store(contents.is_empty(), Ordering::Relaxed);
+            Ok(contents)
+        })
     }
 }
 

@@ -104,6 +104,14 @@ impl Guard {
 }
 
 impl Access {
+    /// Whether nobody can come in, for want of a key file.
+    pub(in crate::guard) fn is_locked(&self) -> bool {
+        self.keys.are_void()
+            && self.oauth.is_none()
+            && self.authenticator.is_none()
+            && self.anonymous.is_none()
+    }
+
     async fn check_credentials(&self, head: &RequestHead, clock: &dyn Clock) -> Identified {
         if self.keys.is_empty() && self.oauth.is_none() {
             return Err(Stranger::Unnamed);

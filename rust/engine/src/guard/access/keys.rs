@@ -1,6 +1,8 @@
 //! API keys, from settings and from a file, held only as digests.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -17,10 +19,13 @@ use crate::guard::caller::KEY;
 use crate::guard::digest::Digest;
 use crate::guard::settings::PlainKey;
 use crate::guard::{Caller, GuardSettings, Source};
-use crate::services::Services;
+use crate::services::{Clock, Services};
 
 const FORMAT_VERSION: u32 = 1;
 const FILE_MAX_AGE: Duration = Duration::from_secs(1);
+/// For how long after the last good reading a broken file may be one that is being saved. After that it may be one
+/// that was meant to revoke a key.
+const SAVING_TIME: Duration = Duration::from_secs(5);
 
 type KeyTable = HashMap<Digest, Arc<Caller>>;
 
@@ -34,6 +39,11 @@ struct KeyFile {
     path: String,
     source: Arc<dyn Source>,
     table: Reloaded<KeyTable>,
+    /// When the table's keys stop working unless the file is read again, in milliseconds on the clock.
+    good_until: AtomicU64,
+    /// Whether the last reading left no key working.
+    is_void: AtomicBool,
+    clock: Arc<dyn Clock>,
 }
 
 #[derive(Deserialize)]
@@ -84,7 +94,10 @@ impl Keys {
         let file = settings.key_file.as_ref().zip(file).map(|(path, (contents, source))| {
             let path = path.to_string_lossy().into_owned();
             let table = parse_file(&path, Ok(contents), &scopes).map_err(|fault| problems.push(fault)).ok();
-            KeyFile { path, source, table: Reloaded::new(table, services.clock.clone()) }
+            let clock = services.clock.clone();
+            let (table, good_until) =
+                (Reloaded::new(table, clock.clone()), millis(clock.elapsed() + SAVING_TIME).into());
+            KeyFile { path, source, table, good_until, is_void: false.into(), clock }
         });
         Self { fixed, file, scopes }
     }
@@ -102,17 +115,53 @@ impl Keys {
         if let Some(caller) = self.fixed.get(digest) {
             return Some(caller.clone());
         }
-        let file = self.file.as_ref()?;
-        let parse = |contents| {
-            parse_file(&file.path, contents, &self.scopes)
-                .map_err(|fault| fault + " The keys read earlier stay in force.")
-        };
-        file.table
-            .get(FILE_MAX_AGE, || file.source.read(&file.path).map(parse).boxed())
-            .await?
-            .get(digest)
-            .cloned()
+        self.file.as_ref()?.table(&self.scopes).await?.get(digest).cloned()
     }
+
+    /// Reads the file again if it is due.
+    pub(super) async fn refresh(&self) {
+        if let Some(file) = &self.file {
+            file.table(&self.scopes).await;
+        }
+    }
+
+    /// Whether all keys come from a file that cannot be used.
+    pub(super) fn are_void(&self) -> bool {
+        self.fixed.is_empty() && self.file.as_ref().is_some_and(|file| file.is_void.load(Ordering::SeqCst))
+    }
+}
+
+impl KeyFile {
+    async fn table(&self, scopes: &ScopeTree) -> Option<Arc<KeyTable>> {
+        let load = || self.source.read(&self.path).map(|contents| self.take_in(contents, scopes)).boxed();
+        self.table.get(FILE_MAX_AGE, load).await.filter(|_| !self.is_void.load(Ordering::SeqCst))
+    }
+
+    fn take_in(&self, contents: Result<Vec<u8>, String>, scopes: &ScopeTree) -> Result<KeyTable, String> {
+        let now = self.clock.elapsed();
+        if contents.as_deref().is_ok_and(|contents| text_of(contents).trim().is_empty()) {
+            self.good_until.store(0, Ordering::SeqCst);
+        }
+        let table = parse_file(&self.path, contents, scopes);
+        if table.is_ok() {
+            self.good_until.store(millis(now + SAVING_TIME), Ordering::SeqCst);
+        }
+        let is_void = millis(now) >= self.good_until.load(Ordering::SeqCst);
+        self.is_void.store(is_void, Ordering::SeqCst);
+        table.map_err(|fault| match is_void {
+            true => fault + " None of its keys works until it is mended.",
+            false => format!("{fault} Its keys stop working within {SAVING_TIME:?} unless it is mended."),
+        })
+    }
+}
+
+fn millis(time: Duration) -> u64 {
+    time.as_millis() as u64
+}
+
+/// UTF-8, or the UTF-16 that a byte order mark announces, as Windows' tools write it.
+fn text_of(contents: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(contents).0
 }
 
 fn plain_digest(spec: &PlainKey) -> Result<Digest, String> {
@@ -140,7 +189,10 @@ fn parse_file(path: &str, contents: Result<Vec<u8>, String>, scopes: &ScopeTree)
 }
 
 fn add_set(table: &mut KeyTable, text: &[u8], scopes: &ScopeTree) -> Result<(), String> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let text = text_of(text);
+    if text.trim().is_empty() {
+        return Err("it is empty or missing.".into());
+    }
     // The parser's own message may quote a key that was pasted in the wrong place.
     let misshapen = |error: serde_json::Error| {
         format!(
@@ -150,14 +202,16 @@ fn add_set(table: &mut KeyTable, text: &[u8], scopes: &ScopeTree) -> Result<(), 
             error.column()
         )
     };
-    let Versioned { version } = serde_json::from_slice(text).map_err(misshapen)?;
+    let Versioned { version } = serde_json::from_str(&text).map_err(misshapen)?;
     if version != FORMAT_VERSION {
         return Err(format!("it has version {version}, and this release reads version {FORMAT_VERSION}."));
     }
-    for (index, key) in
-        serde_json::from_slice::<KeySet>(text).map_err(misshapen)?.keys.into_iter().enumerate()
+    for (index, key) in serde_json::from_str::<KeySet>(&text).map_err(misshapen)?.keys.into_iter().enumerate()
     {
         let add = || {
+            if key.name.contains(char::REPLACEMENT_CHARACTER) {
+                return Err("its name is not valid text. Save the file as UTF-8.".into());
+            }
             let digest = Digest::from_hex(&key.sha256).ok_or("sha256 must be 64 hexadecimal digits.")?;
             let expires = key.expires.as_deref().map(expiry).transpose()?;
             insert(table, digest, &key.name, scopes.expand(key.scopes), expires)

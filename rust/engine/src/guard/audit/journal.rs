@@ -1,5 +1,10 @@
 //! The records that wait for one sink, and the task that hands them over in batches.
+//!
+//! The first half of the backlog is open to all. The second is for calls that ran, and a caller may take no more of it
+//! than stays free, so that there is room for the next.
 
+use std::collections::BTreeMap;
+use std::mem::{replace, take};
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
@@ -7,10 +12,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
-use parking_lot::Mutex;
+use futures_util::future::BoxFuture;
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 
 use super::Record;
+use super::who::Who;
+use crate::context::CallContext;
 use crate::guard::{AuditSink, Unwritten};
 use crate::services::Services;
 
@@ -34,6 +42,12 @@ struct State {
     pending: Vec<u8>,
     /// Older than `pending`: what the sink failed to take.
     returned: Bytes,
+    /// Older than `pending`: what the sink has been handed, and has not answered for.
+    offered: Bytes,
+    /// What each caller has added since the backlog passed its half.
+    shares: BTreeMap<Who, usize>,
+    /// Whether a caller has run out of room since then.
+    is_refusing: bool,
     /// Records lost since the last mark of a gap.
     gap: u64,
     has_writer: bool,
@@ -51,27 +65,69 @@ impl Journal {
         self.backlog.load(Ordering::Relaxed)
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.backlog() >= self.max_backlog
+    fn is_pressed(&self) -> bool {
+        self.backlog() > self.max_backlog / 2
+    }
+
+    fn room(&self) -> usize {
+        self.max_backlog.saturating_sub(self.backlog())
+    }
+
+    pub(super) fn has_room_for(&self, context: &CallContext) -> bool {
+        if !self.is_pressed() {
+            return true;
+        }
+        let mut state = self.state.lock();
+        let has_room = state.shares.get(&Who::of(context)).unwrap_or(&0) < &self.room();
+        if !has_room && !replace(&mut state.is_refusing, true) {
+            tracing::warn!(
+                "Audit records wait for their sink, and {:?} has used up its share of the backlog.",
+                context.caller.name
+            );
+        }
+        has_room
+    }
+
+    pub(super) fn is_stuck(&self) -> bool {
+        let state = self.state.lock();
+        self.room() == 0 || state.failing && state.is_refusing
     }
 
     pub(super) fn lost(&self) -> u64 {
         self.lost.load(Ordering::Relaxed)
     }
 
-    pub(super) fn append(self: &Arc<Self>, line: &[u8], must_keep: bool) {
-        let mut state = self.state.lock();
-        if self.is_full() && !must_keep {
-            self.lost.fetch_add(1, Ordering::Relaxed);
-            state.gap += 1;
-            if state.gap == 1 {
-                tracing::error!("The audit backlog is full. Until it clears, records are only counted.");
-            }
-            return;
+    pub(super) fn append_call(self: &Arc<Self>, line: &[u8], context: &CallContext, must_keep: bool) {
+        if !must_keep && !self.has_room_for(context) {
+            return self.lose(1);
         }
+        let mut state = self.state.lock();
+        if self.is_pressed() {
+            *state.shares.entry(Who::of(context)).or_default() += line.len();
+        }
+        self.append(state, line);
+    }
+
+    /// Takes a line that stands for `count` refusals.
+    pub(super) fn append_refusals(self: &Arc<Self>, line: &[u8], count: u64) {
+        if self.is_pressed() { self.lose(count) } else { self.append(self.state.lock(), line) }
+    }
+
+    fn lose(&self, count: u64) {
+        self.lost.fetch_add(count, Ordering::Relaxed);
+        let mut state = self.state.lock();
+        if state.gap == 0 {
+            tracing::error!(
+                "The audit backlog is filling up. Until it clears, some records are only counted."
+            );
+        }
+        state.gap += count;
+    }
+
+    fn append(self: &Arc<Self>, mut state: MutexGuard<'_, State>, line: &[u8]) {
         state.pending.extend_from_slice(line);
         self.backlog.fetch_add(line.len(), Ordering::Relaxed);
-        let needs_writer = !std::mem::replace(&mut state.has_writer, true) && !state.stopped;
+        let needs_writer = !replace(&mut state.has_writer, true) && !state.stopped;
         drop(state);
         if needs_writer {
             self.services.spawner.spawn(self.clone().keep_writing().boxed());
@@ -79,35 +135,42 @@ impl Journal {
     }
 
     async fn keep_writing(self: Arc<Self>) {
-        while let Some(batch) = self.next_batch() {
-            let written = self.sink.write(batch.clone()).await;
+        while let Some(write) = self.offer_batch() {
+            let written = write.await;
             let pause = if written.is_ok() { BATCH_PAUSE } else { RETRY_PAUSE };
-            self.account(batch, written);
+            self.account(written);
             self.attempted.notify_waiters();
             self.services.clock.sleep(pause).await;
         }
     }
 
-    fn next_batch(&self) -> Option<Bytes> {
+    /// Under the lock, so that closing finds each batch either here or with the sink.
+    fn offer_batch(&self) -> Option<BoxFuture<'static, Result<(), Unwritten>>> {
         let mut state = self.state.lock();
         if state.stopped {
             return None;
         }
-        if !state.returned.is_empty() {
-            return Some(std::mem::take(&mut state.returned));
+        state.offered = take(&mut state.returned);
+        if state.offered.is_empty() {
+            // Under load the next batch will be about as large; when idle this frees the buffer.
+            let next = Vec::with_capacity(state.pending.len());
+            state.offered = replace(&mut state.pending, next).into();
         }
-        // Under load the next batch will be about as large; when idle this frees the buffer.
-        let next = Vec::with_capacity(state.pending.len());
-        state.has_writer = !state.pending.is_empty();
-        Some(std::mem::replace(&mut state.pending, next).into()).filter(|_| state.has_writer)
+        state.has_writer = !state.offered.is_empty();
+        state.has_writer.then(|| self.sink.write(state.offered.clone()))
     }
 
-    fn account(&self, batch: Bytes, written: Result<(), Unwritten>) {
+    fn account(&self, written: Result<(), Unwritten>) {
         let mut state = self.state.lock();
+        let batch = take(&mut state.offered);
         let taken =
             written.as_ref().map_or_else(|unwritten| unwritten.after.min(batch.len()), |()| batch.len());
         self.backlog.fetch_sub(taken, Ordering::Relaxed);
-        match (&written, std::mem::replace(&mut state.failing, written.is_err())) {
+        if !self.is_pressed() {
+            state.shares.clear();
+            state.is_refusing = false;
+        }
+        match (&written, replace(&mut state.failing, written.is_err())) {
             (Err(Unwritten { cause, .. }), false) => {
                 tracing::error!(
                     "Audit records cannot be written, and are kept in memory until they can: {cause}"
@@ -123,7 +186,7 @@ impl Journal {
     }
 
     fn mark_gap(&self, state: &mut State) {
-        let omitted = std::mem::take(&mut state.gap);
+        let omitted = take(&mut state.gap);
         if omitted > 0 {
             let before = state.pending.len();
             Record { omitted, ..Record::new("gap", "lost") }
@@ -135,10 +198,13 @@ impl Journal {
     pub(super) async fn flush(&self) {
         loop {
             let attempted = pin!(self.attempted.notified());
-            if self.backlog() == 0 || self.state.lock().failing {
+            if self.backlog() == 0 || self.state.lock().stopped {
                 return;
             }
             attempted.await;
+            if self.state.lock().failing {
+                return;
+            }
         }
     }
 
@@ -150,13 +216,15 @@ impl Journal {
     pub(super) fn write_rest(&self) {
         let mut state = self.state.lock();
         self.mark_gap(&mut state);
-        let rest = [&std::mem::take(&mut state.returned)[..], &std::mem::take(&mut state.pending)].concat();
+        let State { offered, returned, pending, .. } = &mut *state;
+        let (offered, returned, pending) = (take(offered), take(returned), take(pending));
         drop(state);
+        let rest = [offered.get(self.sink.halt()..).unwrap_or_default(), &returned, &pending].concat();
         if let Err(Unwritten { after, cause }) = self.sink.close(&rest) {
             let unwritten = String::from_utf8_lossy(rest.get(after..).unwrap_or_default());
             if !unwritten.is_empty() {
                 tracing::error!(
-                    "These audit records could not be written ({cause}):\n{}",
+                    "These audit records may not have been written ({cause}):\n{}",
                     unwritten.trim_end()
                 );
             }

@@ -4,25 +4,33 @@ mod host_sink;
 mod journal;
 mod record;
 mod redact;
+mod refusals;
+mod who;
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use futures_util::future::join_all;
 use ring::hmac;
 
 pub(super) use record::{Arguments, Record, reason_in};
 
 use super::AuditSink;
 use super::settings::AuditSettings;
-use crate::services::{Clock, Services};
+use crate::context::CallContext;
+use crate::services::Services;
 use crate::shared::random_token;
 use host_sink::HostSink;
 use journal::Journal;
+use refusals::{PERIOD, Refusals, Verdict};
+use who::Who;
 
 pub(super) struct Audit {
     journals: Vec<Arc<Journal>>,
     hash_key: hmac::Key,
     best_effort: bool,
-    clock: Arc<dyn Clock>,
+    refusals: Refusals,
+    services: Services,
 }
 
 impl Audit {
@@ -30,19 +38,23 @@ impl Audit {
         settings: &AuditSettings,
         file: Option<Arc<dyn AuditSink>>,
         services: &Services,
-    ) -> Self {
+    ) -> Arc<Self> {
         let host_sinks = settings.sinks.iter().map(|operation| {
             Arc::new(HostSink { operation: *operation, workers: services.workers.clone() })
                 as Arc<dyn AuditSink>
         });
         let journal = |sink| Arc::new(Journal::new(sink, settings.max_backlog, services.clone()));
         let secret = settings.hash_key.clone().unwrap_or_else(random_token).into_bytes();
-        Self {
+        // How much a sink of the host's keeps is not known here.
+        let log_bytes =
+            settings.file.as_ref().map_or(u64::MAX, |file| file.max_bytes.saturating_mul(file.keep.into()));
+        Arc::new(Self {
             journals: file.into_iter().chain(host_sinks).map(journal).collect(),
             hash_key: hmac::Key::new(hmac::HMAC_SHA256, &secret),
             best_effort: settings.best_effort,
-            clock: services.clock.clone(),
-        }
+            refusals: Refusals::new(log_bytes),
+            services: services.clone(),
+        })
     }
 
     pub(super) fn is_on(&self) -> bool {
@@ -53,20 +65,57 @@ impl Audit {
         Arguments::new(json, checked, &self.hash_key)
     }
 
-    pub(super) fn write(&self, record: &Record<'_>) {
+    pub(super) fn write(self: &Arc<Self>, record: &Record<'_>) {
         if !self.is_on() {
             return;
         }
-        let mut line = Vec::with_capacity(1000);
-        record.write(self.clock.now(), &mut line);
+        let Some(context) = record.context.filter(|_| record.ran) else { return self.write_refusal(record) };
+        let line = self.line(record);
+        self.refusals.earn(line.len());
         // Calls that were let in before the backlog filled are bounded in number, and must not go unrecorded.
-        let must_keep = record.ran && !self.best_effort;
-        self.journals.iter().for_each(|journal| journal.append(&line, must_keep));
+        self.journals.iter().for_each(|journal| journal.append_call(&line, context, !self.best_effort));
     }
 
-    /// Whether calls must be refused, because they could not be recorded.
-    pub(super) fn blocks_calls(&self) -> bool {
-        !self.best_effort && self.journals.iter().any(|journal| journal.is_full())
+    fn write_refusal(self: &Arc<Self>, record: &Record<'_>) {
+        let Services { clock, spawner, .. } = &self.services;
+        let who = record.context.map(Who::of);
+        match self.refusals.judge(who, record.outcome, clock.elapsed(), || self.line(record)) {
+            Verdict::Written(line) => {
+                self.journals.iter().for_each(|journal| journal.append_refusals(&line, 1))
+            }
+            Verdict::FirstCounted => {
+                let audit = self.clone();
+                spawner.spawn(clock.sleep(PERIOD).map(move |()| audit.write_counts()).boxed());
+            }
+            Verdict::Counted => {}
+        }
+    }
+
+    fn write_counts(&self) {
+        for (who, outcomes) in self.refusals.take_counts() {
+            for (outcome, omitted) in outcomes {
+                let line =
+                    self.line(&Record { counted: who.as_ref(), omitted, ..Record::new("count", outcome) });
+                self.refusals.spend(line.len());
+                self.journals.iter().for_each(|journal| journal.append_refusals(&line, omitted));
+            }
+        }
+    }
+
+    fn line(&self, record: &Record<'_>) -> Vec<u8> {
+        let mut line = Vec::with_capacity(1000);
+        record.write(self.services.clock.now(), &mut line);
+        line
+    }
+
+    /// Whether this caller's calls must be refused, because they could not be recorded.
+    pub(super) fn blocks(&self, context: &CallContext) -> bool {
+        !self.best_effort && self.journals.iter().any(|journal| !journal.has_room_for(context))
+    }
+
+    /// Whether calls are being refused, and not only for one caller's outrunning a sink that works.
+    pub(super) fn is_stuck(&self) -> bool {
+        !self.best_effort && self.journals.iter().any(|journal| journal.is_stuck())
     }
 
     pub(super) fn backlog(&self) -> usize {
@@ -77,11 +126,10 @@ impl Audit {
         self.journals.iter().map(|journal| journal.lost()).sum()
     }
 
-    /// Ends once each sink has taken everything, or is failing.
+    /// Ends once each sink has taken everything, or has failed once more.
     pub(super) async fn flush(&self) {
-        for journal in &self.journals {
-            journal.flush().await;
-        }
+        self.write_counts();
+        join_all(self.journals.iter().map(|journal| journal.flush())).await;
     }
 
     /// Ends background writing; what comes after waits for [`write_rest`](Self::write_rest).
@@ -90,6 +138,7 @@ impl Audit {
     }
 
     pub(super) fn write_rest(&self) {
+        self.write_counts();
         self.journals.iter().for_each(|journal| journal.write_rest());
     }
 }

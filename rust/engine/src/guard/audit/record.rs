@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
 use super::redact::{excerpt, redact, shorten};
+use super::who::Who;
 use crate::context::CallContext;
 use crate::exchange::RequestHead;
 
@@ -77,8 +78,9 @@ pub(in crate::guard) struct Record<'a> {
     pub(in crate::guard) duration: Duration,
     pub(in crate::guard) ran: bool,
     pub(in crate::guard) client_gone: bool,
-    /// How many records before this one were only counted.
+    /// How many records were only counted, and whose.
     pub(in crate::guard) omitted: u64,
+    pub(in crate::guard) counted: Option<&'a Who>,
 }
 
 impl<'a> Record<'a> {
@@ -98,6 +100,7 @@ impl<'a> Record<'a> {
             ran,
             client_gone,
             omitted,
+            counted: None,
         }
     }
 
@@ -153,6 +156,11 @@ impl<'a> Record<'a> {
             line.word("authenticator", context.caller.authenticator.as_bytes());
             line.text("client", context.client_name().map(|name| shorten(name, MAX_NAME)));
             line.text("traceId", context.trace_parent().and_then(|parent| parent.get(3..35)));
+        }
+        if let Some(who) = self.counted {
+            line.value("caller", &who.name);
+            line.word("authenticator", who.authenticator.as_bytes());
+            line.text("address", who.address.as_deref());
         }
         if let Some(head) = self.head {
             line.value("address", &*head.peer);

@@ -145,3 +145,53 @@ fn a_voucher_holds_until_its_key_is_gone() {
     rig.world.advance(seconds(1));
     assert_eq!(rig.world.finish(rig.guard.recall(&voucher)), None);
 }
+
+#[test]
+fn no_key_of_an_emptied_file_works_and_none_of_a_broken_one_for_long() {
+    for (contents, lasts) in
+        [(Some(""), 1), (Some("\u{feff}\r\n"), 1), (Some("{\"keys\":[,]}"), 5), (None, 5)]
+    {
+        let good = file(&[("alice", KEY, None)]);
+        let rig = from_file(&good).unwrap();
+        match contents {
+            Some(contents) => rig.outside.put("keys.json", contents),
+            None => rig.outside.documents.lock().clear(),
+        }
+        for _ in 0..lasts {
+            assert_eq!(rig.who("/mcp", &[("x-api-key", KEY)]), "alice");
+            rig.world.advance(seconds(1));
+        }
+        assert_like(rig.who("/mcp", &[("x-api-key", KEY)]), "401");
+        assert_eq!(rig.answer("GET", "/health", &[]).status(), 503);
+        rig.outside.put("keys.json", good);
+        rig.world.advance(seconds(1));
+        assert_eq!(rig.who("/mcp", &[("x-api-key", KEY)]), "alice");
+        assert_eq!(rig.answer("GET", "/health", &[]).status(), 200);
+    }
+}
+
+#[test]
+fn a_queued_call_meets_its_key_as_it_stands_when_its_turn_comes() {
+    let mut without_scope = file(&[("alice", KEY, None)]);
+    without_scope["keys"][0]["scopes"] = json!([]);
+    for (later, expected) in [
+        (file(&[("alice", KEY, None), ("bob", "other", None)]), "waiting"),
+        (file(&[]), "refused: The API key has been revoked...did not run"),
+        (file(&[("alice", "rotated", None)]), "refused: The API key has been revoked"),
+        (file(&[("bob", KEY, None)]), "refused: The API key has been revoked"),
+        (file(&[("alice", KEY, Some("2020-01-01"))]), "refused...has expired"),
+        (without_scope, "refused...needs the scope write"),
+    ] {
+        let rig = from_file(file(&[("alice", KEY, None)])).unwrap();
+        let tool = rig.tool("pay", json!({"effect": "writes", "scopes": ["write"], "maxConcurrent": 1}));
+        let Admission::Admitted(caller) = rig.admit(head("POST", "/mcp", &[("x-api-key", KEY)])) else {
+            panic!()
+        };
+        let [_first, mut queued] = [(); 2].map(|()| rig.start(&tool, &context((*caller).clone())));
+        rig.outside.put("keys.json", later);
+        rig.world.advance(seconds(1));
+        rig.reply(Reply::Text("paid".into()));
+        assert_like(rig.outcome(&mut queued), expected);
+        assert_eq!(rig.running(), usize::from(expected == "waiting"));
+    }
+}

@@ -12,23 +12,17 @@ use std::time::Duration;
 pub(super) use tally::{Ending, Rejection, Tally};
 
 use super::audit::{Arguments, Audit, Record};
-use super::limits::RateLimiter;
-use super::settings::{AuditSettings, Rate};
+use super::settings::AuditSettings;
 use super::{Attempt, AuditSink, Entry, Outcome};
 use crate::context::CallContext;
 use crate::exchange::RequestHead;
 use crate::services::{Clock, Services};
 use recent::Recent;
 
-/// Strangers must not be able to fill the audit log, or to rotate real records out of it.
-const REJECTIONS_AUDITED: Rate = Rate { calls: 600, per: 60_000 };
-
 pub(super) struct Recorder {
-    pub(super) audit: Audit,
+    pub(super) audit: Arc<Audit>,
     pub(super) recent: Recent,
     rejections: [AtomicU64; Rejection::ALL.len()],
-    rejection_rate: RateLimiter,
-    unaudited_rejections: AtomicU64,
     unknown: AtomicU64,
     clock: Arc<dyn Clock>,
 }
@@ -54,8 +48,6 @@ impl Recorder {
             audit: Audit::new(settings, file, services),
             recent: Recent::default(),
             rejections: Default::default(),
-            rejection_rate: RateLimiter::new(REJECTIONS_AUDITED),
-            unaudited_rejections: AtomicU64::new(0),
             unknown: AtomicU64::new(0),
             clock: services.clock.clone(),
         }
@@ -81,20 +73,7 @@ impl Recorder {
 
     pub(super) fn rejected(&self, head: &RequestHead, kind: Rejection, why: &str) {
         self.rejections[kind as usize].fetch_add(1, Ordering::Relaxed);
-        if !self.audit.is_on() {
-            return;
-        }
-        if self.rejection_rate.spend((), self.clock.elapsed()).is_err() {
-            self.unaudited_rejections.fetch_add(1, Ordering::Relaxed);
-            return;
-        }
-        let omitted = self.unaudited_rejections.swap(0, Ordering::Relaxed);
-        self.audit.write(&Record {
-            head: Some(head),
-            result: why,
-            omitted,
-            ..Record::new("request", kind.as_str())
-        });
+        self.audit.write(&Record { head: Some(head), result: why, ..Record::new("request", kind.as_str()) });
     }
 }
 
@@ -117,9 +96,18 @@ impl Trail {
         self.record(ending, text, ending != Ending::Cancelled, false);
     }
 
-    /// Records a call that reached its method.
+    /// Records a call that was handed to the host.
     pub(super) fn end(mut self, ending: Ending, result: &str, awaited: bool) {
-        self.record(ending, result, awaited, true);
+        match ending {
+            // The host gave the job back.
+            Ending::Failed if self.context.is_declined() => {
+                let ending = if self.context.is_cancelled() { Ending::Cancelled } else { Ending::Busy };
+                self.record(ending, result, awaited, false);
+            }
+            // A guard of the host's may refuse after the method has run.
+            Ending::Failed if self.context.is_denied() => self.record(Ending::Denied, result, awaited, true),
+            _ => self.record(ending, result, awaited, true),
+        }
     }
 
     fn record(&mut self, ending: Ending, result: &str, awaited: bool, ran: bool) {

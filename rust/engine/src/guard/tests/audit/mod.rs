@@ -1,3 +1,5 @@
+mod floods;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -143,7 +145,7 @@ fn a_call_that_ran_is_kept_even_past_the_backlog_of_a_hung_sink() {
     assert_like(rig.call(&tool, &alice()), "refused: The server cannot write its audit log");
     rig.reply(Reply::Failed("late".into()));
     rig.guard.close();
-    assert_eq!(rig.outcomes(), ["failed", "lost"]);
+    assert_eq!(rig.outcomes(), ["ok", "failed", "lost"]);
 }
 
 #[test]
@@ -154,17 +156,6 @@ fn a_host_sink_is_offered_again_only_what_it_did_not_take() {
     let first = rig.reply(Reply::Json(r#"{"taken":1,"failure":"down"}"#.into()));
     rig.world.advance(seconds(1));
     assert_eq!(rig.reply(Reply::Json(r#"{"taken":1}"#.into())).trim_end(), first.lines().nth(1).unwrap());
-}
-
-#[test]
-fn strangers_cannot_flood_the_log() {
-    let rig = Rig::new(json!({}));
-    let knock = || rig.who("/mcp", &[("origin", "https://other.test")]);
-    (0..700).for_each(|_| assert_like(knock(), "403"));
-    rig.world.advance(seconds(1));
-    knock();
-    let records = rig.records();
-    assert_eq!((records.len(), &records[600]["omitted"]), (601, &json!(100)));
 }
 
 fn any_json() -> impl Strategy<Value = Value> {

@@ -1,0 +1,26 @@
+//! Whose record it is, for sharing the log fairly.
+
+use std::sync::Arc;
+
+use crate::context::CallContext;
+use crate::guard::caller::ANONYMOUS;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::guard) struct Who {
+    pub(super) authenticator: &'static str,
+    pub(super) name: String,
+    /// Tells anonymous callers apart.
+    pub(super) address: Option<Arc<str>>,
+}
+
+impl Who {
+    pub(super) fn of(context: &CallContext) -> Self {
+        let caller = &context.caller;
+        let head = context.head.as_ref().filter(|_| caller.authenticator == ANONYMOUS);
+        Self {
+            authenticator: caller.authenticator,
+            name: caller.name.clone(),
+            address: head.map(|head| head.peer.clone()),
+        }
+    }
+}
