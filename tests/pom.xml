@@ -91,5 +91,15 @@
         <suites.jdk>${env.JAVA8_HOME}</suites.jdk>
       </properties>
     </profile>
+    <profile>
+      <!-- From JDK 23 on, javac runs an annotation processor such as Lombok only when told to. -->
+      <id>processors</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
+      <properties>
+        <maven.compiler.proc>full</maven.compiler.proc>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -51,4 +51,27 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- What any Boot 1.5 application needs on a JDK after 8: its proxies define classes by reflection, and Hibernate uses JAXB. -->
+      <id>modern-jdk</id>
+      <activation>
+        <property>
+          <name>!env.JAVA8_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <suites.options>--add-opens=java.base/java.lang=ALL-UNNAMED</suites.options>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>javax.xml.bind</groupId>
+          <artifactId>jaxb-api</artifactId>
+          <version>2.3.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -38,9 +38,9 @@ final class Sources {
     return classes + File.pathSeparator + System.getProperty("java.class.path");
   }
 
-  /** Compiles with Maven's defaults. */
+  /** Compiles for Java 8, with Maven's defaults. */
   Sources compile() throws IOException {
-    List<String> arguments = new ArrayList<>();
+    List<String> arguments = new ArrayList<>(Arrays.asList("-source", "8", "-target", "8"));
     arguments.addAll(
         Arrays.asList("-g", "-encoding", "UTF-8", "-cp", classPath(), "-d", classes.toString()));
     try (Stream<Path> files = Files.walk(root)) {

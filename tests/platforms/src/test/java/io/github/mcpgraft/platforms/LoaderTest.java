@@ -165,8 +165,11 @@ class LoaderTest {
   private Child withBadMounts(Jvm jvm) throws IOException {
     String script =
         "mount -t tmpfs -o noexec none \"$0\" && mount -t tmpfs -o ro none \"$1\" && shift && exec \"$@\"";
+    if (!Outside.succeeds(Outside.program("unshare"), "-rm", "true")) {
+      return Outside.missing("This user may not make a mount namespace");
+    }
     List<String> command = new ArrayList<>();
-    command.addAll(Arrays.asList(Outside.program("unshare"), "-rm", "sh", "-c", script));
+    command.addAll(Arrays.asList("unshare", "-rm", "sh", "-c", script));
     command.addAll(Arrays.asList(noexec().toString(), readOnly().toString()));
     command.addAll(jvm.command());
     return Child.start(command);

@@ -111,7 +111,11 @@ class RealClientsTest {
       case "python":
         return Arrays.asList(Outside.python(), suite + "/src/test/python/tour.py", variant);
       case "java":
-        return Jvm.main(suite + "/clients/JavaSdkTour.java").modernJdk().command();
+        // The SDK reads a stdio server in the default charset, which on JDK 17 is the locale's.
+        return Jvm.main(suite + "/clients/JavaSdkTour.java")
+            .modernJdk()
+            .options("-Dfile.encoding=UTF-8")
+            .command();
       default:
         Path crate = suite.resolve("clients/rmcp");
         try (Child cargo =

@@ -5,10 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
+import org.opentest4j.TestAbortedException;
 
 /** Finds files and programs outside the JVM. A missing one skips the test, or under CI fails it. */
 public final class Outside {
+  private static volatile Boolean runsTypeScript;
+
   private Outside() {}
 
   /** A path in this checkout, such as {@code "tests/protocol/src/test/node/client.ts"}. */
@@ -23,8 +25,7 @@ public final class Outside {
 
   /** A program on the PATH, such as nginx, redis-server or promtool. */
   public static String program(String name) {
-    return Stream.of(
-            (System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
         .map(folder -> Paths.get(folder, name))
         .filter(Files::isExecutable)
         .findFirst()
@@ -35,17 +36,30 @@ public final class Outside {
   /** Node. A script anywhere under tests/, TypeScript too, can import what package.json lists. */
   public static String node() {
     installed("tests/node_modules/.package-lock.json");
-    return program("node");
+    String node = program("node");
+    if (runsTypeScript == null) {
+      runsTypeScript = succeeds(node, "-e", "process.exit(process.features.typescript ? 0 : 1)");
+    }
+    return runsTypeScript ? node : missing(node + " is older than Node 22.18");
   }
 
   /** A command of an npm package, such as {@code "conformance"}. */
   public static String npmCommand(String name) {
+    node();
     return installed("tests/node_modules/.bin/" + name);
   }
 
   /** Python, with what requirements.txt lists. */
   public static String python() {
+    program("python3");
     return installed("tests/.venv/bin/python");
+  }
+
+  /** Whether a command ends with code 0. */
+  public static boolean succeeds(Object... command) {
+    try (Child child = Child.start(command)) {
+      return child.endInput().awaitExit() == 0;
+    }
   }
 
   /** Skips the test for want of something, or under CI fails it. */
@@ -53,7 +67,8 @@ public final class Outside {
     if ("true".equals(System.getenv("CI"))) {
       throw new AssertionError(reason);
     }
-    return Assumptions.abort(reason);
+    // Not Assumptions.abort: a Spring Boot suite has the JUnit of its own generation.
+    throw new TestAbortedException(reason);
   }
 
   private static String installed(String path) {

@@ -43,6 +43,13 @@ final class Container implements AutoCloseable {
 
   static final String KEY = "sample-key-for-the-shop";
 
+  /** Tomcat needs these to look for leaks. Its scripts pass them so, and JDK 8 ignores them. */
+  private static final String CATALINA_OPENS =
+      "--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED"
+          + " --add-opens=java.base/java.util=ALL-UNNAMED"
+          + " --add-opens=java.base/java.util.concurrent=ALL-UNNAMED"
+          + " --add-opens=java.rmi/sun.rmi.transport=ALL-UNNAMED";
+
   final Child child;
   final int port;
   final Path temp;
@@ -63,6 +70,9 @@ final class Container implements AutoCloseable {
             .options("-Djava.io.tmpdir=" + temp, "-XX:SoftRefLRUPolicyMSPerMB=0")
             .options(options)
             .env("MCP_KEY", KEY);
+    if ("Tomcat".equals(kind.launcher)) {
+      jvm.env("JDK_JAVA_OPTIONS", CATALINA_OPENS);
+    }
     child = (kind == Kind.TOMCAT_11 ? jvm.modernJdk() : jvm).start();
     port = Integer.parseInt(child.awaitOutput("listening on (\\d+)\n"));
   }
