@@ -121,6 +121,11 @@ impl Engine {
         self.drained.raise();
     }
 
+    /// Answers and records the calls that draining has waited for in vain.
+    pub async fn abandon_calls(&self) {
+        self.guard.abandon_calls().await;
+    }
+
     /// Ends every stream, and lets go of what the guard holds.
     pub fn close(&self) {
         self.closing.raise();

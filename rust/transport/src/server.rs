@@ -139,7 +139,8 @@ impl Server {
             self.phase.send_replace(Phase::Closing);
             let drained = timeout(grace, self.engine.drain()).await.is_ok();
             if !drained {
-                // This answers the calls that still run, while the transport can still carry it.
+                // While the transport can still carry their answers, and the host's sinks still take records.
+                drop(timeout(FLUSH_TIME, self.engine.abandon_calls()).await);
                 self.engine.close();
             }
             drop(timeout(FLUSH_TIME, self.phase.closed()).await);
