@@ -14,7 +14,7 @@ mod limits;
 mod permission;
 mod refusal;
 mod repeat;
-mod secrets;
+pub mod secrets;
 mod settings;
 #[cfg(test)]
 mod tests;
