@@ -132,7 +132,7 @@
     <dependency>
       <groupId>org.projectlombok</groupId>
       <artifactId>lombok</artifactId>
-      <version>1.18.38</version>
+      <version>1.18.48</version>
       <scope>test</scope>
     </dependency>
     <dependency>

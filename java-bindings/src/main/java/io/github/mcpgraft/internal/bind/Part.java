@@ -20,6 +20,9 @@ final class Part {
   /** The key, if it belongs to a map. */
   String key;
 
+  /** What it is; null if it is closed to callers and has no value from the server. */
+  Site site;
+
   /** If it is a bean, what callers see of it. */
   Members members;
 

@@ -32,6 +32,7 @@ final class Parts {
 
   /** Says where a part's value comes from, and adds it to the members if that is the caller. */
   void describe(Part part, Site site, String jsonName, Members members) {
+    part.site = site;
     if (site.rule.isSupplied()) {
       part.fallback = supplied(site);
       members.anySupplied = true;
