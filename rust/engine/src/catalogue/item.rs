@@ -1,6 +1,7 @@
 //! One tool, resource, template or prompt, from the host's definition of it.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 
 use graft_schema::{Input, output_schema};
@@ -97,6 +98,8 @@ pub(crate) struct Item {
     pub(crate) input: Option<Input>,
     pub(crate) asks: bool,
     pub(crate) task: TaskMode,
+    /// The size of its tasks' larger results of late; 0 before the first.
+    pub(crate) task_result_bytes: AtomicUsize,
     pub(crate) mirrors: Vec<Mirror>,
     pub(crate) completers: BTreeMap<String, OperationId>,
     pub(crate) description: Option<String>,
@@ -168,6 +171,7 @@ impl Item {
             idempotent: definition.idempotent,
             closed_world: definition.closed_world,
             listed: Default::default(),
+            task_result_bytes: 0.into(),
             entry,
             effect,
             input,

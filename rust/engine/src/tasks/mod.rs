@@ -3,6 +3,7 @@
 
 mod record;
 mod runner;
+mod starter;
 
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};

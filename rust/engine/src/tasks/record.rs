@@ -39,6 +39,9 @@ pub(super) struct Record {
     pub(super) responses: Responses,
     pub(super) result: Option<Box<RawValue>>,
     error: Option<Fault>,
+    /// Filler that holds the result's room in the store until there is a result.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    room: String,
     created: u64,
     updated: u64,
     written: u64,
@@ -54,6 +57,7 @@ impl Record {
         self.status = status;
         self.questions.clear();
         self.responses.clear();
+        self.room.clear();
     }
 
     pub(super) fn fail(&mut self, fault: Fault) {
@@ -77,15 +81,24 @@ impl Task {
         now_millis(&*self.engine.services.clock)
     }
 
-    pub(super) async fn create(&self) -> Result<Record, Fault> {
+    /// Makes the record, with room for a result of this size.
+    pub(super) async fn create(&self, result_bytes: usize) -> Result<Record, Fault> {
         let now = self.now();
-        let record = Record { created: now, updated: now, written: now, renewed: now, ..Record::default() };
+        // The shared store lets a record grow even when it is full.
+        let room = " ".repeat(if self.engine.services.store.is_shared() { 0 } else { result_bytes });
+        let record =
+            Record { created: now, updated: now, written: now, renewed: now, room, ..Record::default() };
         self.engine
             .services
             .store
             .put(&self.key, encode(&record), self.engine.settings.task_lifetime())
             .await?;
         Ok(record)
+    }
+
+    /// Whether the store can be reached at all.
+    pub(super) async fn store_answers(&self) -> bool {
+        self.engine.services.store.get(&self.key).await.is_ok()
     }
 
     /// Applies `change`, which tells whether it changed anything. A task that has ended never changes.

@@ -3,19 +3,19 @@
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use bytes::Bytes;
-use futures_channel::oneshot;
-use futures_util::future::{BoxFuture, Either, pending, ready, select};
+use futures_util::future::{BoxFuture, Either, pending, select};
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt};
-use parking_lot::Mutex;
 use serde_json::value::RawValue;
 
 use super::record::{RENEWAL, Record, Status, Task};
+use super::starter::Starter;
 use crate::asking::{Questions, Responses};
 use crate::engine::Engine;
-use crate::host::{Host, Job, OperationId, Reply};
+use crate::host::{Host, Reply};
 use crate::lifecycle::unless;
 use crate::rpc::{Fault, ResultWriter};
 use crate::serve::{Call, Request, Round};
@@ -24,6 +24,11 @@ use crate::shared::{decode, random_token};
 /// How often the result is offered to a store that fails, a [`RENEWAL`] apart.
 const WRITE_ATTEMPTS: usize = 4;
 
+/// The room that is held for the result of a tool that has given none yet. A result is cut short below this by default.
+const FIRST_ROOM: usize = 128 << 10;
+/// Enough to say how a task ended.
+const LEAST_ROOM: usize = 4 << 10;
+
 pub(crate) enum Start {
     /// The result that hands the client its task.
     Running(ResultWriter),
@@ -31,55 +36,42 @@ pub(crate) enum Start {
     Ended(Round),
 }
 
-/// The workers, with word of when the tool itself is handed to them.
-struct Starter {
-    workers: Arc<dyn Host>,
-    operation: OperationId,
-    /// A container's thread waits for the start, so the call may not queue.
-    holds_request_thread: bool,
-    started: Mutex<Option<oneshot::Sender<()>>>,
-}
-
-impl Host for Starter {
-    fn submit(&self, job: Job) {
-        if let Some(started) = self.started.lock().take_if(|_| job.operation == self.operation) {
-            // Nobody listens if the client has left.
-            let _ = started.send(());
-        }
-        self.workers.submit(job);
-    }
-
-    fn lends_request_thread(&self) -> bool {
-        self.holds_request_thread
-    }
-}
-
 /// A task exists only once the guard has let the call through, so refusals are immediate and fill no store.
 pub(crate) async fn start(request: &Request<'_>, call: &Call, arguments: Option<&str>) -> Start {
-    let engine = request.engine;
+    let (engine, item) = (request.engine, &call.item);
     call.context.set_task();
-    let (sender, mut started) = oneshot::channel();
-    let workers = engine.services.workers.clone();
-    let starter = Arc::new(Starter {
-        workers,
-        operation: call.item.operation,
-        holds_request_thread: request.peer.host.lends_request_thread(),
-        started: Mutex::new(Some(sender)),
-    });
+    let workers = &engine.services.workers;
+    let (starter, cleared) =
+        Starter::new(workers.clone(), item.operation, request.peer.host.lends_request_thread());
     let arguments = arguments.map(Arc::<str>::from);
     let mut round = owned_round(engine.clone(), call.clone(), arguments.clone(), starter);
-    if let Err(ended) = unless(&mut round, &mut started).await {
-        if started.try_recv() != Ok(Some(())) {
-            return Start::Ended(ended);
-        }
-        // A tool that ended as soon as it began is a task like any other.
-        round = ready(ended).boxed();
-    }
-    let task = Task::of(request, random_token());
-    let (Ok(pokes), Ok(record)) = (task.pokes().await, task.create().await) else {
-        // The tool is running already, so the client had best wait for it.
-        return Start::Ended(round.await);
+    let job = match unless(&mut round, cleared).await {
+        Ok(Ok(job)) => job,
+        Ok(Err(_)) => return Start::Ended(round.await),
+        Err(ended) => return Start::Ended(ended),
     };
+    let task = Task::of(request, random_token());
+    let room = match item.task_result_bytes.load(Ordering::Relaxed) {
+        0 => FIRST_ROOM,
+        seen => seen + seen / 4 + LEAST_ROOM,
+    };
+    let made = async { Ok::<_, Fault>((task.pokes().await?, task.create(room).await?)) };
+    let (pokes, record) = match made.await {
+        Ok(made) => made,
+        Err(Fault { message, .. }) => {
+            if task.store_answers().await {
+                job.decline(&format!(
+                    "{} did not run, since its result could not be kept. {message}",
+                    item.name
+                ));
+            } else {
+                // Plain calls go on while the store is down, and so can this one: its client waits for it.
+                job.run(&**workers);
+            }
+            return Start::Ended(round.await);
+        }
+    };
+    job.run(&**workers);
     let mut handle = request.result(0);
     handle.kind = "task";
     task.describe(&record, &mut handle);
@@ -87,7 +79,7 @@ pub(crate) async fn start(request: &Request<'_>, call: &Call, arguments: Option<
     let mut runner = Runner { task, call: call.clone(), arguments, pokes };
     engine.spawn(async move {
         let outcome = AssertUnwindSafe(runner.run(round)).catch_unwind().await;
-        finish(&runner.task, outcome.unwrap_or_else(|_| Err(Fault::panicked()))).await;
+        runner.finish(outcome.unwrap_or_else(|_| Err(Fault::panicked()))).await;
     });
     Start::Running(handle)
 }
@@ -179,24 +171,36 @@ impl Runner {
         let unmarked = |(key, response): (String, _)| Some((key.strip_suffix(&suffix)?.to_owned(), response));
         Ok(record.responses.into_iter().filter_map(unmarked).collect())
     }
-}
 
-async fn finish(task: &Task, outcome: Result<Box<RawValue>, Fault>) {
-    let conclude = |record: &mut Record| match &outcome {
-        Ok(result) => {
-            record.end(Status::Completed);
-            record.result = Some(result.clone());
+    async fn finish(&mut self, outcome: Result<Box<RawValue>, Fault>) {
+        if let Ok(result) = &outcome {
+            let larger = |seen: usize| Some(result.get().len().max(seen - seen / 8));
+            _ = self.call.item.task_result_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, larger);
         }
-        Err(fault) => record.fail(fault.clone()),
-    };
-    for attempt in 1..=WRITE_ATTEMPTS {
-        let Err(cause) = task.change(conclude).await else { return };
-        if attempt < WRITE_ATTEMPTS {
-            task.engine.services.clock.sleep(RENEWAL).await;
-        } else {
-            let lost = format!("The task ran, but its result could not be kept. {}", cause.message);
-            // If this fails too, the lease runs out.
-            let _ = task.change(|record| record.fail(Fault::internal(&lost))).await;
+        for attempt in 1..=WRITE_ATTEMPTS {
+            let Err(cause) = self.conclude(&outcome).await else { return };
+            if attempt < WRITE_ATTEMPTS {
+                self.task.engine.services.clock.sleep(RENEWAL).await;
+            } else {
+                let lost = format!(
+                    "{} ran to its end, but its result could not be kept. Any change that it made stands. {}",
+                    self.call.item.name, cause.message
+                );
+                // If this fails too, the lease runs out.
+                let notice = self.result_of(&Reply::Failed(lost));
+                _ = self.conclude(&notice).await;
+            }
         }
+    }
+
+    async fn conclude(&mut self, outcome: &Result<Box<RawValue>, Fault>) -> Result<(), Fault> {
+        let conclude = |record: &mut Record| match outcome {
+            Ok(result) => {
+                record.end(Status::Completed);
+                record.result = Some(result.clone());
+            }
+            Err(fault) => record.fail(fault.clone()),
+        };
+        self.task.change(conclude).await
     }
 }

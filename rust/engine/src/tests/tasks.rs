@@ -145,3 +145,31 @@ fn draining_waits_for_a_working_task_and_fails_one_that_waits_for_an_answer() {
     rig.world.finish(drain);
     assert_eq!([&state(&rig, &waiting)["status"], &state(&rig, &working)["status"]], ["failed", "completed"]);
 }
+
+#[test]
+fn a_task_whose_result_would_find_no_room_is_refused_before_it_runs() {
+    let (rig, result) = (Rig::new(), "r".repeat(1 << 20));
+    let refusal = (0..1000).find_map(|_| {
+        let mut reply = rig.stateless("tools/call", json!({"name": "long"})).json();
+        let task = json!({"taskId": reply["result"]["taskId"].take()});
+        if task["taskId"].is_null() {
+            return Some(reply);
+        }
+        rig.job().reply(Reply::Text(result.clone()));
+        assert_eq!(text(&state(&rig, &task)).len(), result.len());
+        None
+    });
+    assert!(text(&refusal.unwrap()).starts_with("long did not run, since its result could not be kept."));
+    assert!(rig.is_quiet());
+}
+
+#[test]
+fn a_result_that_is_far_larger_than_foreseen_is_not_taken_for_a_task_that_failed() {
+    let rig = Rig::new();
+    let task = start(&rig);
+    rig.job().reply(Reply::Text("r".repeat(65 << 20)));
+    rig.world.advance(MINUTE);
+    let ended = state(&rig, &task);
+    assert_eq!(ended["status"], "completed");
+    assert!(text(&ended).starts_with("long ran to its end"));
+}
