@@ -2,6 +2,7 @@ package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.invoke.Endpoint;
 import io.github.mcpgraft.internal.safety.AuditDelivery;
 import io.github.mcpgraft.internal.safety.Jmx;
 import io.github.mcpgraft.internal.safety.LoggingContext;
@@ -53,7 +54,15 @@ public abstract class SafetySettings<B extends SafetySettings<B>> extends LimitS
 
   /** Logs a JSON line for each call to the host's logger {@code mcpgraft.audit}, at INFO. */
   public B auditToLogger() {
-    return auditSink(new Log("mcpgraft.audit")::info);
+    Log log = new Log("mcpgraft.audit");
+    registration.onOpen.add(
+        engine -> {
+          // A container decides for itself when to stop.
+          if (!"container".equals(registration.transport)) {
+            registration.onClose.add(log.beforeExitCloses(((Endpoint) engine)::close));
+          }
+        });
+    return auditSink(log::info);
   }
 
   /**

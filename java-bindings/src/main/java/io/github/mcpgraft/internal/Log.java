@@ -54,16 +54,20 @@ public final class Log {
   /** Logs a message; {@code cause} may be null. Callers escape line breaks in outside text. */
   public void log(Level level, String message, Throwable cause) {
     if (logger instanceof Logger) {
-      Logger jdk = (Logger) logger;
-      jdk.logp(level.jdk, jdk.getName(), null, message, cause);
+      JdkLogging.log((Logger) logger, level.jdk, message, cause);
       return;
     }
     try {
       methods.get(level).invoke(logger, message, cause);
     } catch (ReflectiveOperationException broken) {
       // A failing appender must not fail the call, and the message must not be lost.
-      Logger.getGlobal().log(level.jdk, message, cause);
+      JdkLogging.log(Logger.getGlobal(), level.jdk, message, cause);
     }
+  }
+
+  /** Runs a step before the JVM's exit closes this logger's own handlers. Gives the undoing. */
+  public Runnable beforeExitCloses(Runnable step) {
+    return logger instanceof Logger ? JdkLogging.beforeExitCloses((Logger) logger, step) : () -> {};
   }
 
   /** Logs an error. */
