@@ -53,7 +53,12 @@ impl StoreSettings {
             ),
             _ => return Err(expected.to_owned()),
         };
-        let info = format!("redis://{rest}").into_connection_info().map_err(|_| expected)?;
+        // One word before the @ is a password, as it is to redis-cli.
+        let is_lone_password =
+            rest.rsplit_once('@').is_some_and(|(login, _)| !login.is_empty() && !login.contains(':'));
+        let info = format!("redis://{}{rest}", if is_lone_password { ":" } else { "" })
+            .into_connection_info()
+            .map_err(|_| expected)?;
         let ConnectionAddr::Tcp(host, port) = info.addr().clone() else { return Err(expected.to_owned()) };
         Ok(Address { host, port, login: info.redis_settings().clone(), tls })
     }

@@ -1,7 +1,10 @@
 //! The store that replicas share, on Redis or Valkey.
 
 mod address;
-mod link;
+mod commands;
+mod losses;
+mod messages;
+mod upkeep;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,14 +17,21 @@ use graft_engine::store::{Store, StoreError, Stored};
 use redis::{FromRedisValue, Pipeline, pipe};
 
 pub(crate) use self::address::StoreSettings;
-use self::link::{Link, RUN_ID_SIZE};
+use self::commands::{Commands, RUN_ID_SIZE};
+use self::losses::Losses;
+use self::messages::Messages;
 
 /// Changes when stored values change in a way that an earlier release would misread.
 const FORMAT: u32 = 1;
 
+/// A full Redis lets a script that has written once go on. So by the `PEXPIRE` a record that exists can always be
+/// changed, and a task that has begun can keep its result.
 const SWAP: &str = "local held = redis.call('GET', KEYS[1]) \
     if (held and '=' .. held:sub(41) or '') ~= ARGV[1] then return 0 end \
+    if held then redis.call('PEXPIRE', KEYS[1], ARGV[3]) end \
     redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) return 1";
+/// A script, since a full Redis refuses transactions.
+const TAKE: &str = "local held = redis.call('GET', KEYS[1]) redis.call('DEL', KEYS[1]) return held";
 const COUNT: &str = "local sum = redis.call('INCR', KEYS[1]) \
     if sum == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end return sum";
 
@@ -29,17 +39,23 @@ const COUNT: &str = "local sum = redis.call('INCR', KEYS[1]) \
 /// snapshot, or a replica that takes over, may bring back what was already taken, so `take` honours only
 /// the present process's values.
 pub(crate) struct RedisStore {
-    link: Arc<Link>,
+    commands: Arc<Commands>,
+    messages: Arc<Messages>,
     prefix: String,
 }
 
 impl RedisStore {
     /// Connects in the background, and again whenever the connection is lost.
     pub(crate) fn open(settings: &StoreSettings, clock: Arc<dyn Clock>) -> Result<Self, String> {
-        let address = settings.address()?;
+        let address = Arc::new(settings.address()?);
         // Channels belong to no database, so the prefix tells databases apart.
         let prefix = format!("{}:v{FORMAT}:{}:", settings.prefix, address.login.db());
-        Ok(Self { link: Link::start(address, clock), prefix })
+        let losses = Arc::new(Losses::new(format!("{prefix}intact")));
+        let commands = Commands::start(address.clone(), losses.clone(), clock.clone());
+        let messages = Messages::start(address, clock);
+        let listening = messages.clone();
+        tokio::spawn(async move { losses.bear_witness(&listening).await });
+        Ok(Self { commands, messages, prefix })
     }
 
     fn name(&self, key: &str) -> String {
@@ -51,7 +67,7 @@ impl RedisStore {
         &'a self,
         build: impl FnOnce(&mut Pipeline, &[u8]) + Send + 'a,
     ) -> impl Future<Output = Result<(T, Bytes), StoreError>> + Send + 'a {
-        self.link.run(|run_id| {
+        self.commands.run(|run_id| {
             let mut commands = pipe();
             build(&mut commands, run_id);
             commands
@@ -70,6 +86,10 @@ fn value_of(stored: Vec<u8>) -> Option<Bytes> {
 impl Store for RedisStore {
     fn is_shared(&self) -> bool {
         true
+    }
+
+    fn intact_for(&self) -> Stored<'_, Duration> {
+        self.commands.intact_for().boxed()
     }
 
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
@@ -104,7 +124,7 @@ impl Store for RedisStore {
 
     fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
         let key = self.name(key);
-        self.run::<Option<Vec<u8>>>(move |commands, _| _ = commands.atomic().get(&key).del(&key).ignore())
+        self.run::<Option<Vec<u8>>>(move |commands, _| _ = commands.cmd("EVAL").arg(TAKE).arg(1).arg(key))
             .map(|answer| {
                 let (stored, run_id) = answer?;
                 Ok(stored.filter(|stored| stored.starts_with(&run_id)).and_then(value_of))
@@ -123,11 +143,11 @@ impl Store for RedisStore {
     fn publish<'a>(&'a self, channel: &'a str, message: Bytes) -> Stored<'a, bool> {
         async move {
             let channel = self.name(channel);
-            let was_up = self.link.is_up();
+            let was_up = self.commands.is_up();
             match self.run::<u64>(|commands, _| _ = commands.publish(&channel, &message[..])).await {
                 Ok((replicas, _)) => Ok(replicas > 0),
                 // Only when nothing was sent: otherwise a listener might get the message twice.
-                Err(_) if !was_up && self.link.listeners.deliver(&channel, &message) => Ok(true),
+                Err(_) if !was_up && self.messages.listeners.deliver(&channel, &message) => Ok(true),
                 Err(error) => Err(error),
             }
         }
@@ -135,6 +155,6 @@ impl Store for RedisStore {
     }
 
     fn subscribe<'a>(&'a self, channel: &'a str) -> Stored<'a, BoxStream<'static, Bytes>> {
-        self.link.listen(self.name(channel)).map(Ok).boxed()
+        self.messages.listen(self.name(channel), self.commands.is_up()).map(Ok).boxed()
     }
 }

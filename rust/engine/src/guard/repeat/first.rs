@@ -18,6 +18,7 @@ pub(super) enum First {
     Started,
     Text(String),
     Structured(String),
+    Json(String),
     Failed(String),
     /// It ended with a result that is not kept.
     Ended,
@@ -30,6 +31,7 @@ impl First {
             Reply::Asked(_) => return None,
             Reply::Text(text) if text.len() <= MAX_KEPT_RESULT => Self::Text(text.clone()),
             Reply::Structured(json) if json.len() <= MAX_KEPT_RESULT => Self::Structured(json.clone()),
+            Reply::Json(json) if json.len() <= MAX_KEPT_RESULT => Self::Json(json.clone()),
             Reply::Failed(text) if text.len() <= MAX_KEPT_RESULT => Self::Failed(text.clone()),
             _ => Self::Ended,
         })
@@ -45,6 +47,7 @@ impl First {
                 Outcome::Replied(Reply::Text(format!("{lead} The first one's result:\n{text}")))
             }
             Self::Structured(json) => Outcome::Replied(Reply::Structured(json)),
+            Self::Json(json) => Outcome::Replied(Reply::Json(json)),
             Self::Failed(text) => Outcome::Refused(format!("{lead} The first one failed:\n{text}")),
             Self::Ended => {
                 Outcome::Refused(format!("{lead} The first has ended, and its result was not kept."))
