@@ -6,6 +6,7 @@ mod messages;
 mod replicas;
 mod rig;
 mod sessions;
+mod simulation;
 mod spelling;
 mod streams;
 mod tasks;

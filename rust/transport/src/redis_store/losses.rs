@@ -7,6 +7,7 @@
 //! can tell a flush from a Redis that nobody has used yet.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, UNIX_EPOCH};
 
 use futures_util::StreamExt;
@@ -20,11 +21,15 @@ use super::messages::Messages;
 const MARKER_LIFETIME_MILLIS: u64 = 30 * 24 * 60 * 60 * 1000;
 /// Losses that follow each other more closely than this many seconds are logged as one.
 const QUIET_SECONDS: u64 = 60;
+/// In so many seconds after a loss, the replicas write their running calls' claims again.
+const RECOVERY_SECONDS: u64 = 3;
 
 pub(super) struct Losses {
     key: String,
     /// The marker as this replica last saw it.
     known: watch::Sender<Option<Marker>>,
+    /// Redis's uptime then.
+    seen: AtomicU64,
 }
 
 #[derive(Clone, PartialEq)]
@@ -41,7 +46,7 @@ struct Marker {
 
 impl Losses {
     pub(super) fn new(key: String) -> Self {
-        Self { key, known: watch::Sender::new(None) }
+        Self { key, known: watch::Sender::new(None), seen: 0.into() }
     }
 
     /// Listens as a witness from when the marker is first seen, and for good.
@@ -70,8 +75,14 @@ impl Losses {
             stamp: UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos(),
         };
         let stored = stored.as_deref().and_then(Marker::parse);
+        // An outage before the replicas had recovered from a loss begins the wait anew.
+        let seen = self.seen.swap(now.written, Ordering::Relaxed);
+        let is_cut_short = now.written > seen + 2
+            && known
+                .as_ref()
+                .is_some_and(|known| !known.is_first && seen <= known.written + RECOVERY_SECONDS);
         let marker = match stored {
-            Some(stored) if stored.holds_at(&now, known.as_ref()) => stored,
+            Some(stored) if stored.holds_at(&now, known.as_ref()) && !is_cut_short => stored,
             _ => self.mark(redis, now.clone(), stored.or(known)).await?,
         };
         // Uptime counts whole seconds.

@@ -46,10 +46,13 @@ impl Rig {
 
     pub(super) fn in_world(world: Rc<World>, settings: Value) -> Self {
         let access = json!({"keys": [{"name": "alice", "key": ALICE}, {"name": "bob", "key": BOB}], "writers": ["alice"]});
+        Self::guarded(world, settings, access, GuardIo::default())
+    }
+
+    pub(super) fn guarded(world: Rc<World>, settings: Value, access: Value, io: GuardIo) -> Self {
         let services = world.services.clone();
         let guard =
-            Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), GuardIo::default())
-                .unwrap();
+            Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), io).unwrap();
         let engine = Engine::new(serde_json::from_value(settings).unwrap(), guard, services).unwrap();
         let rig = Self { host: world.jobs.clone(), world, engine, headers: HeaderMap::new() };
         let open = json!({"type": "object"});
