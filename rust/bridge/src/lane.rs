@@ -69,6 +69,16 @@ impl Lane {
         self.next(None)
     }
 
+    /// Asks for so many bytes for the request's body or, with none, for its thread to stay.
+    #[expect(dead_code)]
+    pub(crate) fn hold(&self, bytes: usize) -> Answer {
+        let hold = |exchange: Arc<LentExchange>| match bytes {
+            0 => exchange.hold_thread(),
+            _ => exchange.hold_memory(bytes),
+        };
+        Answer::done(self.exchange().is_some_and(hold).into())
+    }
+
     pub(crate) fn pump(&self) -> Answer {
         // A pump left over from the lane's last request must not end the one that is just beginning.
         self.answer(self.exchange().map_or(Step::Pending, |exchange| exchange.pump()))

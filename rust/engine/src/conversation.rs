@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::future::Future;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
 use bytes::Bytes;
@@ -12,6 +12,7 @@ use futures_util::{FutureExt, Stream};
 use parking_lot::Mutex;
 
 use crate::rpc::Answer;
+use crate::shares::{Account, Lease, SMALL};
 
 /// How many bytes of notifications may wait for a slow client.
 const BACKLOG: usize = 1 << 20;
@@ -26,12 +27,17 @@ pub(crate) enum Event {
 }
 
 /// Where any thread leaves messages that go ahead of the answer.
-pub(crate) struct Outbox(Mutex<Queue>);
+pub(crate) struct Outbox {
+    queue: Mutex<Queue>,
+    account: OnceLock<Account>,
+}
 
 #[derive(Default)]
 struct Queue {
     events: VecDeque<Event>,
     bytes: usize,
+    /// For the backlog, once there has been one.
+    memory: Option<Lease>,
     reader: Option<Waker>,
     open: bool,
     idle: bool,
@@ -40,22 +46,35 @@ struct Queue {
 impl Outbox {
     /// It is not `open` for a client that reads nothing but the answer.
     pub(crate) fn new(open: bool) -> Arc<Self> {
-        Arc::new(Self(Mutex::new(Queue { open, ..Queue::default() })))
+        Arc::new(Self { queue: Mutex::new(Queue { open, ..Queue::default() }), account: OnceLock::new() })
+    }
+
+    /// What the conversation's memory is charged to.
+    pub(crate) fn account(&self) -> Option<&Account> {
+        self.account.get()
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        self.0.lock().open
+        self.queue.lock().open
     }
 
     /// Queues a notification unless the client is far behind, and tells whether it did.
     pub(crate) fn offer(&self, message: Bytes) -> bool {
-        let has_room = self.0.lock().bytes < BACKLOG;
+        let mut queue = self.queue.lock();
+        let bytes = queue.bytes + message.len();
+        let has_room = queue.open
+            && queue.bytes < BACKLOG
+            && self
+                .account()
+                .filter(|_| bytes > SMALL)
+                .is_none_or(|account| queue.memory.get_or_insert_with(|| account.nothing()).resize(bytes));
+        drop(queue);
         has_room && self.send(Event::Message(message))
     }
 
     /// Queues what must not be lost.
     pub(crate) fn send(&self, event: Event) -> bool {
-        let mut queue = self.0.lock();
+        let mut queue = self.queue.lock();
         if !queue.open {
             return false;
         }
@@ -69,11 +88,11 @@ impl Outbox {
 
     /// Promises that the work will run no more of the host's code.
     pub(crate) fn set_idle(&self) {
-        self.0.lock().idle = true;
+        self.queue.lock().idle = true;
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.0.lock().idle
+        self.queue.lock().idle
     }
 }
 
@@ -99,18 +118,30 @@ pub(crate) struct Conversation {
     outbox: Arc<Outbox>,
     work: Option<BoxFuture<'static, Option<Answer>>>,
     last: Option<Event>,
+    /// Whether the answer goes on to wait in a queue of another's, where no connection bounds small ones.
+    is_relayed: bool,
 }
 
 impl Conversation {
     pub(crate) fn new(
         outbox: Arc<Outbox>,
+        account: Account,
+        is_relayed: bool,
         work: impl Future<Output = Option<Answer>> + Send + 'static,
     ) -> Self {
-        Self { outbox, work: Some(work.boxed()), last: None }
+        outbox.account.get_or_init(|| account);
+        Self { outbox, work: Some(work.boxed()), last: None, is_relayed }
     }
 
     pub(crate) fn is_idle(&self) -> bool {
         self.outbox.is_idle()
+    }
+
+    fn count(&self, json: Bytes) -> Bytes {
+        match self.outbox.account() {
+            Some(account) => account.count(json),
+            None => json,
+        }
     }
 }
 
@@ -119,17 +150,29 @@ impl Stream for Conversation {
 
     fn poll_next(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Option<Event>> {
         let this = self.get_mut();
-        if let Some(Poll::Ready(answer)) = this.work.as_mut().map(|work| work.poll_unpin(task)) {
+        if let Some(Poll::Ready(mut answer)) = this.work.as_mut().map(|work| work.poll_unpin(task)) {
             this.work = None;
+            // An answer that comes first is sent at once, and counted by whoever sends it.
+            let waits = || !this.outbox.queue.lock().events.is_empty();
+            if let Some(Answer { json, .. }) = &mut answer
+                && (this.is_relayed || json.len() > SMALL && waits())
+            {
+                *json = this.count(std::mem::take(json));
+            }
             this.last = Some(Event::Done(answer));
         }
-        let mut queue = this.outbox.0.lock();
+        let mut queue = this.outbox.queue.lock();
         if this.work.is_none() {
             (queue.open, queue.reader) = (false, None);
         }
         if let Some(event) = queue.events.pop_front() {
             queue.bytes -= event.size();
-            return Poll::Ready(Some(event));
+            let left = queue.bytes;
+            queue.memory.iter_mut().for_each(|lease| lease.overdraw(left));
+            return Poll::Ready(Some(match event {
+                Event::Message(json) if this.is_relayed => Event::Message(this.count(json)),
+                event => event,
+            }));
         }
         if this.work.is_none() {
             return Poll::Ready(this.last.take());
@@ -145,7 +188,7 @@ impl Drop for Conversation {
     fn drop(&mut self) {
         // A method that outlives its request may go on reporting progress.
         if self.work.is_some() || self.last.is_some() {
-            *self.outbox.0.lock() = Queue::default();
+            *self.outbox.queue.lock() = Queue::default();
         }
     }
 }

@@ -11,15 +11,25 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Catalogue;
 use crate::changes::{self, Change};
-use crate::guard::Guard;
-use crate::lifecycle::{Counted, Signal, Tally};
+use crate::guard::{Caller, Guard};
+use crate::lifecycle::{Signal, Tally};
 use crate::revision::Revision;
 use crate::rpc::{Envelope, Fault};
 use crate::services::Services;
 use crate::session::{Running, Session};
 use crate::settings::ProtocolSettings;
 use crate::shared::encode;
+use crate::shares::{Lease, Reserve, Shares};
 use crate::timetable::Patience;
+
+/// The memory of an open response on our own listener, and in a container, which keeps buffers on the heap.
+const OWN_STREAM: usize = 24 << 10;
+const CONTAINER_STREAM: usize = 128 << 10;
+
+/// A stream's or a question's place, and its memory.
+pub(crate) struct Place {
+    _leases: [Lease; 2],
+}
 
 /// An MCP server, for any transport to feed.
 pub struct Engine {
@@ -32,8 +42,8 @@ pub struct Engine {
     pub(crate) patience: Patience,
     /// Work that no request waits for, but that draining must.
     background: Arc<Tally>,
-    streams: Arc<Tally>,
-    questions: Arc<Tally>,
+    streams: Arc<Shares>,
+    questions: Arc<Shares>,
     /// Draining has begun.
     pub(crate) closing: Signal,
     /// Every call has been answered.
@@ -61,8 +71,8 @@ impl Engine {
             catalogue: Catalogue::default(),
             patience: Patience::new(&services),
             background: Arc::default(),
-            streams: Arc::default(),
-            questions: Arc::default(),
+            streams: Shares::new(settings.max_streams, Reserve::OnceShared),
+            questions: Shares::new(settings.max_streams, Reserve::OnceShared),
             closing: Signal::default(),
             drained: Signal::default(),
             settings,
@@ -154,26 +164,42 @@ impl Engine {
         self.spawn(async move { drop(store.take(&key).await) });
     }
 
-    pub(crate) fn open_stream(&self) -> Result<Counted, Fault> {
-        self.take_place(&self.streams, "streams")
+    pub(crate) fn open_stream(&self, caller: &Caller) -> Result<Place, Fault> {
+        let bytes = if self.guard.is_in_container() { CONTAINER_STREAM } else { OWN_STREAM };
+        self.take_place(
+            &self.streams,
+            "streams",
+            caller,
+            self.services.budget.open.take(caller.holder, bytes),
+        )
     }
 
     /// Counted apart from streams, so that idle clients cannot keep a confirmation from being asked.
-    pub(crate) fn open_question(&self) -> Result<Counted, Fault> {
-        self.take_place(&self.questions, "questions")
+    pub(crate) fn open_question(&self, caller: &Caller) -> Result<Place, Fault> {
+        let memory = self.services.budget.of(caller.holder).take(OWN_STREAM);
+        self.take_place(&self.questions, "questions", caller, memory)
     }
 
-    fn take_place(&self, taken: &Arc<Tally>, what: &str) -> Result<Counted, Fault> {
-        let (place, limit) = (taken.add(), self.settings.max_streams);
+    fn take_place(
+        &self,
+        places: &Arc<Shares>,
+        what: &str,
+        caller: &Caller,
+        memory: Option<Lease>,
+    ) -> Result<Place, Fault> {
         if self.closing.is_raised() {
             return Err(Fault::shutting_down());
         }
-        if taken.count() > limit {
-            return Err(Fault::unavailable(format!(
-                "The server has its limit of {limit} {what} open (maxStreams). Try again later."
-            )));
-        }
-        Ok(place)
+        let full = |limit: String| {
+            let why = format!(
+                "The server has as many {what} open as {limit} allows this caller. Close one, or try again later."
+            );
+            self.guard.note_refusal(&why);
+            Fault::unavailable(why)
+        };
+        let place = places.take(caller.holder, 1);
+        let place = place.ok_or_else(|| full(format!("its limit of {} (maxStreams)", places.capacity())))?;
+        Ok(Place { _leases: [place, memory.ok_or_else(|| full("its memory (maxMemoryBytes)".into()))?] })
     }
 }
 

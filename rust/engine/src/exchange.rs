@@ -7,6 +7,9 @@ use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 
+use crate::guard::Permit;
+use crate::shares::{Budget, Holder};
+
 /// Where the engine is mounted.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mount {
@@ -61,8 +64,23 @@ impl RequestHead {
 
 /// A request body that has not been read yet, so that a refusal costs no reading.
 pub trait BodySource: Send {
+    /// Learns whose request this is. The error says why the transport has no room for more of theirs.
+    fn admit(&mut self, _admitted: Admitted<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Reads the whole body, and stops as soon as it is known to be over `limit` bytes.
     fn read(self, limit: usize) -> impl Future<Output = Result<Bytes, BodyError>> + Send;
+}
+
+/// What a transport needs to put its own holdings down to a request's caller.
+pub struct Admitted<'a> {
+    /// The caller.
+    pub holder: Holder,
+    /// What buffers are charged to.
+    pub budget: &'a Budget,
+    /// In a container: to be kept for as long as the request keeps its thread.
+    pub thread: Option<Permit>,
 }
 
 /// Why a body could not be read.
@@ -74,6 +92,8 @@ pub enum BodyError {
     TimedOut,
     /// The connection broke.
     Broken,
+    /// Its caller has no memory left for it.
+    NoRoom,
 }
 
 /// The body of a response.

@@ -8,6 +8,7 @@ pub mod exchange;
 pub mod guard;
 pub mod host;
 pub mod services;
+pub mod shares;
 pub mod store;
 
 mod asking;

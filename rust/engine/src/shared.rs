@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::guard::Caller;
 use crate::rpc::Fault;
 use crate::services::Clock;
+use crate::shares::Holder;
 use crate::store::Store;
 
 /// The length of a [`random_token`].
@@ -62,12 +63,23 @@ pub(crate) async fn revise<T: Serialize + DeserializeOwned>(
     store: &dyn Store,
     key: &str,
     lifetime: Duration,
+    change: impl FnMut(Option<T>) -> Result<(T, bool), Fault>,
+) -> Result<T, Fault> {
+    revise_for(Holder::SERVER, store, key, lifetime, change).await
+}
+
+/// The same, for a record that may be new, and then comes out of `holder`'s share.
+pub(crate) async fn revise_for<T: Serialize + DeserializeOwned>(
+    holder: Holder,
+    store: &dyn Store,
+    key: &str,
+    lifetime: Duration,
     mut change: impl FnMut(Option<T>) -> Result<(T, bool), Fault>,
 ) -> Result<T, Fault> {
     for _ in 0..ATTEMPTS {
         let stored = store.get(key).await?;
         let (record, write) = change(stored.as_deref().and_then(decode))?;
-        if !write || store.swap(key, stored, encode(&record), lifetime).await? {
+        if !write || store.swap_for(holder, key, stored, encode(&record), lifetime).await? {
             return Ok(record);
         }
     }

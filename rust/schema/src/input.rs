@@ -12,6 +12,16 @@ const REASON: &str = "reason";
 const REASON_SCHEMA: &str =
     r#"{"type":"string","description":"Why this call is made, in one sentence, for the audit record."}"#;
 
+/// Asked before memory is taken, with how many bytes the arguments need from then on. It tells whether they may.
+pub(crate) type Hold<'a> = &'a mut dyn FnMut(usize) -> bool;
+
+/// The checked bytes, the host's copy, and text as the host keeps it, in two bytes for a character.
+const COPIES: usize = 4;
+
+pub(crate) fn demand(hold: Hold<'_>, bytes: usize) -> Result<(), String> {
+    hold(bytes).then_some(()).ok_or_else(|| "There is no memory for these arguments.".to_owned())
+}
+
 /// What a tool takes.
 #[derive(Debug)]
 pub struct Input {
@@ -68,15 +78,21 @@ impl Input {
     /// Gives the checked format (JSON, for a hand-written schema), or a message for the model. The message
     /// may quote the start of a refused value, so it does not belong in a log.
     pub fn check(&self, arguments: Option<&str>) -> Result<Vec<u8>, String> {
+        self.check_within(arguments, &mut |_| true)
+    }
+
+    /// The same, within the memory that `hold` grants. It is last asked for what the host needs to bind them.
+    pub fn check_within(&self, arguments: Option<&str>, hold: Hold<'_>) -> Result<Vec<u8>, String> {
         let arguments = match arguments.map(str::trim_ascii) {
             // Languages with one type for lists and maps write an empty map as [].
             None | Some("" | "null" | "[]" | "\"\"" | "\"null\"") => "{}",
             Some(text) => text,
         };
-        match &self.rules {
+        let checked = match &self.rules {
             Rules::Modelled(model) => check::arguments(model, arguments, self.withheld),
-            Rules::Written(schema) => schema.check(arguments, self.withheld),
-        }
+            Rules::Written(schema) => schema.check(arguments, self.withheld, hold),
+        }?;
+        demand(hold, checked.objects + COPIES * checked.bytes.len()).map(|()| checked.bytes)
     }
 
     /// The canonical JSON of what [`Input::check`] gave: one text for all spellings and orders of the same

@@ -10,8 +10,9 @@ use serde_json::value::RawValue;
 
 use crate::canonical::quoted;
 use crate::check::problems::{Problems, Step, Stop};
-use crate::check::{self, WHOLE};
+use crate::check::{self, Checked, WHOLE};
 use crate::client_keys::{CALL_ID, is_client_key};
+use crate::input::{Hold, demand};
 use crate::members::Members;
 use crate::scalar::BACKTRACK_LIMIT;
 use crate::wording::{clipped, echo};
@@ -23,6 +24,8 @@ const MAX_RECURSIVE_LEVELS_EXPLAINED: usize = 4;
 const BRANCHING_KEYWORDS: [&str; 6] = ["anyOf", "oneOf", "allOf", "if", "dependentSchemas", "dependencies"];
 const REFERENCE_KEYWORDS: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 const MAX_EXPLANATION: usize = 300;
+/// The validator needs a tree of values, which is so many times as large as a host's objects.
+const TREE_FACTOR: usize = 4;
 
 #[derive(Debug)]
 pub(crate) struct WrittenSchema {
@@ -71,7 +74,12 @@ impl WrittenSchema {
         self.declared.contains_key(name)
     }
 
-    pub(crate) fn check(&self, arguments: &str, withheld: Option<&str>) -> Result<Vec<u8>, String> {
+    pub(crate) fn check(
+        &self,
+        arguments: &str,
+        withheld: Option<&str>,
+        hold: Hold<'_>,
+    ) -> Result<Checked, String> {
         let unwrapped = serde_json::from_str::<String>(arguments).ok();
         let mut members = Members::split(unwrapped.as_deref().unwrap_or(arguments)).map_err(|_| {
             check::any(arguments)
@@ -84,11 +92,12 @@ impl WrittenSchema {
             None => withheld != Some(key) && !is_client_key(key, || has_call_id),
         });
         let json = members.join();
-        check::any(&json)?;
+        let objects = check::any_weighed(&json)?.objects;
+        demand(hold, TREE_FACTOR * objects + 2 * json.len())?;
         let instance =
             serde_json::from_str(&json).map_err(|error| format!("{WHOLE} cannot be checked: {error}."))?;
         if self.validator.is_valid(&instance) {
-            return Ok(json.into_bytes());
+            return Ok(Checked { bytes: json.into_bytes(), objects });
         }
         Err(self.refusal(&instance, json.len() > MAX_BYTES_FULLY_EXPLAINED))
     }

@@ -4,13 +4,17 @@ use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::future::{BoxFuture, FutureExt};
-use futures_util::stream::{BoxStream, StreamExt};
+use futures_util::stream::{self, BoxStream, StreamExt};
 use graft_engine::Engine;
-use graft_engine::exchange::{BodyError, BodySource, RequestHead, Response, ResponseBody};
+use graft_engine::exchange::{Admitted, BodyError, BodySource, RequestHead, Response, ResponseBody};
+use graft_engine::guard::Permit;
 use graft_engine::host::{Host, Job};
+use graft_engine::shares::{Account, Holder, Lease, Reserve, Shares};
+use http::header::CONTENT_LENGTH;
 use http::response::Parts;
 use parking_lot::{Condvar, Mutex};
 
@@ -19,6 +23,29 @@ use crate::workers::{Work, Workers};
 
 const THREAD_GONE: &str = "This call did not run: its connection broke, or too many calls were waiting for their \
                            users' answers at once. Call it again.";
+
+/// A larger part crosses in pieces, so that a client who does not read it ties up none of the host's heap.
+const PIECE: usize = 128 << 10;
+/// How many of the container's threads may wait on streams.
+const WAITING_THREADS: usize = 32;
+/// How many workers may write at once. A container's writes block for as long as its client does not read.
+const WRITING_WORKERS: usize = 64;
+const WRITING_RETRY: Duration = Duration::from_millis(100);
+
+/// What all of a server's lent requests share.
+pub(crate) struct Lender {
+    workers: Arc<Workers>,
+    waiting: Arc<Shares>,
+    writing: Arc<Shares>,
+}
+
+impl Lender {
+    pub(crate) fn new(workers: Arc<Workers>) -> Arc<Self> {
+        let [waiting, writing] =
+            [WAITING_THREADS, WRITING_WORKERS].map(|count| Shares::new(count, Reserve::Quarter));
+        Arc::new(Self { workers, waiting, writing })
+    }
+}
 
 /// What the host is to do next for an exchange.
 pub enum Step {
@@ -54,7 +81,7 @@ enum Stage {
 struct Desk {
     state: Mutex<DeskState>,
     bell: Condvar,
-    workers: Arc<Workers>,
+    lender: Arc<Lender>,
     tag: u64,
 }
 
@@ -66,6 +93,20 @@ struct DeskState {
     jobs: VecDeque<Job>,
     body_limit: Option<usize>,
     body: Option<Result<Bytes, BodyError>>,
+    caller: Option<(Holder, Account)>,
+    /// The thread's place among those that serve requests, or else among those that wait on streams.
+    serving: Option<Permit>,
+    waiting: Option<Lease>,
+    writing: Option<Lease>,
+    /// The heap into which the body is read, and whether it was refused more.
+    body_memory: Option<Lease>,
+    lacks_memory: bool,
+}
+
+impl DeskState {
+    fn holder(&self) -> Holder {
+        self.caller.as_ref().map_or(Holder::SERVER, |(holder, _)| *holder)
+    }
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
@@ -92,7 +133,7 @@ impl Desk {
         self.bell.notify_one();
         jobs.into_iter().for_each(|job| self.pass_on(job));
         if pump {
-            self.workers.push(Work::Pump(self.tag));
+            self.lender.workers.push(Work::Pump(self.tag));
         }
     }
 
@@ -100,7 +141,7 @@ impl Desk {
     fn pass_on(&self, job: Job) {
         match job.context {
             Some(_) => job.decline(THREAD_GONE),
-            None => self.workers.submit(job),
+            None => self.lender.workers.submit(job),
         }
     }
 }
@@ -128,6 +169,12 @@ impl Host for Desk {
 struct LentBody(Arc<Desk>);
 
 impl BodySource for LentBody {
+    fn admit(&mut self, Admitted { holder, budget, thread }: Admitted<'_>) -> Result<(), String> {
+        let mut state = self.0.state.lock();
+        (state.caller, state.serving) = (Some((holder, budget.of(holder))), thread);
+        Ok(())
+    }
+
     async fn read(self, limit: usize) -> Result<Bytes, BodyError> {
         self.0.update(|state| state.body_limit = Some(limit));
         // No waker is kept: the thread that brings the body polls next.
@@ -137,8 +184,8 @@ impl BodySource for LentBody {
 
 impl LentExchange {
     /// `tag` names the exchange in [`Work::Pump`].
-    pub(crate) fn new(engine: Arc<Engine>, workers: Arc<Workers>, head: RequestHead, tag: u64) -> Self {
-        let desk = Arc::new(Desk { state: Mutex::default(), bell: Condvar::new(), workers, tag });
+    pub(crate) fn new(engine: Arc<Engine>, lender: Arc<Lender>, head: RequestHead, tag: u64) -> Self {
+        let desk = Arc::new(Desk { state: Mutex::default(), bell: Condvar::new(), lender, tag });
         let (body, host) = (LentBody(desk.clone()), desk.clone() as Arc<dyn Host>);
         let response = contained(async move { engine.http(head, body, &host).await });
         Self { stage: Mutex::new(Stage::Deciding(response.boxed())), desk }
@@ -146,7 +193,32 @@ impl LentExchange {
 
     /// Hands over the body that [`Step::ReadBody`] asked for.
     pub fn give_body(&self, body: Result<Bytes, BodyError>) {
-        self.desk.state.lock().body = Some(body);
+        let mut state = self.desk.state.lock();
+        state.body = Some(if state.lacks_memory { Err(BodyError::NoRoom) } else { body });
+        state.body_memory = None;
+    }
+
+    /// Tells whether the host may take so many more bytes for reading the body.
+    pub fn hold_memory(&self, bytes: usize) -> bool {
+        let DeskState { caller: Some((_, account)), body_memory, lacks_memory, .. } =
+            &mut *self.desk.state.lock()
+        else {
+            return false;
+        };
+        let lease = body_memory.get_or_insert_with(|| account.nothing());
+        *lacks_memory = !lease.resize(lease.amount().saturating_add(bytes));
+        !*lacks_memory
+    }
+
+    /// Tells whether the request thread may stay with a stream for as long as that lasts.
+    pub fn hold_thread(&self) -> bool {
+        let mut state = self.desk.state.lock();
+        if state.waiting.is_none() {
+            state.waiting = self.desk.lender.waiting.take(state.holder(), 1);
+        }
+        let is_held = state.waiting.is_some();
+        state.serving.take_if(|_| is_held);
+        is_held
     }
 
     /// The request thread is back from a job. Calling this before the job is finished spares a pump.
@@ -181,8 +253,24 @@ impl LentExchange {
         if state.thread == Thread::Attending {
             return Step::Pending;
         }
+        if state.writing.is_none() {
+            state.writing = self.desk.lender.writing.take(state.holder(), 1);
+        }
+        if state.writing.is_none() {
+            state.pump_queued = true;
+            let desk = self.desk.clone();
+            self.desk.lender.workers.handle.spawn(async move {
+                tokio::time::sleep(WRITING_RETRY).await;
+                desk.lender.workers.push(Work::Pump(desk.tag));
+            });
+            return Step::Pending;
+        }
         drop(state);
-        self.poll()
+        let step = self.poll();
+        if matches!(step, Step::Pending) {
+            self.desk.state.lock().writing = None;
+        }
+        step
     }
 
     /// Blocks the request thread until a step may be ready.
@@ -211,6 +299,7 @@ impl LentExchange {
                 state.thread = thread;
             }
             state.woken = true;
+            (state.serving, state.waiting, state.writing, state.body_memory) = (None, None, None, None);
         });
     }
 
@@ -222,9 +311,15 @@ impl LentExchange {
         let (next, step) = match &mut *stage {
             Stage::Deciding(response) => match response.poll_unpin(context).map(Response::into_parts) {
                 Poll::Pending => return Step::Pending,
-                Poll::Ready((head, ResponseBody::Whole(body))) => (Stage::Ended, Step::Respond(head, body)),
+                Poll::Ready((head, ResponseBody::Whole(body))) if body.len() <= PIECE => {
+                    (Stage::Ended, Step::Respond(head, body))
+                }
+                Poll::Ready((mut head, ResponseBody::Whole(body))) => {
+                    head.headers.insert(CONTENT_LENGTH, body.len().into());
+                    (Stage::Streaming(pieces(body).boxed()), Step::Begin(head))
+                }
                 Poll::Ready((head, ResponseBody::Stream(body))) => {
-                    (Stage::Streaming(body), Step::Begin(head))
+                    (Stage::Streaming(body.flat_map(pieces).boxed()), Step::Begin(head))
                 }
             },
             Stage::Streaming(body) => match body.poll_next_unpin(context) {
@@ -237,4 +332,10 @@ impl LentExchange {
         *stage = next;
         step
     }
+}
+
+/// An empty part stays one, since it flushes.
+fn pieces(part: Bytes) -> impl stream::Stream<Item = Bytes> {
+    let starts = (0..part.len().max(1)).step_by(PIECE);
+    stream::iter(starts.map(move |start| part.slice(start..part.len().min(start + PIECE))))
 }

@@ -6,13 +6,14 @@ use std::time::Duration;
 use graft_engine::exchange::RequestHead;
 use graft_engine::guard::{Guard, GuardSettings};
 use graft_engine::services::Services;
+use graft_engine::shares::Budget;
 use graft_engine::store::{MemoryStore, Store};
 use graft_engine::{Engine, ProtocolSettings};
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use crate::lent::LentExchange;
+use crate::lent::{Lender, LentExchange};
 use crate::listener::{self, ListenerSettings};
 use crate::phase::{Phase, Phases};
 use crate::redis_store::{RedisStore, StoreSettings};
@@ -69,6 +70,8 @@ pub struct Server {
     /// The first pool, which takes all work that comes from no connection.
     pub workers: Arc<Workers>,
     pools: Vec<Arc<Workers>>,
+    budget: Arc<Budget>,
+    lender: Arc<Lender>,
     transport: Transport,
     phase: watch::Sender<Phase>,
 }
@@ -82,6 +85,7 @@ impl Server {
         let pools = (0..count).map(|_| Workers::new()).collect::<Result<Vec<_>, _>>();
         let pools = pools.map_err(|problem| vec![problem])?;
         let (workers, handle) = (pools[0].clone(), &pools[0].handle);
+        let budget = guard.budget();
         let assemble = || {
             let _context = handle.enter();
             let tokio = Arc::new(Tokio::new(handle.clone()));
@@ -89,14 +93,29 @@ impl Server {
                 Some(shared) => {
                     Arc::new(RedisStore::open(&shared, tokio.clone()).map_err(|problem| vec![problem])?)
                 }
-                None => Arc::new(MemoryStore::new(tokio.clone())),
+                None => Arc::new(MemoryStore::new(tokio.clone(), &budget)),
             };
-            let services = Services { clock: tokio.clone(), spawner: tokio, store, workers: workers.clone() };
+            let services = Services {
+                clock: tokio.clone(),
+                spawner: tokio,
+                store,
+                budget: budget.clone(),
+                workers: workers.clone(),
+            };
             let io = guard_io::open(&guard)?;
             Engine::new(protocol, Guard::new(guard, transport.kind(), services.clone(), io)?, services)
         };
         let engine = assemble().inspect_err(|_| workers.close())?;
-        Ok(Self { engine, workers, pools, transport, phase: watch::Sender::new(Phase::Serving) })
+        let lender = Lender::new(workers.clone());
+        Ok(Self {
+            engine,
+            workers,
+            pools,
+            budget,
+            lender,
+            transport,
+            phase: watch::Sender::new(Phase::Serving),
+        })
     }
 
     /// Starts the transport, and returns the port if it listens on one.
@@ -105,7 +124,7 @@ impl Server {
         let phases = Phases(self.phase.subscribe());
         match &self.transport {
             Transport::Http(settings) | Transport::Sse(settings) => {
-                listener::start(settings, &self.engine, &self.pools, phases).map(Some)
+                listener::start(settings, &self.engine, self.budget.clone(), &self.pools, phases).map(Some)
             }
             Transport::Stdio => stdio::start(&self.engine, self.workers.clone(), phases).map(|()| None),
             Transport::Container => Ok(None),
@@ -126,7 +145,7 @@ impl Server {
 
     /// Takes a request from the host's container. `tag` names it when it needs a pump.
     pub fn lend(&self, head: RequestHead, tag: u64) -> LentExchange {
-        LentExchange::new(self.engine.clone(), self.workers.clone(), head, tag)
+        LentExchange::new(self.engine.clone(), self.lender.clone(), head, tag)
     }
 
     /// Takes no more requests, and waits up to `grace` for running calls. Tells whether they all ended.

@@ -28,7 +28,7 @@ struct Response {
 /// Puts all the questions at once, and waits for their responses. The error is for the model.
 pub(crate) async fn ask_live(request: &Request<'_>, questions: Questions) -> Result<Responses, String> {
     let engine = request.engine;
-    let _slot = engine.open_question().map_err(|fault| fault.message)?;
+    let _slot = engine.open_question(&request.peer.caller).map_err(|fault| fault.message)?;
     let timeout = engine.settings.answer_timeout();
     let late = engine.services.clock.sleep(timeout).map(|()| format!("No answer came within {timeout:?}."));
     let left =
@@ -87,6 +87,7 @@ pub(crate) async fn deliver_response(
     text: &str,
 ) -> Result<(), Fault> {
     if let Some(id) = serde_json::from_str::<String>(id.get()).ok().filter(|id| is_token(id)) {
+        rpc::check_sprawl("The response", text).map_err(|fault| Fault::invalid_request(fault.message))?;
         let message = Bytes::copy_from_slice(text.as_bytes());
         let published = engine.services.store.publish(&owned_key(CHANNEL, &id, caller), message).await;
         published.map_err(|error| Fault::unavailable(error.0))?;

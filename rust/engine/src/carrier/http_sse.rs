@@ -12,11 +12,10 @@ use http::{HeaderValue, StatusCode};
 use super::empty;
 use super::events::{idle_stream, message_event};
 use crate::conversation::{Conversation, Outbox};
-use crate::engine::Engine;
+use crate::engine::{Engine, Place};
 use crate::exchange::{RequestHead, Response, ResponseBody};
 use crate::guard::Caller;
 use crate::host::Host;
-use crate::lifecycle::Counted;
 use crate::rpc::Fault;
 use crate::serve::{Carrier, Peer};
 use crate::session::{Opener, Session, follow};
@@ -46,7 +45,7 @@ fn identity(caller: &Caller) -> (String, String) {
 struct OpenStream {
     engine: Arc<Engine>,
     session: Session,
-    _slot: Counted,
+    _slot: Place,
 }
 
 impl Drop for OpenStream {
@@ -61,7 +60,11 @@ pub(super) async fn open(
     caller: &Caller,
 ) -> Result<Response, Fault> {
     let id = random_token();
-    let open = OpenStream { engine: engine.clone(), session: session_of(&id), _slot: engine.open_stream()? };
+    let open = OpenStream {
+        engine: engine.clone(),
+        session: session_of(&id).held_by(caller),
+        _slot: engine.open_stream(caller)?,
+    };
     // Only a key is looked up anew for each post. A token or a login could end while the stream stays open.
     let voucher = (caller.authenticator == "key").then(|| engine.guard.vouch(caller));
     let opener = Opener { identity: identity(caller), voucher };

@@ -28,7 +28,7 @@ impl Engine {
     pub async fn http(
         self: &Arc<Self>,
         head: RequestHead,
-        body: impl BodySource,
+        mut body: impl BodySource,
         host: &Arc<dyn Host>,
     ) -> Response {
         let head = Arc::new(head);
@@ -41,7 +41,12 @@ impl Engine {
                 Admission::Answered(response) => return response,
             },
         };
-        let mut response = self.route(&head, caller, body, host).await.unwrap_or_else(refusal);
+        let holder = caller.holder;
+        let mut response = match self.guard.claim_carrier(&head, holder, &mut body) {
+            Ok(()) => self.route(&head, caller, body, host).await.unwrap_or_else(refusal),
+            Err(refusal) => refusal,
+        };
+        self.guard.charge(holder, &mut response);
         self.guard.decorate(&head, &mut response);
         response
     }
@@ -57,7 +62,7 @@ impl Engine {
         let is_streamable = route.is_empty() && !self.settings.sse_only;
         match head.method {
             Method::POST if is_streamable || route == http_sse::POST_ROUTE => {
-                let body = match self.guard.read_body(head, body).await {
+                let body = match self.guard.read_body(head, caller.holder, body).await {
                     Ok(body) => body,
                     Err(refusal) => return Ok(refusal),
                 };

@@ -22,6 +22,7 @@ use crate::revision::Revision;
 use crate::rpc::Fault;
 use crate::session::Session;
 use crate::shared::{TOKEN_LENGTH, encode, is_token, random_token, read};
+use crate::shares::Holder;
 
 /// How many bytes of earlier events are kept besides the latest.
 const KEPT_BYTES: usize = 256 << 10;
@@ -44,6 +45,7 @@ struct Recorder {
     engine: Arc<Engine>,
     stream: String,
     key: String,
+    holder: Holder,
     events: BoxStream<'static, Event>,
     log: Log<Bytes>,
     logged_bytes: usize,
@@ -73,6 +75,7 @@ impl Resumable {
             engine: engine.clone(),
             stream,
             key,
+            holder: session.holder,
             events,
             log: Log::default(),
             logged_bytes: 0,
@@ -111,6 +114,7 @@ impl Recorder {
         self.log.is_complete = matches!(event, None | Some(Event::Done(_)));
         let number = self.log.events.back().map_or(1, |(last, _)| last + 1);
         let framed = message_event(Some(&format!("{}{number}", self.stream)), &event?.into_json()?);
+        let framed = self.engine.services.budget.of(self.holder).count(framed);
         while self.logged_bytes > KEPT_BYTES {
             self.logged_bytes -= self.log.events.pop_front()?.1.len();
         }
@@ -132,7 +136,7 @@ impl Recorder {
             let log = encode(&Log { events: events.collect(), is_complete: self.log.is_complete });
             let (store, settings) = (&self.engine.services.store, &self.engine.settings);
             let lifetime = if self.log.is_complete { KEPT_FOR } else { settings.answer_timeout() };
-            if store.put(&self.key, log, lifetime).await.is_ok() {
+            if store.put_for(self.holder, &self.key, log, lifetime).await.is_ok() {
                 let _ = store.publish(&self.key, Bytes::new()).await;
             }
             if self.log.is_complete {

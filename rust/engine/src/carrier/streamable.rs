@@ -185,7 +185,7 @@ pub(super) async fn get(
         let rule = "GET needs an Accept header that allows text/event-stream.";
         return Err(Fault::invalid_request(rule).with_status(StatusCode::NOT_ACCEPTABLE));
     }
-    let slot = engine.open_stream()?;
+    let slot = engine.open_stream(caller)?;
     let last_event = head.headers.get("last-event-id").and_then(|id| id.to_str().ok());
     let events = match resume(engine, &session, last_event.unwrap_or_default()).await? {
         Some(missed) => missed,

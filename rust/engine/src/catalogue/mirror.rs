@@ -82,6 +82,9 @@ impl Mirror {
     pub(crate) fn check(&self, headers: &HeaderMap, arguments: Option<&str>) -> Result<(), Fault> {
         let argument =
             self.path.iter().try_fold(arguments.map(str::to_owned), |object, name| member(object, name));
+        // A list or an object agrees with no header, and reading a large one would take much memory.
+        let argument =
+            argument.filter(|json| !json.as_ref().is_some_and(|json| json.starts_with(['[', '{'])));
         let argument = argument.and_then(|json| serde_json::from_str(json.as_deref().unwrap_or("null")).ok());
         let agrees = match (header_text(headers, self.header.as_str()), argument) {
             (Ok(None), Some(Value::Null)) => true,

@@ -1,5 +1,6 @@
 //! What the guard and the host's code may learn about the call that they serve.
 
+mod memory;
 mod query;
 mod trace;
 
@@ -20,6 +21,7 @@ use crate::exchange::RequestHead;
 use crate::guard::Caller;
 use crate::host::{Host, Job, OperationId};
 use crate::serve::Request;
+use crate::shares::Lease;
 use trace::Trace;
 
 /// One call, from arrival to reply, through all its rounds.
@@ -51,6 +53,7 @@ struct State {
     watchers: Vec<OperationId>,
     progress: Option<f64>,
     dialogue: Option<Box<Dialogue>>,
+    memory: Option<Lease>,
 }
 
 impl CallContext {

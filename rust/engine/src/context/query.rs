@@ -41,6 +41,8 @@ enum Query {
     /// Gives whether the job may go on; if not, it must unwind and reply `Asked`.
     BecomeTask,
     ReleaseStream,
+    /// Gives whether the job may take so many more bytes for its result.
+    Hold(usize),
 }
 
 #[derive(Serialize)]
@@ -72,6 +74,7 @@ impl CallContext {
             Query::ClientName => return json!(self.client.name),
             Query::Can(ability) => return self.client.can(ability).into(),
             Query::Cancelled => return self.is_cancelled().into(),
+            Query::Hold(bytes) => return self.hold_more(bytes).into(),
             Query::Ask(questions) => return self.ask(questions),
             Query::BecomeTask => return self.become_task().into(),
             Query::Watch(operation) => {

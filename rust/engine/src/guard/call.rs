@@ -17,7 +17,6 @@ use super::{Effect, Entry, Guard};
 use crate::context::CallContext;
 use crate::exchange::Response;
 use crate::host::{Host, Job, OperationId, Reply};
-use crate::rpc::check_syntax;
 
 const UNRECORDED: &str = "The server cannot write its audit log";
 
@@ -114,7 +113,7 @@ impl Guard {
             Either::Right(((), mut answered)) => answered.try_recv().unwrap_or(Outcome::Cancelled),
         };
         if let Outcome::Replied(Reply::Asked(_)) = outcome {
-            Box::pin(self.allow_next_round(confirmation, settled)).await;
+            Box::pin(self.allow_next_round(context, confirmation, settled)).await;
         }
         match outcome {
             // The method saw the flag and returned before we did.
@@ -124,33 +123,20 @@ impl Guard {
     }
 
     async fn clear(&self, attempt: &Attempt<'_>, trail: &mut Trail) -> Result<Cleared, Stop> {
-        let Attempt { entry, context, host, .. } = *attempt;
+        let Attempt { entry, context, .. } = *attempt;
         self.check_health(context)?;
         self.check_rate(&self.limits.rate, None, attempt, trail).await?;
         self.check_permission(attempt).await?;
         if let Some(own) = &entry.rate {
             self.check_rate(own, Some(&entry.name), attempt, trail).await?;
         }
-        let input = match attempt.input {
-            Some(input) => input.check(attempt.arguments),
-            None => {
-                let text = attempt.arguments.unwrap_or("{}");
-                check_syntax(text).map(|()| text.into()).map_err(|fault| fault.message)
-            }
-        };
-        let input = input.map_err(|why| Stop(Ending::Invalid, Box::new(Outcome::Invalid(why))))?;
-        let _while_queued = self.limits.memory.hold(input.len()).map_err(|_| {
-            Stop::refused(
-                Ending::Busy,
-                "The server is busy with other large calls, so this one did not run. Try again in a moment.",
-            )
-        })?;
+        let input = self.check_arguments(attempt)?;
         trail.note_arguments(attempt.input.is_some(), || attempt.canonical(&input));
         let confirmation = match entry.policy.effect {
             Some(Effect::Destructive) => Box::pin(self.confirm(attempt, &input)).await?,
             _ => None,
         };
-        let permits = self.limits.permits(entry, host.lends_request_thread(), context.is_task()).await;
+        let permits = self.limits.permits(attempt).await;
         let permits = permits.map_err(|why| Stop::refused(Ending::Busy, why))?;
         // The queue may have taken a while.
         self.check_health(context)?;
@@ -192,13 +178,7 @@ impl Guard {
 
     /// Why the server takes no calls at all just now, if so.
     fn obstacle(&self) -> Option<&'static str> {
-        if self.draining.load(Ordering::SeqCst) {
-            Some("The server is shutting down")
-        } else if self.limits.memory.is_overdrawn() {
-            Some("The server holds too many replies that clients have not read")
-        } else {
-            None
-        }
+        self.draining.load(Ordering::SeqCst).then_some("The server is shutting down")
     }
 
     async fn check_rate(
@@ -209,7 +189,7 @@ impl Guard {
         trail: &Trail,
     ) -> Result<(), Stop> {
         let (caller, store) = (&attempt.context.caller, &*self.services.store);
-        let mut spent = limiter.spend((caller.authenticator, &caller.name), trail.started);
+        let mut spent = limiter.spend(caller.holder, trail.started);
         if spent.is_ok() && store.is_shared() {
             spent = Box::pin(limiter.spend_shared(caller, of.unwrap_or_default(), store)).await;
         }
@@ -243,10 +223,15 @@ impl Guard {
     }
 
     /// A method that unwound to ask has changed nothing, so its next round is the same call.
-    async fn allow_next_round(&self, confirmation: Option<String>, settled: Vec<impl Future>) {
+    async fn allow_next_round(
+        &self,
+        context: &CallContext,
+        confirmation: Option<String>,
+        settled: Vec<impl Future>,
+    ) {
         if let Some(key) = confirmation {
             // If this fails, the user is asked again.
-            drop(self.await_confirmation(&key).await);
+            drop(self.await_confirmation(context, &key).await);
         }
         for withdrawn in settled {
             withdrawn.await;

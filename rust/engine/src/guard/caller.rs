@@ -1,8 +1,11 @@
 //! Who is calling.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
+
+use crate::shares::{Holder, network_of};
 
 pub(super) const ANONYMOUS: &str = "anonymous";
 pub(super) const STDIO: &str = "stdio";
@@ -28,6 +31,12 @@ pub struct Caller {
     /// When the credential ends, in seconds since 1970.
     #[serde(skip)]
     pub(super) expires: Option<u64>,
+    /// Whose share of each limit this caller draws on.
+    #[serde(skip)]
+    pub(crate) holder: Holder,
+    /// What tells an anonymous caller from the others.
+    #[serde(skip)]
+    pub(super) address: Option<Arc<str>>,
 }
 
 impl Caller {
@@ -40,7 +49,13 @@ impl Caller {
             attributes: BTreeMap::new(),
             key: None,
             expires: None,
+            holder: Holder::of((authenticator, name)),
+            address: None,
         }
+    }
+
+    pub(super) fn anonymous(peer: &Arc<str>) -> Self {
+        Self { holder: Holder::at(peer), address: Some(network_of(peer)), ..Self::new(ANONYMOUS, ANONYMOUS) }
     }
 
     /// A caller whose name came from settings, a token or the host.
@@ -61,6 +76,7 @@ impl Caller {
 }
 
 /// Callers named in a setting: `alice` from any authenticator, or `key:alice` from that one.
+/// `*` stands for every caller who has a name.
 pub(super) struct CallerList(Vec<(Option<&'static str>, String)>);
 
 impl CallerList {
@@ -78,7 +94,10 @@ impl CallerList {
     }
 
     pub(super) fn has(&self, caller: &Caller) -> bool {
-        self.0.iter().any(|(by, name)| *name == caller.name && by.is_none_or(|by| by == caller.authenticator))
+        self.0.iter().any(|(by, name)| {
+            (*name == caller.name || (name == "*" && caller.authenticator != ANONYMOUS))
+                && by.is_none_or(|by| by == caller.authenticator)
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -11,6 +11,7 @@ use super::call::Stop;
 use super::digest::Digest;
 use super::watch::Ending;
 use super::{Attempt, Guard, Outcome};
+use crate::context::CallContext;
 use crate::shared::random_token;
 use crate::store::StoreError;
 
@@ -61,15 +62,24 @@ impl Guard {
             };
         }
         let key = format!("confirm-{}", random_token());
-        self.await_confirmation(&stored_as(&key)).await.map_err(unavailable)?;
+        self.await_confirmation(context, &stored_as(&key)).await.map_err(unavailable)?;
         let wording = entry.policy.confirmation.as_ref().unwrap_or(&self.confirmation.wording);
         Err(Stop(Ending::Asked, Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments) })))
     }
 
-    pub(super) async fn await_confirmation(&self, key: &str) -> Result<(), StoreError> {
+    pub(super) async fn await_confirmation(
+        &self,
+        context: &CallContext,
+        key: &str,
+    ) -> Result<(), StoreError> {
         self.services
             .store
-            .put(key, Bytes::from_static(b"1"), Duration::from_millis(self.confirmation.expiry))
+            .put_for(
+                context.caller.holder,
+                key,
+                Bytes::from_static(b"1"),
+                Duration::from_millis(self.confirmation.expiry),
+            )
             .await
     }
 }

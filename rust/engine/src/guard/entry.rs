@@ -74,7 +74,7 @@ pub struct Entry {
     pub(super) policy: PolicySpec,
     pub(super) enabled: AtomicBool,
     pub(super) rate: Option<RateLimiter>,
-    pub(super) gate: Gate,
+    pub(super) gate: Arc<Gate>,
     pub(super) tally: Tally,
     _scopes_held: Vec<Arc<str>>,
 }
@@ -158,7 +158,7 @@ impl Guard {
             name: name.into(),
             enabled: AtomicBool::new(!switched_off.contains(name)),
             rate: policy.rate.map(RateLimiter::new),
-            gate: self.limits.gate_for(&policy),
+            gate: self.limits.gate_for(name, &policy),
             tally: Tally::default(),
             _scopes_held: policy.scopes.iter().map(|scope| self.entries.hold_scope(scope)).collect(),
             policy,

@@ -28,6 +28,7 @@ pub use call::{Attempt, Outcome};
 pub use caller::Caller;
 pub use entry::{Effect, Entry, Kind, PolicySpec};
 pub use io::{AuditSink, GuardIo, Source, Unwritten};
+pub use limits::Permit;
 pub use secrets::is_secret_name;
 pub use settings::{AuditFile, GuardSettings};
 
@@ -62,7 +63,7 @@ impl Guard {
         let mut problems = Vec::new();
         let over_http = transport != "stdio";
         let access = Access::new(&settings, over_http, io.key_file, io.web, &services, &mut problems);
-        let limits = Limits::new(&settings.limits, &services, &mut problems);
+        let limits = Limits::new(&settings.limits, transport == "container", &services, &mut problems);
         if !problems.is_empty() {
             return Err(problems);
         }

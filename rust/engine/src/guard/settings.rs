@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use crate::host::OperationId;
+use crate::shares::Budget;
 
 /// Who may call, within which limits, and what is recorded.
 #[derive(Default, Deserialize)]
@@ -35,6 +37,15 @@ pub struct GuardSettings {
     pub(super) confirmation: ConfirmationSettings,
     /// Where audit records go.
     pub audit: AuditSettings,
+}
+
+impl GuardSettings {
+    /// Unless set, half as much as the host's heap, up to a gibibyte; but enough for the largest body.
+    pub fn budget(&self) -> Arc<Budget> {
+        let LimitSettings { max_memory, max_heap, max_body, .. } = self.limits;
+        let usual = || ((max_heap / 2).min(1 << 30) as usize).max(max_body.saturating_mul(8));
+        Budget::new(max_memory.unwrap_or_else(usual))
+    }
 }
 
 #[derive(Deserialize)]
@@ -71,7 +82,7 @@ pub(super) struct Rate {
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct LimitSettings {
     pub(super) rate: Rate,
-    pub(super) max_concurrent: u32,
+    pub(super) max_concurrent: Option<u32>,
     pub(super) max_queued: u32,
     pub(super) queue_timeout: u64,
     pub(super) max_request_threads: Option<u32>,
@@ -80,14 +91,16 @@ pub(super) struct LimitSettings {
     pub(super) long_work: bool,
     pub(super) max_body: usize,
     pub(super) body_timeout: u64,
-    pub(super) max_memory: usize,
+    max_memory: Option<usize>,
+    /// The most that the host's heap may grow to.
+    max_heap: u64,
 }
 
 impl Default for LimitSettings {
     fn default() -> Self {
         Self {
             rate: Rate { calls: 6_000, per: 60_000 },
-            max_concurrent: 64,
+            max_concurrent: None,
             max_queued: 1_024,
             queue_timeout: 10_000,
             max_request_threads: None,
@@ -95,7 +108,8 @@ impl Default for LimitSettings {
             long_work: false,
             max_body: 4 << 20,
             body_timeout: 15_000,
-            max_memory: 256 << 20,
+            max_memory: None,
+            max_heap: 512 << 20,
         }
     }
 }

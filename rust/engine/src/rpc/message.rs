@@ -159,7 +159,9 @@ pub(crate) fn parse_field<'a, T: Deserialize<'a>>(
     name: &str,
     json: Option<&'a RawValue>,
 ) -> Result<T, Fault> {
-    serde_json::from_str(json.ok_or_else(|| Fault::missing_param(name))?.get()).map_err(|cause| {
+    let json = json.ok_or_else(|| Fault::missing_param(name))?.get();
+    super::check_sprawl(name, json)?;
+    serde_json::from_str(json).map_err(|cause| {
         Fault::invalid_params(format!("params.{name} is invalid: {}.", excerpt(&cause.to_string())))
     })
 }

@@ -78,13 +78,19 @@ pub(crate) type Served = Result<Option<ResultWriter>, Fault>;
 impl Peer {
     /// Starts the work on a body.
     pub(crate) fn converse(self, engine: Arc<Engine>, body: Bytes) -> Conversation {
-        Conversation::new(self.outbox.clone(), async move {
-            match parse_body(&body) {
-                Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
-                Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
-                Err(fault) => Some(Answer::fault(None, fault)),
-            }
-        })
+        let account = engine.services.budget.of(self.caller.holder);
+        Conversation::new(
+            self.outbox.clone(),
+            account,
+            matches!(self.carrier, Carrier::HttpSse),
+            async move {
+                match parse_body(&body) {
+                    Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
+                    Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
+                    Err(fault) => Some(Answer::fault(None, fault)),
+                }
+            },
+        )
     }
 
     /// Ends when nothing more can be expected of the client.

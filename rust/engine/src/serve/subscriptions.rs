@@ -90,7 +90,7 @@ pub(super) async fn listen(request: &Request<'_>) -> Served {
         let rule = "subscriptions/listen needs an Accept header that allows text/event-stream.";
         return Err(Fault::invalid_request(rule).with_status(StatusCode::NOT_ACCEPTABLE));
     }
-    let _slot = engine.open_stream()?;
+    let _slot = engine.open_stream(&peer.caller)?;
     let context = CallContext::new(request, false);
     let _entered = peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &context));
     let id: Value = parse_field("id", Some(request.id))?;

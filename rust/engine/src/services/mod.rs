@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use futures_util::future::BoxFuture;
 
 use crate::host::Host;
+use crate::shares::Budget;
 use crate::store::Store;
 
 /// The engine's only source of time.
@@ -36,6 +37,8 @@ pub struct Services {
     pub spawner: Arc<dyn Spawner>,
     /// State that replicas may share.
     pub store: Arc<dyn Store>,
+    /// The memory that callers may make the server hold.
+    pub budget: Arc<Budget>,
     /// The host's worker threads, for jobs that belong to no request thread.
     pub workers: Arc<dyn Host>,
 }

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 
 use super::{Clock, Services, Spawner};
 use crate::host::{Host, Job};
+use crate::shares::Budget;
 use crate::store::MemoryStore;
 
 /// A clock, a memory store, background work and a queue of jobs, all under the test's control.
@@ -78,11 +79,16 @@ impl Wake for Background {
 
 impl World {
     pub(crate) fn new() -> Self {
+        Self::with_budget(Budget::new(256 << 20))
+    }
+
+    pub(crate) fn with_budget(budget: Arc<Budget>) -> Self {
         let (clock, background, jobs) = <(Arc<VirtualClock>, Arc<Background>, Arc<Jobs>)>::default();
         let services = Services {
             clock: clock.clone(),
             spawner: background.clone(),
-            store: Arc::new(MemoryStore::new(clock.clone())),
+            store: Arc::new(MemoryStore::new(clock.clone(), &budget)),
+            budget,
             workers: jobs.clone(),
         };
         Self { services, jobs, clock, background }

@@ -29,7 +29,7 @@ pub(crate) fn read_id(id: &str, caller: &Caller) -> Option<(Session, Client)> {
     let name = ArrayString::from(str::from_utf8(&decoded[..length]).ok()?).ok()?;
     let client =
         Client { revision, abilities: number(1..3)? as u8, name: Some(name).filter(|name| !name.is_empty()) };
-    Some((Session::expiring(owned_key("session", nonce, caller)), client))
+    Some((Session::expiring(owned_key("session", nonce, caller)).held_by(caller), client))
 }
 
 /// FNV-1a, the same in every process. A collision gains nothing: state is keyed by the caller's whole name.

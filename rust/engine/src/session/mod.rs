@@ -11,8 +11,10 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::client::{Client, Level};
+use crate::guard::Caller;
 use crate::rpc::Fault;
-use crate::shared::{encode, read, revise};
+use crate::shared::{encode, read, revise_for};
+use crate::shares::Holder;
 use crate::store::Store;
 
 pub(crate) use follower::follow;
@@ -35,6 +37,7 @@ const PROBE: &[u8] = b"probe";
 #[derive(Clone)]
 pub(crate) struct Session {
     pub(crate) key: String,
+    pub(crate) holder: Holder,
     lifetime: Duration,
 }
 
@@ -59,12 +62,17 @@ pub(crate) struct Opener {
 
 impl Session {
     pub(crate) fn expiring(key: String) -> Self {
-        Self { key, lifetime: LIFETIME }
+        Self { key, holder: Holder::SERVER, lifetime: LIFETIME }
     }
 
     /// A session that needs no timer to keep it.
     pub(crate) fn lasting(key: String) -> Self {
-        Self { key, lifetime: CONNECTION_LIFETIME }
+        Self { key, holder: Holder::SERVER, lifetime: CONNECTION_LIFETIME }
+    }
+
+    /// Has its state come out of this caller's share.
+    pub(crate) fn held_by(self, caller: &Caller) -> Self {
+        Self { holder: caller.holder, ..self }
     }
 
     pub(crate) async fn read(&self, store: &dyn Store) -> Result<Option<SessionState>, Fault> {
@@ -77,19 +85,20 @@ impl Session {
         store: &dyn Store,
         change: impl Fn(&mut SessionState),
     ) -> Result<SessionState, Fault> {
-        let state = revise(store, &self.key, self.lifetime, |state: Option<SessionState>| {
-            let mut state = state.unwrap_or_default();
-            change(&mut state);
-            Ok((state, true))
-        })
-        .await?;
+        let state =
+            revise_for(self.holder, store, &self.key, self.lifetime, |state: Option<SessionState>| {
+                let mut state = state.unwrap_or_default();
+                change(&mut state);
+                Ok((state, true))
+            })
+            .await?;
         self.send(store, CHANGED.into()).await.map(|_| state)
     }
 
     /// Leaves the mark by which every replica refuses the session, and ends its stream.
     pub(crate) async fn end(&self, store: &dyn Store) -> Result<(), Fault> {
         let mark = encode(&SessionState { ended: true, ..SessionState::default() });
-        store.put(&self.key, mark, ENDED_LIFETIME).await?;
+        store.put_for(self.holder, &self.key, mark, ENDED_LIFETIME).await?;
         self.end_stream(store).await
     }
 

@@ -9,12 +9,16 @@ use futures_util::future::{FutureExt, ready};
 use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 
-use super::room::Room;
 use super::{Listeners, Store, StoreError, Stored};
 use crate::services::Clock;
+use crate::shares::{Budget, Holder, Lease, Shares};
 
 /// What the two indexes spend on an entry.
-const ENTRY_OVERHEAD: usize = 160;
+const ENTRY_OVERHEAD: usize = 200;
+/// What any entry is charged at least, so that a brief one can be rewritten when its holder has no room left.
+const LEAST: usize = 512;
+/// A caller's entries past this size have a share of their own, so that results cannot crowd out confirmations.
+const BRIEF: usize = 4096;
 
 /// Keeps state in this process. Expired entries are dropped on the next use, so no timer runs.
 pub struct MemoryStore {
@@ -23,40 +27,61 @@ pub struct MemoryStore {
     listeners: Arc<Listeners>,
 }
 
-#[derive(Default)]
+struct Entry {
+    value: Bytes,
+    expiry: Duration,
+    holder: Holder,
+    room: Lease,
+}
+
 struct Entries {
-    by_key: HashMap<Arc<str>, (Bytes, Duration)>,
+    by_key: HashMap<Arc<str>, Entry>,
     by_expiry: BTreeSet<(Duration, Arc<str>)>,
-    room: Room,
+    room: Arc<Shares>,
     now: Duration,
 }
 
 impl Entries {
     fn get(&self, key: &str) -> Option<Bytes> {
-        self.by_key.get(key).map(|(value, _)| value.clone())
-    }
-
-    /// Takes a key out of both indexes, and leaves its room to the caller.
-    fn unlist(&mut self, key: &str) -> Option<Bytes> {
-        let (key, (value, expiry)) = self.by_key.remove_entry(key)?;
-        self.by_expiry.remove(&(expiry, key));
-        Some(value)
+        self.by_key.get(key).map(|entry| entry.value.clone())
     }
 
     fn remove(&mut self, key: &str) -> Option<Bytes> {
-        let value = self.unlist(key)?;
-        drop(self.room.resize(key, weight(key, &value), 0));
-        Some(value)
+        let (key, entry) = self.by_key.remove_entry(key)?;
+        self.by_expiry.remove(&(entry.expiry, key));
+        Some(entry.value)
     }
 
-    fn insert(&mut self, key: &str, value: &[u8], expiry: Duration) -> Result<(), StoreError> {
-        let freed = self.by_key.get(key).map_or(0, |(old, _)| weight(key, old));
-        self.room.resize(key, freed, weight(key, value))?;
-        self.unlist(key);
+    /// An entry that exists keeps its holder. Only growing can fail.
+    fn insert(
+        &mut self,
+        holder: Holder,
+        key: &str,
+        value: &[u8],
+        expiry: Duration,
+    ) -> Result<(), StoreError> {
+        let weight = (key.len() + value.len() + ENTRY_OVERHEAD).max(LEAST);
+        let full = || {
+            let kind = key.split_once(':').map_or("other", |(kind, _)| kind);
+            StoreError(format!(
+                "This caller's room for {kind} state is full (maxMemoryBytes). Try again later."
+            ))
+        };
+        let old = self.by_key.get_mut(key);
+        let holder = old.as_ref().map_or(holder, |old| old.holder);
+        let payer = if weight > BRIEF { Holder::of((holder, "large")) } else { holder };
+        let room = match old {
+            Some(old) if old.room.holder() == payer || weight <= old.room.amount() => {
+                old.room.resize(weight).then(|| std::mem::replace(&mut old.room, self.room.nothing(payer)))
+            }
+            _ => self.room.take(payer, weight),
+        };
+        let room = room.ok_or_else(full)?;
+        self.remove(key);
         let key = Arc::<str>::from(key);
         self.by_expiry.insert((expiry, key.clone()));
         // A copy, since a slice would keep its whole request body alive uncounted.
-        self.by_key.insert(key, (Bytes::copy_from_slice(value), expiry));
+        self.by_key.insert(key, Entry { value: Bytes::copy_from_slice(value), expiry, holder, room });
         Ok(())
     }
 
@@ -72,14 +97,13 @@ impl Entries {
     }
 }
 
-fn weight(key: &str, value: &[u8]) -> usize {
-    key.len() + value.len() + ENTRY_OVERHEAD
-}
-
 impl MemoryStore {
-    /// An empty store.
-    pub fn new(clock: Arc<dyn Clock>) -> Self {
-        Self { clock, entries: Mutex::default(), listeners: Listeners::new(|_| ()) }
+    /// An empty store, whose entries come out of the budget.
+    pub fn new(clock: Arc<dyn Clock>, budget: &Budget) -> Self {
+        let room = budget.state.clone();
+        let entries =
+            Entries { by_key: HashMap::new(), by_expiry: BTreeSet::new(), room, now: Duration::ZERO };
+        Self { clock, entries: Mutex::new(entries), listeners: Listeners::new(|_| ()) }
     }
 
     fn with<T: Send + 'static>(
@@ -107,7 +131,11 @@ impl Store for MemoryStore {
     }
 
     fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
-        self.with(|entries| entries.insert(key, &value, entries.after(ttl)))
+        self.put_for(Holder::SERVER, key, value, ttl)
+    }
+
+    fn put_for<'a>(&'a self, holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+        self.with(|entries| entries.insert(holder, key, &value, entries.after(ttl)))
     }
 
     fn swap<'a>(
@@ -117,11 +145,22 @@ impl Store for MemoryStore {
         value: Bytes,
         ttl: Duration,
     ) -> Stored<'a, bool> {
+        self.swap_for(Holder::SERVER, key, expected, value, ttl)
+    }
+
+    fn swap_for<'a>(
+        &'a self,
+        holder: Holder,
+        key: &'a str,
+        expected: Option<Bytes>,
+        value: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool> {
         self.with(|entries| {
             if entries.get(key) != expected {
                 return Ok(false);
             }
-            entries.insert(key, &value, entries.after(ttl)).map(|()| true)
+            entries.insert(holder, key, &value, entries.after(ttl)).map(|()| true)
         })
     }
 
@@ -132,11 +171,15 @@ impl Store for MemoryStore {
     fn count<'a>(&'a self, key: &'a str, ttl: Duration) -> Stored<'a, u64> {
         self.with(|entries| {
             let (sum, expiry) = match entries.by_key.get(key) {
-                Some((digits, expiry)) => (serde_json::from_slice::<u64>(digits).unwrap_or(0) + 1, *expiry),
+                Some(old) => (serde_json::from_slice::<u64>(&old.value).unwrap_or(0) + 1, old.expiry),
                 None => (1, entries.after(ttl)),
             };
-            entries.insert(key, sum.to_string().as_bytes(), expiry).map(|()| sum)
+            entries.insert(Holder::SERVER, key, sum.to_string().as_bytes(), expiry).map(|()| sum)
         })
+    }
+
+    fn sweep(&self) {
+        self.entries.lock().expire(self.clock.elapsed());
     }
 
     fn publish<'a>(&'a self, channel: &'a str, message: Bytes) -> Stored<'a, bool> {
@@ -154,7 +197,6 @@ mod tests {
 
     use super::*;
     use crate::services::testing::World;
-    use crate::store::room::CAPACITY;
 
     const MINUTE: Duration = Duration::from_secs(60);
 
@@ -182,15 +224,23 @@ mod tests {
     }
 
     #[test]
-    fn a_full_kind_refuses_only_its_own_and_recovers_as_entries_expire() {
-        let world = World::new();
-        let put = |key| world.finish(world.services.store.put(key, vec![0; CAPACITY / 2].into(), MINUTE));
-        assert_eq!(put("task:a"), Ok(()));
-        assert!(put("task:b").unwrap_err().0.contains("room for task state is full"));
-        assert_eq!(put("task:a"), Ok(()));
-        assert_eq!(put("confirmation:a"), Ok(()));
+    fn a_caller_whose_results_fill_its_share_leaves_room_for_others_and_for_its_own_brief_records() {
+        let world = World::with_budget(Budget::new(16 << 20));
+        let (store, budget) = (&world.services.store, &world.services.budget);
+        let put = |who: &str, key: &str, size| {
+            world.finish(store.put_for(Holder::of(who), key, vec![0; size].into(), MINUTE))
+        };
+        let fill =
+            |kind, size| (0..).take_while(|n| put("greedy", &format!("{kind}:{n}"), size).is_ok()).count();
+        assert_eq!(fill("task", 100_000), 31);
+        assert!(put("greedy", "task:more", 100_000).unwrap_err().0.contains("room for task state is full"));
+        assert!(fill("confirmation", 1) > 1000);
+        assert_eq!(put("quiet", "task:quiet", 100_000), Ok(()));
+        assert_eq!([put("greedy", "task:0", 100_000), put("greedy", "task:0", 9)], [Ok(()), Ok(())]);
+        assert_eq!(put("greedy", "confirmation:0", 200), Ok(()));
         world.advance(MINUTE);
-        assert_eq!(put("task:b"), Ok(()));
+        store.sweep();
+        assert_eq!(budget.used(), 0);
     }
 
     #[test]

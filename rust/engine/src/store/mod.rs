@@ -2,7 +2,6 @@
 
 mod listeners;
 mod memory;
-mod room;
 
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 
+use crate::shares::Holder;
 pub use listeners::Listeners;
 pub use memory::MemoryStore;
 
@@ -40,6 +40,23 @@ pub trait Store: Send + Sync {
         value: Bytes,
         ttl: Duration,
     ) -> Stored<'a, bool>;
+    /// As [`put`](Self::put), but a new key comes out of `holder`'s share, where the store keeps shares.
+    fn put_for<'a>(&'a self, _holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+        self.put(key, value, ttl)
+    }
+    /// The same for [`swap`](Self::swap).
+    fn swap_for<'a>(
+        &'a self,
+        _holder: Holder,
+        key: &'a str,
+        expected: Option<Bytes>,
+        value: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool> {
+        self.swap(key, expected, value, ttl)
+    }
+    /// Gives back the memory of expired keys now, and not at the next use.
+    fn sweep(&self) {}
     /// Removes a key and returns what it held, to one taker only.
     fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>>;
     /// Adds one to a counter and returns the sum. The first addition sets the expiry.

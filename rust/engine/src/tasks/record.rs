@@ -13,6 +13,7 @@ use crate::engine::Engine;
 use crate::rpc::{Fault, Writer};
 use crate::serve::Request;
 use crate::shared::{encode, now_millis, owned_key, revise};
+use crate::shares::Holder;
 
 /// How often the replica that runs a task says that it still does.
 pub(super) const RENEWAL: Duration = Duration::from_secs(5);
@@ -70,11 +71,17 @@ pub(super) struct Task {
     pub(super) engine: Arc<Engine>,
     id: String,
     key: String,
+    holder: Holder,
 }
 
 impl Task {
     pub(super) fn of(request: &Request<'_>, id: String) -> Self {
-        Self { engine: request.engine.clone(), key: owned_key("task", &id, &request.peer.caller), id }
+        Self {
+            engine: request.engine.clone(),
+            key: owned_key("task", &id, &request.peer.caller),
+            holder: request.peer.caller.holder,
+            id,
+        }
     }
 
     fn now(&self) -> u64 {
@@ -91,7 +98,7 @@ impl Task {
         self.engine
             .services
             .store
-            .put(&self.key, encode(&record), self.engine.settings.task_lifetime())
+            .put_for(self.holder, &self.key, encode(&record), self.engine.settings.task_lifetime())
             .await?;
         Ok(record)
     }

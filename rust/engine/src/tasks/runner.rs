@@ -145,7 +145,7 @@ impl Runner {
 
     async fn ask(&mut self, questions: Questions) -> Result<Responses, Fault> {
         let engine = self.task.engine.clone();
-        let _slot = engine.open_question()?;
+        let _slot = engine.open_question(&self.call.context.caller)?;
         // A key may be used once in a task's life, and a question that is asked again keeps its own.
         let suffix = format!("#{}", self.call.context.with_dialogue(|dialogue| dialogue.rounds));
         let questions: Questions = questions.into_iter().map(|(key, posed)| (key + &suffix, posed)).collect();

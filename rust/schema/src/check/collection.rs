@@ -5,7 +5,7 @@ use jiter::Peek;
 use super::bean::CONFLICT;
 use super::problems::{Step, Stop, must_be};
 use super::source::Source;
-use super::{Checker, Found, Span};
+use super::{Checker, Found, Span, heap};
 use crate::canonical;
 use crate::format::{put_count, tag};
 use crate::model::{ListType, MapType, Size, Type};
@@ -22,12 +22,14 @@ struct Open {
 impl Checker<'_> {
     pub(super) fn list(&mut self, list: &ListType, json: &mut Source<'_>) -> Result<(), Stop> {
         let open = self.open()?;
+        self.objects += heap::LIST;
         let mut count = 0;
         let mut next = self.parsed(json.known_array())?;
         while let Some(peek) = next {
             let start = self.out.len();
             self.item(&list.items, count, json, peek)?;
             if list.unique {
+                self.objects += heap::ENTRY;
                 self.spans.push(Span { start, key_end: self.out.len(), end: self.out.len() });
             }
             count += 1;
@@ -46,6 +48,7 @@ impl Checker<'_> {
         peek: Peek,
     ) -> Result<(), Stop> {
         let open = self.open()?;
+        self.objects += heap::LIST;
         self.item(&list.items, 0, json, peek)?;
         self.close(&open, 1, list.size, ("a list", "item"))
     }
@@ -72,8 +75,10 @@ impl Checker<'_> {
 
     pub(super) fn map(&mut self, map: &MapType, json: &mut Source<'_>) -> Result<(), Stop> {
         let open = self.open()?;
+        self.objects += heap::MAP;
         let mut next = self.parsed(json.known_object())?;
         while let Some(key) = next {
+            self.objects += heap::ENTRY + heap::TEXT;
             let (start, key) = (self.out.len(), Token::Text(key));
             match map.keys.write(key, &mut self.out) {
                 Ok(()) => self.entry(map, start, json)?,

@@ -24,8 +24,26 @@ const FREE_GROWTH: usize = 1 << 20;
 /// Keeps every length within the format's 30 bits.
 const MAX_CHECKED_BYTES: usize = 1 << 29;
 
+/// What a host keeps beside a value's own bytes, going by a 64-bit JVM: headers, references and tables.
+mod heap {
+    pub(super) const TEXT: usize = 56;
+    pub(super) const NUMBER: usize = 32;
+    pub(super) const BEAN: usize = 24;
+    pub(super) const PROPERTY: usize = 8;
+    pub(super) const LIST: usize = 80;
+    pub(super) const MAP: usize = 136;
+    /// In a map or a set.
+    pub(super) const ENTRY: usize = 48;
+}
+
+/// The checked format, and what the objects that a host makes of it will take.
+pub(crate) struct Checked {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) objects: usize,
+}
+
 /// Checks a call's arguments. `withheld` names a top-level key to drop.
-pub(crate) fn arguments(model: &Model, text: &str, withheld: Option<&str>) -> Result<Vec<u8>, String> {
+pub(crate) fn arguments(model: &Model, text: &str, withheld: Option<&str>) -> Result<Checked, String> {
     let check = |text: &str| {
         let mut checker = Checker::new(&model.beans, text.len());
         checker.withheld = withheld;
@@ -37,6 +55,10 @@ pub(crate) fn arguments(model: &Model, text: &str, withheld: Option<&str>) -> Re
 
 /// Checks that any JSON keeps to the limits and has no conflicting keys, and gives it as a tagged value.
 pub(crate) fn any(json: &str) -> Result<Vec<u8>, String> {
+    any_weighed(json).map(|checked| checked.bytes)
+}
+
+pub(crate) fn any_weighed(json: &str) -> Result<Checked, String> {
     Checker::new(&[], json.len())
         .run(json, WHOLE, |checker, json, peek| checker.any(false, json, peek).map(drop))
 }
@@ -46,6 +68,7 @@ pub(crate) fn default_of(model: &Model, property: &Property) -> Result<Vec<u8>, 
     let Some(default) = &property.default else { return Ok(Vec::new()) };
     Checker::new(&model.beans, default.len())
         .run(default, "it", |checker, json, peek| checker.value(&property.of, json, peek).map(drop))
+        .map(|checked| checked.bytes)
 }
 
 /// Refuses a model with a default that would fail a call.
@@ -94,6 +117,7 @@ struct Checker<'m> {
     withheld: Option<&'m str>,
     out: Vec<u8>,
     max_bytes: usize,
+    objects: usize,
     /// A stack: each open bean, map or set owns the spans from where it began.
     spans: Vec<Span>,
     problems: Problems,
@@ -111,6 +135,7 @@ impl<'m> Checker<'m> {
                 .saturating_mul(MAX_GROWTH)
                 .saturating_add(FREE_GROWTH)
                 .min(MAX_CHECKED_BYTES),
+            objects: 0,
             spans: Vec::with_capacity(16),
             problems: Problems::default(),
             depth: 0,
@@ -123,9 +148,9 @@ impl<'m> Checker<'m> {
         text: &str,
         whole: &str,
         check: impl FnOnce(&mut Self, &mut Source<'_>, Peek) -> Result<(), Stop>,
-    ) -> Result<Vec<u8>, String> {
+    ) -> Result<Checked, String> {
         match self.document(text, check).and_then(|()| self.keep_to_size()) {
-            Ok(()) if self.problems.len() == 0 => Ok(self.out),
+            Ok(()) if self.problems.len() == 0 => Ok(Checked { bytes: self.out, objects: self.objects }),
             _ => Err(self.problems.message(whole)),
         }
     }
@@ -158,7 +183,10 @@ impl<'m> Checker<'m> {
 
     fn structure(&mut self, of: &Type, json: &mut Source<'_>, peek: Peek) -> Result<Found, Stop> {
         match (of, peek) {
-            (Type::Bean(index), Peek::Object) => self.bean(&self.beans[*index], json)?,
+            (Type::Bean(index), Peek::Object) => {
+                self.objects += heap::BEAN + heap::PROPERTY * self.beans[*index].properties.len();
+                self.bean(&self.beans[*index], json)?;
+            }
             (Type::List(list), Peek::Array) => self.list(list, json)?,
             (Type::Map(map), Peek::Object) => self.map(map, json)?,
             (_, Peek::Null) => return self.parsed(json.known_null()).map(|()| Found::Null),
@@ -178,6 +206,7 @@ impl<'m> Checker<'m> {
 
     #[inline(always)]
     fn token<'t>(&mut self, json: &'t mut Source<'_>, peek: Peek) -> Result<Token<'t>, Stop> {
+        self.objects += if peek == Peek::String { heap::TEXT } else { heap::NUMBER };
         match peek {
             Peek::String => self.parsed(json.string()).map(Token::Text),
             Peek::True | Peek::False => self.parsed(json.known_bool(peek)).map(Token::Boolean),

@@ -8,9 +8,12 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::StreamExt;
-use graft_engine::exchange::{BodyError, BodySource, ResponseBody};
+use graft_engine::exchange::{Admitted, BodyError, BodySource, ResponseBody};
+use graft_engine::shares::{Lease, SMALL};
 use hyper::body::{Body, Frame, Incoming, SizeHint};
 use tokio::time::timeout;
+
+use super::connections::Place;
 
 /// What is set aside on the word of `Content-Length` alone.
 const TRUSTED_LENGTH: usize = 256 << 10;
@@ -20,26 +23,48 @@ const DISCARDED_LENGTH: usize = 64 << 10;
 const DISCARDING_TIME: Duration = Duration::from_millis(250);
 
 /// Reads what is left of a body, and tells whether that reached its end.
-pub(super) async fn discard(mut body: Incoming) -> bool {
-    timeout(DISCARDING_TIME, Received(&mut body).read(DISCARDED_LENGTH)).await.is_ok_and(|read| read.is_ok())
+pub(super) async fn discard(mut body: Incoming, place: &Place) -> bool {
+    timeout(DISCARDING_TIME, Received::new(&mut body, place).read(DISCARDED_LENGTH))
+        .await
+        .is_ok_and(|read| read.is_ok())
 }
 
-pub(super) struct Received<'a>(pub(super) &'a mut Incoming);
+pub(super) struct Received<'a> {
+    body: &'a mut Incoming,
+    place: &'a Place,
+    /// For a body of undeclared length.
+    memory: Option<Lease>,
+}
+
+impl<'a> Received<'a> {
+    pub(super) fn new(body: &'a mut Incoming, place: &'a Place) -> Self {
+        Self { body, place, memory: None }
+    }
+}
 
 impl BodySource for Received<'_> {
+    fn admit(&mut self, Admitted { holder, budget, .. }: Admitted<'_>) -> Result<(), String> {
+        self.memory = self.body.size_hint().exact().is_none().then(|| budget.of(holder).nothing());
+        self.place.pass_to(holder)
+    }
+
     async fn read(mut self, limit: usize) -> Result<Bytes, BodyError> {
-        let declared = usize::try_from(self.0.size_hint().lower()).unwrap_or(usize::MAX);
+        let declared = usize::try_from(self.body.size_hint().lower()).unwrap_or(usize::MAX);
         if declared > limit {
             return Err(BodyError::TooLarge);
         }
         let mut whole = Vec::new();
-        while let Some(frame) = poll_fn(|context| Pin::new(&mut self.0).poll_frame(context)).await {
+        while let Some(frame) = poll_fn(|context| Pin::new(&mut self.body).poll_frame(context)).await {
             let Ok(part) = frame.map_err(|_| BodyError::Broken)?.into_data() else { continue };
             if whole.len() + part.len() > limit {
                 return Err(BodyError::TooLarge);
             }
+            let length = whole.len() + part.len();
+            if length > SMALL && self.memory.as_mut().is_some_and(|memory| !memory.resize(length)) {
+                return Err(BodyError::NoRoom);
+            }
             if whole.is_empty() {
-                if self.0.is_end_stream() {
+                if self.body.is_end_stream() {
                     return Ok(part);
                 }
                 whole.reserve(declared.min(TRUSTED_LENGTH));

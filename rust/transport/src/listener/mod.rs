@@ -1,6 +1,7 @@
 //! Our own HTTP listener.
 
 mod body;
+mod connections;
 mod home;
 mod socket;
 mod tls;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use graft_engine::Engine;
 use graft_engine::exchange::{Mount, MountKind, RequestHead};
+use graft_engine::shares::{Budget, Holder};
 use http::header::{CONNECTION, EXPECT};
 use http::{HeaderValue, Request};
 use hyper::body::{Body, Incoming};
@@ -23,11 +25,11 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use self::body::{Received, Sent};
+use self::connections::{BUFFER_SIZE, Connections, Place};
 use self::home::{Home, Pool};
 use self::socket::Watched;
 use self::tls::TlsSettings;
@@ -64,6 +66,7 @@ struct Site {
 pub(crate) fn start(
     settings: &ListenerSettings,
     engine: &Arc<Engine>,
+    budget: Arc<Budget>,
     pools: &[Arc<Workers>],
     phases: Phases,
 ) -> Result<u16, String> {
@@ -83,7 +86,7 @@ pub(crate) fn start(
         idle: Duration::from_millis(settings.idle_millis),
     };
     let limit = settings.max_connections.min(socket::spare_descriptors());
-    tokio::spawn(accept(listener, Arc::new(site), limit, phases));
+    tokio::spawn(accept(listener, Arc::new(site), Connections::new(limit, budget), phases));
     Ok(address.port())
 }
 
@@ -100,13 +103,15 @@ fn bind(settings: &ListenerSettings) -> std::io::Result<(TcpListener, SocketAddr
     Ok((listener, address))
 }
 
-async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, phases: Phases) {
-    let slots = Arc::new(Semaphore::new(limit));
-    let take = |socket, peer| {
-        let Ok(slot) = slots.clone().try_acquire_owned() else { return socket::turn_away(socket, limit) };
+async fn accept(listener: TcpListener, site: Arc<Site>, connections: Arc<Connections>, phases: Phases) {
+    let take = |socket, peer: SocketAddr| {
+        let peer = peer.ip().to_canonical().to_string().into();
+        let Some(place) = connections.open(Holder::at(&peer)) else {
+            return socket::turn_away(socket, connections.places.capacity());
+        };
         let home = Home::new(site.pools.clone());
-        let connection = site.clone().connect(socket, peer, home.clone(), phases.clone());
-        tokio::spawn(home.run(connection.map(|()| drop(slot)).boxed()));
+        let connection = site.clone().connect(socket, peer, place, home.clone(), phases.clone());
+        tokio::spawn(home.run(connection.boxed()));
     };
     loop {
         let accepted = tokio::select! {
@@ -126,33 +131,40 @@ async fn accept(listener: TcpListener, site: Arc<Site>, limit: usize, phases: Ph
 }
 
 impl Site {
-    async fn connect(self: Arc<Self>, socket: TcpStream, peer: SocketAddr, home: Arc<Home>, phases: Phases) {
-        let peer = peer.ip().to_canonical().to_string().into();
+    async fn connect(
+        self: Arc<Self>,
+        socket: TcpStream,
+        peer: Arc<str>,
+        place: Arc<Place>,
+        home: Arc<Home>,
+        phases: Phases,
+    ) {
         if socket.set_nodelay(true).is_err() {
             return;
         }
-        let socket = Watched::new(socket, home.clone(), self.idle);
-        let Some(tls) = &self.tls else { return self.serve(socket, peer, &home, phases).await };
+        let socket = Watched::new(socket, place.clone(), home.clone(), self.idle);
+        let Some(tls) = &self.tls else { return self.serve(socket, peer, &place, &home, phases).await };
         // Boxed, so that plain connections do not carry room for TLS.
         Box::pin(async {
             if let Ok(Ok(socket)) = timeout(HANDSHAKE_TIME, tls.accept(socket)).await {
-                self.serve(socket, peer, &home, phases).await;
+                self.serve(socket, peer, &place, &home, phases).await;
             }
         })
         .await;
     }
 
-    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, home: &Home, phases: Phases)
+    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, place: &Place, home: &Home, phases: Phases)
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
-        let service = service_fn(|request| self.answer(request, &peer, home, &phases));
+        let service = service_fn(|request| self.answer(request, &peer, place, home, &phases));
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
                     .timer(TokioTimer::new())
                     .header_read_timeout(self.idle)
                     .max_header_size(MAX_HEAD_SIZE)
+                    .max_buf_size(BUFFER_SIZE)
                     .serve_connection(TokioIo::new(&mut socket), service)
             );
             tokio::select! {
@@ -179,19 +191,24 @@ impl Site {
         &self,
         request: Request<Incoming>,
         peer: &Arc<str>,
+        place: &Place,
         home: &Home,
         phases: &Phases,
     ) -> Result<http::Response<Sent>, Infallible> {
         let (http::request::Parts { method, uri, headers, .. }, mut body) = request.into_parts();
         let awaits_leave = headers.contains_key(EXPECT);
         let head = RequestHead { method, uri, headers, peer: peer.clone(), mount: self.mount.clone() };
-        let mut response = contained(self.engine.http(head, Received(&mut body), home.host())).await;
+        place.set_in_request(true);
+        let mut response =
+            contained(self.engine.http(head, Received::new(&mut body, place), home.host())).await;
         // Unless it is told that we hang up, a pooling client loses its next request on this connection.
         let is_clear = body.is_end_stream()
             || !awaits_leave
                 && !response.headers().contains_key(CONNECTION)
-                && Box::pin(body::discard(body)).await;
-        if !is_clear || phases.has_reached(Phase::Leaving) {
+                && Box::pin(body::discard(body, place)).await;
+        // A connection that is about to close may still have to be read to its end.
+        place.set_in_request(!is_clear);
+        if !is_clear || place.must_close() || phases.has_reached(Phase::Leaving) {
             response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         }
         Ok(response.map(Sent::from))

@@ -12,6 +12,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
 
+use super::connections::Place;
 use super::home::Home;
 
 pub(super) const BACKLOG: u32 = 4096;
@@ -29,7 +30,10 @@ pub(super) fn spare_descriptors() -> usize {
 /// Answers a connection past the limit without waiting for it.
 pub(super) fn turn_away(socket: TcpStream, limit: usize) {
     let Ok(mut socket) = socket.into_std() else { return };
-    let reason = format!("The server has {limit} connections open, which is its limit (maxConnections).");
+    let reason = format!(
+        "This address has its share of the server's {limit} connections open (maxConnections). Close some, or try \
+         again later."
+    );
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\n\
          content-type: text/plain\r\ncontent-length: {}\r\n\r\n{reason}",
@@ -57,6 +61,7 @@ pub(super) fn close_listener(listener: TcpListener) -> Vec<(TcpStream, SocketAdd
 pub(super) struct Watched {
     /// `None` if moving it failed.
     socket: Option<TcpStream>,
+    place: Arc<Place>,
     /// `None` once it has moved.
     home: Option<Arc<Home>>,
     patience: Duration,
@@ -64,8 +69,8 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    pub(super) fn new(socket: TcpStream, home: Arc<Home>, patience: Duration) -> Self {
-        Self { socket: Some(socket), home: Some(home), patience, stalled: None }
+    pub(super) fn new(socket: TcpStream, place: Arc<Place>, home: Arc<Home>, patience: Duration) -> Self {
+        Self { socket: Some(socket), place, home: Some(home), patience, stalled: None }
     }
 
     fn socket(&mut self) -> io::Result<Pin<&mut TcpStream>> {
@@ -85,6 +90,7 @@ impl Watched {
     ) -> Poll<io::Result<usize>> {
         if write.is_ready() {
             self.stalled = None;
+            self.place.note_write();
             return write;
         }
         ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(self.patience))).as_mut().poll(context));
@@ -98,7 +104,14 @@ impl AsyncRead for Watched {
         context: &mut Context<'_>,
         into: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        self.socket()?.poll_read(context, into)
+        let before = into.filled().len();
+        if !self.place.is_evicted(context.waker()) {
+            ready!(self.socket()?.poll_read(context, into))?;
+            if self.place.note_read(into.filled().len() - before) {
+                return Poll::Ready(Ok(()));
+            }
+        }
+        Poll::Ready(Err(io::ErrorKind::ConnectionAborted.into()))
     }
 }
 

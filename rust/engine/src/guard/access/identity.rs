@@ -47,7 +47,7 @@ impl Guard {
             (own, _) => own,
         };
         match (found, &access.anonymous) {
-            (Err(Stranger::Unnamed), Some(anonymous)) => Ok(anonymous.clone()),
+            (Err(Stranger::Unnamed), Some(_)) => Ok(Arc::new(Caller::anonymous(&head.peer))),
             (found, _) => found,
         }
     }
@@ -65,15 +65,21 @@ impl Guard {
             .map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
             .collect();
         let request = json!({"method": head.method.as_str(), "peer": *head.peer, "headers": headers});
-        Some(match self.ask::<Option<HostAnswer>>(host, hook, &request).await.transpose()? {
-            Ok(HostAnswer::Known { name, scopes, attributes }) => Caller::named(HOST, &name)
-                .map(|caller| {
-                    Arc::new(Caller { scopes: self.access.scopes.expand(scopes), attributes, ..caller })
-                })
-                .map_err(Stranger::Invalid),
-            Ok(HostAnswer::Refused(why)) => Err(Stranger::Invalid(why)),
-            Err(failure) => Err(Stranger::Unchecked(failure.explain().into())),
-        })
+        Some(
+            match self
+                .ask_about_stranger::<Option<HostAnswer>>(head, host, hook, &request)
+                .await
+                .transpose()?
+            {
+                Ok(HostAnswer::Known { name, scopes, attributes }) => Caller::named(HOST, &name)
+                    .map(|caller| {
+                        Arc::new(Caller { scopes: self.access.scopes.expand(scopes), attributes, ..caller })
+                    })
+                    .map_err(Stranger::Invalid),
+                Ok(HostAnswer::Refused(why)) => Err(Stranger::Invalid(why)),
+                Err(failure) => Err(Stranger::Unchecked(failure.explain().into())),
+            },
+        )
     }
 
     /// Whether the request carries a key or a token, right or wrong.

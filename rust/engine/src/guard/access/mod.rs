@@ -136,10 +136,9 @@ impl Guard {
             .map_err(|why| self.reject(head, Rejection::Site, StatusCode::FORBIDDEN, &why))
     }
 
-    /// Adds the CORS headers, and counts a large body against the memory cap until it has been sent.
+    /// Adds the CORS headers.
     pub fn decorate(&self, head: &RequestHead, response: &mut Response) {
         self.access.sites.share(head, response);
-        self.limits.memory.charge(response);
     }
 
     /// The path of the endpoint as clients see it.

@@ -1,90 +1,20 @@
-//! The size of a request's body, the time that it may take, and the native memory that bodies hold.
+//! A request's claim on a thread or a connection, and the size, time and memory of its body and its response.
 
 use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::StreamExt;
 use http::header::{CONNECTION, CONTENT_LENGTH};
 use http::{HeaderValue, StatusCode};
 
-use crate::exchange::{BodyError, BodySource, MountKind, RequestHead, Response, ResponseBody};
+use crate::exchange::{Admitted, BodyError, BodySource, MountKind, RequestHead, Response, ResponseBody};
 use crate::guard::Guard;
 use crate::guard::watch::Rejection;
+use crate::shares::{Holder, SMALL};
 
-/// Bodies up to this size are bounded by the cap on connections, so that large ones cannot crowd them out.
-const SMALL: usize = 64 << 10;
-
-pub(in crate::guard) struct Memory {
-    cap: usize,
-    used: AtomicUsize,
-}
-
-pub(in crate::guard) struct Lease {
-    memory: Arc<Memory>,
-    bytes: usize,
-}
-
-pub(in crate::guard) struct NoRoom;
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.memory.used.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
-}
-
-struct Counted {
-    body: Bytes,
-    _lease: Lease,
-}
-
-impl AsRef<[u8]> for Counted {
-    fn as_ref(&self) -> &[u8] {
-        &self.body
-    }
-}
-
-impl Memory {
-    pub(super) fn new(cap: usize) -> Self {
-        Self { cap, used: AtomicUsize::new(0) }
-    }
-
-    pub(in crate::guard) fn used(&self) -> usize {
-        self.used.load(Ordering::Relaxed)
-    }
-
-    /// Only replies can overdraw, since they exist before they are counted.
-    pub(in crate::guard) fn is_overdrawn(&self) -> bool {
-        self.used() > self.cap
-    }
-
-    fn reserve(self: &Arc<Self>, bytes: usize) -> Option<Lease> {
-        let fits = |used: usize| used.checked_add(bytes).filter(|sum| *sum <= self.cap);
-        self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).ok()?;
-        Some(Lease { memory: self.clone(), bytes })
-    }
-
-    /// Counts what is large until the lease is dropped, or refuses it.
-    pub(in crate::guard) fn hold(self: &Arc<Self>, bytes: usize) -> Result<Option<Lease>, NoRoom> {
-        if bytes <= SMALL { Ok(None) } else { self.reserve(bytes).map(Some).ok_or(NoRoom) }
-    }
-
-    /// Counts a large body until the last part of it is dropped.
-    fn count(self: &Arc<Self>, body: Bytes) -> Bytes {
-        if body.len() <= SMALL {
-            return body;
-        }
-        self.used.fetch_add(body.len(), Ordering::Relaxed);
-        Bytes::from_owner(Counted { _lease: Lease { memory: self.clone(), bytes: body.len() }, body })
-    }
-
-    pub(in crate::guard) fn charge(self: &Arc<Self>, response: &mut Response) {
-        if let ResponseBody::Whole(body) = response.body_mut() {
-            *body = self.count(std::mem::take(body));
-        }
-    }
-}
+const NO_MEMORY: &str = "The server is busy, and has no more memory for this caller (maxMemoryBytes), so this \
+                         request did not run. Try again when earlier requests have ended and their replies are read.";
 
 impl Guard {
     /// The most bytes that a request's body, or a line on standard input, may have.
@@ -92,60 +22,107 @@ impl Guard {
         self.limits.settings.max_body
     }
 
-    /// Reads an admitted request's body within the limits of size, time, memory and container threads.
-    pub async fn read_body(&self, head: &RequestHead, body: impl BodySource) -> Result<Bytes, Response> {
-        let limits = &self.limits;
-        let declared =
-            head.headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
-        let size = declared.unwrap_or(self.body_limit() as u64);
-        if size > self.body_limit() as u64 {
-            return Err(self.unread(head, Some(BodyError::TooLarge)));
+    pub(crate) fn is_in_container(&self) -> bool {
+        self.limits.in_container
+    }
+
+    pub(crate) fn note_refusal(&self, why: &str) {
+        self.limits.note_refusal(why);
+    }
+
+    /// Puts the thread or connection that carries a request down to its caller.
+    #[allow(clippy::result_large_err, reason = "the refusal is sent at once")]
+    pub fn claim_carrier(
+        &self,
+        head: &RequestHead,
+        holder: Holder,
+        body: &mut impl BodySource,
+    ) -> Result<(), Response> {
+        let (budget, threads) = (&self.services.budget, &self.limits.request_threads);
+        if budget.is_overdrawn(holder) {
+            return Err(self.unread(head, BodyError::NoRoom));
         }
-        let reserved = limits.memory.hold(size as usize).map_err(|NoRoom| self.unread(head, None))?;
-        let _thread = match head.mount.kind {
-            MountKind::Container => {
-                Some(limits.request_threads.try_enter().ok_or_else(|| self.unread(head, None))?)
-            }
+        let no_thread = || {
+            let why = format!(
+                "The server is busy (at most {} requests at once, shared among callers: maxRequestThreads), so this \
+                 one did not run. Try again in a moment.",
+                threads.limit
+            );
+            self.too_busy(head, &why)
+        };
+        let thread = match head.mount.kind {
+            MountKind::Container => Some(threads.try_enter(holder).ok_or_else(no_thread)?),
             MountKind::Loopback | MountKind::Network => None,
         };
+        body.admit(Admitted { holder, budget, thread }).map_err(|why| self.too_busy(head, &why))
+    }
+
+    /// Reads an admitted request's body within the limits of size, time and memory.
+    pub async fn read_body(
+        &self,
+        head: &RequestHead,
+        holder: Holder,
+        body: impl BodySource,
+    ) -> Result<Bytes, Response> {
+        let (limits, account) = (&self.limits, || self.services.budget.of(holder));
+        let declared =
+            head.headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+        let size = declared.unwrap_or(0);
+        if size > self.body_limit() as u64 {
+            return Err(self.unread(head, BodyError::TooLarge));
+        }
+        // A body that does not declare its length is counted by its source, as it arrives.
+        let reserve = || account().take(size as usize).ok_or_else(|| self.unread(head, BodyError::NoRoom));
+        let _reserved = (size as usize > SMALL).then(reserve).transpose()?;
         let longest_wait = Duration::from_millis(limits.settings.body_timeout);
         let read = limits.patience.within(longest_wait, pin!(body.read(self.body_limit()))).await;
-        drop(reserved);
         match read.unwrap_or(Err(BodyError::TimedOut)) {
-            Ok(body) => Ok(limits.memory.count(body)),
-            Err(error) => Err(self.unread(head, Some(error))),
+            Ok(body) if body.len() > SMALL => Ok(account().count(body)),
+            Ok(body) => Ok(body),
+            Err(error) => Err(self.unread(head, error)),
         }
     }
 
-    /// With no `error`, the server had no room for the body.
-    fn unread(&self, head: &RequestHead, error: Option<BodyError>) -> Response {
-        let (kind, status, why) = match error {
-            Some(BodyError::TooLarge) => (
-                Rejection::Body,
+    /// Counts what is large in a response against its caller, until it has been sent.
+    pub fn charge(&self, holder: Holder, response: &mut Response) {
+        let account = || self.services.budget.of(holder);
+        match response.body_mut() {
+            ResponseBody::Whole(body) if body.len() <= SMALL => {}
+            ResponseBody::Whole(body) => *body = account().count(std::mem::take(body)),
+            ResponseBody::Stream(parts) => {
+                let (account, uncounted) =
+                    (account(), std::mem::replace(parts, futures_util::stream::empty().boxed()));
+                *parts = uncounted.map(move |part| account.count_large(part)).boxed();
+            }
+        }
+    }
+
+    fn unread(&self, head: &RequestHead, error: BodyError) -> Response {
+        let (status, why) = match error {
+            BodyError::TooLarge => (
                 StatusCode::PAYLOAD_TOO_LARGE,
                 format!(
                     "The request is too large: the limit is {} bytes (the server's maxBodyBytes).",
                     self.body_limit()
                 ),
             ),
-            Some(BodyError::TimedOut) => (
-                Rejection::Body,
-                StatusCode::REQUEST_TIMEOUT,
-                "The request's body did not arrive in time.".into(),
-            ),
-            Some(BodyError::Broken) => {
-                (Rejection::Body, StatusCode::BAD_REQUEST, "The request's body was cut short.".into())
+            BodyError::TimedOut => {
+                (StatusCode::REQUEST_TIMEOUT, "The request's body did not arrive in time.".into())
             }
-            None => (
-                Rejection::Busy,
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The server is busy with other requests, so this one did not run. Try again in a moment."
-                    .into(),
-            ),
+            BodyError::Broken => (StatusCode::BAD_REQUEST, "The request's body was cut short.".into()),
+            BodyError::NoRoom => return self.too_busy(head, NO_MEMORY),
         };
-        let mut response = self.reject(head, kind, status, &why);
-        // The rest of the body is still in the way of another request.
-        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-        response
+        closing(self.reject(head, Rejection::Body, status, &why))
     }
+
+    fn too_busy(&self, head: &RequestHead, why: &str) -> Response {
+        self.limits.note_refusal(why);
+        closing(self.reject(head, Rejection::Busy, StatusCode::SERVICE_UNAVAILABLE, why))
+    }
+}
+
+/// The rest of the body is still in the way of another request.
+fn closing(mut response: Response) -> Response {
+    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    response
 }

@@ -74,6 +74,7 @@ impl Flights {
 
 impl Flight {
     fn time_out(self) {
+        self.trail.entry.gate.note_hung(1);
         let cause = format!("did not finish within {:?}", self.timeout);
         self.give_up(Ending::TimedOut, &cause);
     }
@@ -114,8 +115,14 @@ impl Landing {
 impl Drop for Landing {
     fn drop(&mut self) {
         // The permits go first, so that a client which calls again as soon as it is answered finds them free.
-        let slot = self.seat.take().map(|(slot, _permits)| slot);
-        match (slot.and_then(|slot| self.flights.running.remove(slot)), self.reply.take()) {
+        let flight = self.seat.take().and_then(|(slot, permits)| {
+            let flight = self.flights.running.remove(slot);
+            if flight.is_none() {
+                permits.entry.gate().note_hung(-1);
+            }
+            flight
+        });
+        match (flight, self.reply.take()) {
             (Some(flight), Some(reply)) => flight.finish(reply),
             (Some(flight), None) => flight.give_up(Ending::Abandoned, "was stopped before it gave a result"),
             (None, _) => {}

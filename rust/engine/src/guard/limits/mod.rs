@@ -1,80 +1,125 @@
 //! What keeps callers from wearing the host down.
 
+mod arguments;
 mod body;
 mod flights;
 mod gate;
+mod health;
 mod rate;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub(super) use flights::{Flight, Flights, Landing};
-pub(super) use gate::{Gate, Permit};
+pub(super) use gate::Gate;
+pub use gate::Permit;
+pub(super) use health::Health;
 pub(super) use rate::RateLimiter;
 
-use super::settings::LimitSettings;
-use super::{Entry, PolicySpec};
-use crate::services::Services;
-use crate::timetable::Patience;
-use body::Memory;
+use super::settings::{LimitSettings, Rate};
+use super::{Attempt, Entry, PolicySpec};
+use crate::services::{Clock, Services};
+use crate::shares::{Budget, Holder, Reserve};
+use crate::timetable::{Patience, Timetable};
+use gate::Wait;
+use health::HookPermit;
 
 /// With the hooks' share and the audit sinks, this stays within the host's 256 workers.
 const MOST_CONCURRENT: u32 = 200;
+const CONCURRENT_CALLS: u32 = 64;
 const CONCURRENT_HOOKS: u32 = 32;
+pub(super) const HOOK_TIMEOUT: Duration = Duration::from_secs(10);
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 const LONG_WORK_TIMEOUT: Duration = Duration::from_secs(3_600);
+const REFUSALS_LOGGED: Rate = Rate { calls: 1, per: 60_000 };
 
 pub(super) struct Limits {
     pub(super) settings: LimitSettings,
     pub(super) rate: RateLimiter,
     pub(super) flights: Arc<Flights>,
-    pub(super) memory: Arc<Memory>,
-    server: Gate,
-    hooks: Gate,
-    /// The container's threads that read a body, or run a hook or a call.
-    request_threads: Gate,
+    pub(super) server: Arc<Gate>,
+    hooks: Arc<Gate>,
+    hook_deadlines: Arc<Timetable<Arc<Gate>>>,
+    /// The container's threads that we have.
+    request_threads: Arc<Gate>,
+    pub(super) in_container: bool,
     pub(super) patience: Patience,
+    logged_refusals: RateLimiter,
+    budget: Arc<Budget>,
+    clock: Arc<dyn Clock>,
 }
 
 /// Leave to run one call, for as long as its method does.
 pub(super) struct Permits {
-    _entry: Permit,
+    entry: Permit,
     _server: Permit,
-    _thread: Option<Permit>,
+}
+
+fn reserve_of(setting: Option<u32>) -> Reserve {
+    setting.map_or(Reserve::Quarter, |_| Reserve::OnceShared)
 }
 
 impl Limits {
-    pub(super) fn new(settings: &LimitSettings, services: &Services, problems: &mut Vec<String>) -> Self {
-        if settings.max_concurrent > MOST_CONCURRENT {
+    pub(super) fn new(
+        settings: &LimitSettings,
+        in_container: bool,
+        services: &Services,
+        problems: &mut Vec<String>,
+    ) -> Self {
+        let LimitSettings { max_concurrent, max_request_threads, max_queued, .. } = *settings;
+        let calls = max_concurrent.unwrap_or(CONCURRENT_CALLS);
+        if calls > MOST_CONCURRENT {
             problems.push(format!("The server's maxConcurrent can be at most {MOST_CONCURRENT}."));
         }
-        if settings.max_body > settings.max_memory {
+        if settings.max_body > services.budget.most_for_one() {
             problems.push(
-                "maxBodyBytes is over maxMemoryBytes, so such a body could never be read. Raise both.".into(),
+                "maxBodyBytes is over maxMemoryBytes less the quarter that is kept for other callers, so such a body \
+                 could never be read. Raise maxMemoryBytes."
+                    .into(),
             );
         }
+        // So many that one caller's three quarters are enough for every call.
+        let usual_threads =
+            max_concurrent.map_or(0, |calls| calls.saturating_add(calls / 3)).max(CONCURRENT_CALLS);
+        let threads = max_request_threads.unwrap_or(usual_threads);
+        let hooks = if in_container { threads } else { CONCURRENT_HOOKS };
         Self {
             rate: RateLimiter::new(settings.rate),
             flights: Arc::new(Flights::new(services)),
-            memory: Arc::new(Memory::new(settings.max_memory)),
-            server: Gate::new(settings.max_concurrent, settings.max_queued),
-            hooks: Gate::new(CONCURRENT_HOOKS, settings.max_queued),
-            request_threads: Gate::new(
-                settings.max_request_threads.unwrap_or(settings.max_concurrent.max(64)),
-                0,
+            server: Gate::new("calls".into(), calls, reserve_of(max_concurrent), max_queued, None),
+            hooks: Gate::new(
+                "authenticators or access checks".into(),
+                hooks,
+                Reserve::Quarter,
+                max_queued,
+                None,
             ),
+            hook_deadlines: Timetable::new(services, |gate| gate.note_hung(1)),
+            request_threads: Gate::new("requests".into(), threads, reserve_of(max_request_threads), 0, None),
             settings: settings.clone(),
+            in_container,
             patience: Patience::new(services),
+            logged_refusals: RateLimiter::new(REFUSALS_LOGGED),
+            budget: services.budget.clone(),
+            clock: services.clock.clone(),
         }
     }
 
-    /// By default an entry may take half of a large server. A small limit marks a slow tool, so its queue is short.
-    pub(super) fn gate_for(&self, policy: &PolicySpec) -> Gate {
-        let LimitSettings { max_concurrent: server, max_queued, .. } = self.settings;
-        let running = policy.max_concurrent.unwrap_or((server / 2).max(server.min(32)));
+    /// By default one caller may give an entry half of a large server, and others a quarter as much again. A limit
+    /// of its own marks a slow tool, so its queue is short.
+    pub(super) fn gate_for(&self, name: &str, policy: &PolicySpec) -> Arc<Gate> {
+        let (server, max_queued) = (self.server.limit as u32, self.settings.max_queued);
+        let for_one = (server / 2).max(server.min(32));
+        let for_others = (for_one / 4).min(server - for_one);
+        let (running, reserve) = match policy.max_concurrent {
+            Some(running) => (running, Reserve::OnceShared),
+            None if for_others == 0 => (for_one, Reserve::OnceShared),
+            None => (for_one + for_others, Reserve::Of(for_others as usize)),
+        };
         let own_queue =
             policy.max_concurrent.map(|running| running.saturating_mul(4).max(16).min(max_queued));
-        Gate::new(running, policy.max_queued.or(own_queue).unwrap_or(max_queued))
+        let queue = policy.max_queued.or(own_queue).unwrap_or(max_queued);
+        Gate::new(format!("calls to {name}"), running, reserve, queue, Some(self.server.clone()))
     }
 
     pub(super) fn timeout(&self, entry: &Entry, is_task: bool) -> Duration {
@@ -83,44 +128,60 @@ impl Limits {
     }
 
     /// Takes the entry's permit first, so that calls queued for a slow tool hold nothing that others need.
-    pub(super) async fn permits(
-        &self,
-        entry: &Entry,
-        on_request_thread: bool,
-        is_task: bool,
-    ) -> Result<Permits, String> {
-        let longest_wait = match (on_request_thread, is_task) {
-            (true, _) => Duration::ZERO,
-            (false, true) => self.timeout(entry, true),
-            (false, false) => Duration::from_millis(self.settings.queue_timeout),
+    pub(super) async fn permits(&self, attempt: &Attempt<'_>) -> Result<Permits, String> {
+        let Attempt { entry, context, host, .. } = *attempt;
+        let holder = context.caller.holder;
+        let wait = match host.lends_request_thread() {
+            false if context.is_task() => Wait::UpTo(self.timeout(entry, true)),
+            on_request_thread => self.usual_wait(on_request_thread),
+        };
+        let refuse = |why: String| {
+            self.note_refusal(&why);
+            why
         };
         let busy = |who: &str, gate: &Gate| {
-            format!(
-                "{who} is busy (at most {} at once), so this call did not run. Try again in a moment.",
+            let cause = match gate.hung() {
+                0 => String::new(),
+                hung => format!(", and {hung} have not returned by their deadline"),
+            };
+            refuse(format!(
+                "{who} is busy (at most {} at once{cause}), so this call did not run. Try again in a moment.",
                 gate.limit
-            )
+            ))
         };
-        let own = entry
-            .gate
-            .enter(longest_wait, &self.patience)
-            .await
-            .ok_or_else(|| busy(&entry.name, &entry.gate))?;
-        let server = self
-            .server
-            .enter(longest_wait, &self.patience)
-            .await
-            .ok_or_else(|| busy("The server", &self.server))?;
-        let threads = &self.request_threads;
-        // A task that began on a request's thread runs on a worker.
-        let thread = (on_request_thread && !is_task)
-            .then(|| threads.try_enter().ok_or_else(|| busy("The server", threads)));
-        Ok(Permits { _entry: own, _server: server, _thread: thread.transpose()? })
+        let own = entry.gate.enter(holder, wait, &self.patience).await;
+        let own = own.ok_or_else(|| busy(&entry.name, &entry.gate))?;
+        let server = self.server.enter(holder, wait, &self.patience).await;
+        let server = server.ok_or_else(|| busy("The server", &self.server))?;
+        if self.budget.is_overdrawn(holder) {
+            return Err(refuse(
+                "The server holds too many replies that this caller's clients have not read, so this call did not \
+                 run. Read them, or close their connections, and try again."
+                    .into(),
+            ));
+        }
+        Ok(Permits { entry: own, _server: server })
     }
 
-    pub(super) async fn hook_permit(&self, on_request_thread: bool) -> Option<Permit> {
-        if on_request_thread {
-            return self.request_threads.try_enter();
+    fn usual_wait(&self, on_request_thread: bool) -> Wait {
+        let limit = Duration::from_millis(self.settings.queue_timeout);
+        if on_request_thread { Wait::IfLeftOut(limit) } else { Wait::UpTo(limit) }
+    }
+
+    /// For a hook that runs before its request has a caller, and so a thread of that caller's share.
+    pub(super) fn stranger_thread(&self, holder: Holder) -> Option<Permit> {
+        self.request_threads.try_enter(holder)
+    }
+
+    pub(super) async fn hook_permit(&self, holder: Holder, on_request_thread: bool) -> Option<HookPermit> {
+        let permit = self.hooks.enter(holder, self.usual_wait(on_request_thread), &self.patience).await?;
+        Some(HookPermit::new(permit, &self.hook_deadlines, HOOK_TIMEOUT))
+    }
+
+    /// Tells the log, at most once a minute, that a limit turns callers away.
+    pub(super) fn note_refusal(&self, why: &str) {
+        if self.logged_refusals.spend((), self.clock.elapsed()).is_ok() {
+            tracing::warn!("A caller was refused, and for a minute no others will be logged: {why}");
         }
-        self.hooks.enter(Duration::from_millis(self.settings.queue_timeout), &self.patience).await
     }
 }

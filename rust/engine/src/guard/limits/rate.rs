@@ -63,10 +63,8 @@ impl RateLimiter {
         subject: &str,
         store: &dyn Store,
     ) -> Result<(), Duration> {
-        let key = format!(
-            "rate:{}",
-            hex::encode(Digest::of_parts(&[caller.authenticator, &caller.name, subject]).0)
-        );
+        let who = caller.address.as_deref().unwrap_or(&caller.name);
+        let key = format!("rate:{}", hex::encode(Digest::of_parts(&[caller.authenticator, who, subject]).0));
         let period = Duration::from_millis(self.rate.per);
         match store.count(&key, period).await {
             Ok(calls) if calls > u64::from(self.rate.calls) => Err(period),

@@ -16,6 +16,7 @@ use crate::host::Reply;
 use crate::lifecycle::{Counted, Tally, unless};
 use crate::services::Services;
 use crate::shared::{decode, encode, random_token};
+use crate::shares::Holder;
 use crate::store::StoreError;
 
 /// The pause between renewals, and between offers to a store that fails.
@@ -36,6 +37,7 @@ pub(in crate::guard) struct Claims {
 
 pub(super) struct Terms {
     pub(super) key: String,
+    pub(super) holder: Holder,
     /// How long the result is kept.
     pub(super) window: Duration,
     /// How long the claim lasts with no renewal.
@@ -104,7 +106,7 @@ impl Claims {
 
     /// A free key proves nothing unless the store has lost none for the time that is `needed`.
     pub(super) async fn claim(self: &Arc<Self>, terms: Terms, needed: Duration) -> Result<Claim, Refusal> {
-        let store = &self.services.store;
+        let (store, holder) = (&self.services.store, terms.holder);
         for _ in 0..ATTEMPTS {
             // Reading first finds a store that has paused before anything is left in it.
             let replaced = self.vacancy(&terms.key).await?;
@@ -112,7 +114,10 @@ impl Claims {
             let held = Arc::new(Held { claims: self.clone(), terms, token: random_token(), replaced });
             // From here on, since a write that gets no answer may still take effect.
             let mut claim = Claim { held: held.clone(), is_unused: true };
-            if store.swap(&held.terms.key, held.replaced.clone(), held.running(), held.terms.lease).await? {
+            if store
+                .swap_for(holder, &held.terms.key, held.replaced.clone(), held.running(), held.terms.lease)
+                .await?
+            {
                 let intact = store.intact_for().await?;
                 return if intact >= needed { Ok(claim) } else { Err(Refusal::Forgetful { intact }) };
             }

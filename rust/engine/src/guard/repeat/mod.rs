@@ -74,7 +74,12 @@ impl Guard {
 
     fn terms(&self, attempt: &Attempt<'_>, key: String, window: Duration) -> Terms {
         let timeout = self.limits.timeout(attempt.entry, attempt.context.is_task());
-        Terms { key, window, lease: timeout.max(SHORTEST_LEASE).saturating_add(window) }
+        Terms {
+            holder: attempt.context.caller.holder,
+            key,
+            window,
+            lease: timeout.max(SHORTEST_LEASE).saturating_add(window),
+        }
     }
 }
 

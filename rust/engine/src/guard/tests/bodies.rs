@@ -22,8 +22,13 @@ fn read(
 ) -> BoxFuture<'_, Result<Bytes, u16>> {
     let mut head = RequestHead { mount: mount(kind), ..head("POST", "/mcp", &[]) };
     head.headers.extend(declared.map(|length| (http::header::CONTENT_LENGTH, length.into())));
-    async move { rig.guard.read_body(&head, Sent(sent)).await.map_err(|refusal| refusal.status().as_u16()) }
-        .boxed()
+    async move {
+        rig.guard
+            .read_body(&head, alice().caller.holder, Sent(sent))
+            .await
+            .map_err(|refusal| refusal.status().as_u16())
+    }
+    .boxed()
 }
 
 fn whole(rig: &Rig, size: usize) -> Result<Bytes, u16> {
@@ -40,11 +45,11 @@ fn a_body_over_the_limit_is_refused_unread_if_it_says_so() {
 
 #[test]
 fn stalled_bodies_time_out_and_never_crowd_out_small_ones() {
-    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 100_000}}));
+    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 140_000}}));
     let mut stalled = read(&rig, MountKind::Network, Some(100_000), None);
     assert!(rig.world.poll(&mut stalled).is_none());
     assert_eq!(whole(&rig, 70_000), Err(503));
-    assert!(whole(&rig, 60_000).is_ok());
+    assert!(whole(&rig, 8_000).is_ok());
     rig.world.advance(seconds(15));
     assert_eq!(rig.world.finish(stalled), Err(408));
     assert!(whole(&rig, 70_000).is_ok());
@@ -52,38 +57,9 @@ fn stalled_bodies_time_out_and_never_crowd_out_small_ones() {
 
 #[test]
 fn a_large_body_counts_until_its_last_part_is_dropped() {
-    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 100_000}}));
+    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 140_000}}));
     let part = whole(&rig, 70_000).unwrap().slice(..1);
     assert_eq!(whole(&rig, 70_000), Err(503));
     drop(part);
     assert_eq!(rig.command("status", json!({})).unwrap()["memoryBytes"], 0);
-}
-
-#[test]
-fn checked_arguments_count_beside_their_body() {
-    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 100_000}}));
-    let (tool, arguments) = (rig.tool("put", json!({})), json!({"text": "x".repeat(70_000)}).to_string());
-    let body = whole(&rig, 70_000).unwrap();
-    assert_like(rig.call_with(&tool, &alice(), &arguments), "refused...other large calls");
-    drop(body);
-    assert_eq!(rig.call_with(&tool, &alice(), &arguments), "ran");
-}
-
-#[test]
-fn replies_that_nobody_reads_stop_further_calls() {
-    let rig = Rig::new(json!({"limits": {"maxBody": 100_000, "maxMemory": 100_000}}));
-    let tool = rig.tool("get", json!({}));
-    let mut unread = Response::new(ResponseBody::Whole(vec![0; 100_001].into()));
-    rig.guard.decorate(&head("POST", "/mcp", &[]), &mut unread);
-    assert_like(rig.call(&tool, &alice()), "refused...have not read");
-    drop(unread);
-    assert_eq!(rig.call(&tool, &alice()), "ran");
-}
-
-#[test]
-fn stalled_bodies_take_only_a_share_of_a_containers_threads() {
-    let rig = Rig::new(json!({}));
-    let mut stalled: Vec<_> = (0..300).map(|_| read(&rig, MountKind::Container, Some(10), None)).collect();
-    stalled.retain_mut(|body| rig.world.poll(body).is_none());
-    assert_eq!(stalled.len(), 64);
 }

@@ -67,16 +67,6 @@ fn by_default_one_tool_takes_half_the_server_and_a_thousand_clients_are_not_refu
 }
 
 #[test]
-fn a_containers_thread_never_queues_and_its_share_is_capped() {
-    let rig = Rig::new(json!({"limits": {"maxRequestThreads": 2}})).in_container();
-    let (single, other) = (rig.tool("single", json!({"maxConcurrent": 1})), rig.tool("other", json!({})));
-    let _first = rig.start(&single, &alice());
-    assert_like(rig.call(&single, &alice()), "refused: single is busy");
-    let _second = rig.start(&other, &alice());
-    assert_like(rig.call(&other, &alice()), "refused: The server is busy (at most 2");
-}
-
-#[test]
 fn a_deadline_answers_honestly_sets_the_flag_and_keeps_the_permit() {
     let rig = Rig::new(json!({"writers": ["alice", "anonymous"]}));
     let read = rig.tool("read", json!({"effect": "readOnly"}));

@@ -11,6 +11,7 @@ mod oauth;
 mod permission;
 mod replicas;
 mod secrets;
+mod shares;
 mod stand_ins;
 
 use std::sync::Arc;
@@ -70,7 +71,9 @@ impl Rig {
             web: Some(outside.clone()),
             audit_file: Some(outside.clone()),
         };
-        let guard = Guard::new(serde_json::from_value(settings).unwrap(), "http", services, io)?;
+        let settings: GuardSettings = serde_json::from_value(settings).unwrap();
+        let services = Services { budget: settings.budget(), ..services };
+        let guard = Guard::new(settings, "http", services, io)?;
         Ok(Self { host: world.jobs.clone(), world, guard, outside, input: None })
     }
 

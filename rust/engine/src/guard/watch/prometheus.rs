@@ -86,8 +86,20 @@ impl Guard {
         }
         page.family("mcp_unknown_calls_total", "counter", "Calls to names that do not exist.")
             .sample("", recorder.unknown.load(Ordering::Relaxed));
-        page.family("mcp_body_memory_bytes", "gauge", "Native memory held by large requests and replies.")
-            .sample("", self.limits.memory.used());
+        page.family(
+            "mcp_body_memory_bytes",
+            "gauge",
+            "Memory that callers make the server hold, on the heap or off it.",
+        )
+        .sample("", self.memory_held());
+        page.family("mcp_memory_limit_bytes", "gauge", "The most that they may make it hold.")
+            .sample("", self.services.budget.capacity());
+        page.family(
+            "mcp_calls_hung",
+            "gauge",
+            "Calls that have passed their deadline and still hold a permit.",
+        )
+        .sample("", self.limits.server.hung());
         page.family("mcp_audit_backlog_bytes", "gauge", "Audit records that wait to be written.")
             .sample("", recorder.audit.backlog());
         page.family("mcp_audit_records_lost_total", "counter", "Audit records that found the backlog full.")

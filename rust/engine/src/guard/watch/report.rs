@@ -10,6 +10,7 @@ use serde_json::json;
 use super::Ending;
 use super::tally::BOUNDS_MICROS;
 use crate::exchange::Response;
+use crate::guard::limits::Health;
 use crate::guard::refusal::answer_json;
 use crate::guard::{Caller, Entry, Guard, Kind};
 use crate::host::Host;
@@ -66,13 +67,16 @@ impl Usage {
 impl Guard {
     pub(in crate::guard) fn status(&self) -> Status {
         Status {
-            trouble: self.trouble(),
+            trouble: if let Health::Down(why) = self.health_now() { Some(why) } else { None },
             read_only: self.permissions.read_only.load(Ordering::Relaxed),
-
-            memory_bytes: self.limits.memory.used(),
-
+            memory_bytes: self.memory_held(),
             audit_records_lost: self.recorder.audit.lost(),
         }
+    }
+
+    pub(super) fn memory_held(&self) -> usize {
+        self.services.store.sweep();
+        self.services.budget.used()
     }
 
     pub(in crate::guard) fn usage(&self) -> Vec<Usage> {
@@ -91,9 +95,11 @@ impl Guard {
 
     /// For load balancers, which hold no key; so it tells nothing more.
     pub(in crate::guard) fn health(&self) -> Response {
-        match self.trouble() {
-            None => answer_json(StatusCode::OK, &json!({"status": "UP"})),
-            Some(_) => answer_json(StatusCode::SERVICE_UNAVAILABLE, &json!({"status": "DOWN"})),
+        match self.health_now() {
+            Health::Up => answer_json(StatusCode::OK, &json!({"status": "UP"})),
+            // One caller's hung calls must not take the server away from the others.
+            Health::Degraded => answer_json(StatusCode::OK, &json!({"status": "DEGRADED"})),
+            Health::Down(_) => answer_json(StatusCode::SERVICE_UNAVAILABLE, &json!({"status": "DOWN"})),
         }
     }
 }
