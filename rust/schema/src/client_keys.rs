@@ -3,8 +3,10 @@
 /// n8n's id for the call, which also marks the call as n8n's.
 pub(crate) const CALL_ID: &str = "toolCallId";
 
-/// `random_string` is Cursor's filler for a tool that takes nothing; `wait_for_previous` is Gemini CLI's.
-const ALWAYS: [&str; 5] = [CALL_ID, "tool_call_id", "_meta", "random_string", "wait_for_previous"];
+/// `random_string` is Cursor's filler for a tool that takes nothing; `wait_for_previous` is Gemini CLI's, and
+/// `task_progress` is Cline's.
+const ALWAYS: [&str; 6] =
+    [CALL_ID, "tool_call_id", "_meta", "random_string", "wait_for_previous", "task_progress"];
 
 /// n8n copies these from its chat trigger. From another client they are the model's, and may mean something.
 const BESIDE_CALL_ID: [&str; 4] = ["sessionId", "action", "chatInput", "tool"];

@@ -24,6 +24,7 @@ fn every_way_to_send_the_same_call_reads_alike() {
         r#"{"orderNo":"1","lines":{"quantity":2}}"#,
         r#"{"orderNo":"1","orderNo":1,"order_no":null,"lines":[{"quantity":2}]}"#,
         r#"{"orderNo":"1","lines":[{"quantity":2}],"random_string":"x","_meta":{"a":[1]}}"#,
+        r#"{"task_progress":"- [x] Find the order","orderNo":"1","lines":[{"quantity":2}]}"#,
         r#"{"action":"sendMessage","chatInput":"hi","orderNo":"1","lines":[{"quantity":2}],"toolCallId":"c1"}"#,
         r#"{"order":{"orderNo":"1","lines":[{"quantity":2}]},"toolCallId":"c1"}"#,
         r#""{\"orderNo\":\"1\",\"lines\":[{\"quantity\":2}]}""#,
