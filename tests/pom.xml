@@ -17,6 +17,7 @@
     <module>values</module>
     <module>conformance</module>
     <module>protocol</module>
+    <module>old-clients</module>
     <module>safety</module>
     <module>hosts</module>
     <module>replicas</module>

@@ -41,6 +41,7 @@ struct Queue {
     reader: Option<Waker>,
     open: bool,
     idle: bool,
+    cancelled: bool,
 }
 
 impl Outbox {
@@ -91,6 +92,11 @@ impl Outbox {
         self.queue.lock().idle = true;
     }
 
+    /// Notes that a request was cancelled, which from its silence alone looks like a notification.
+    pub(crate) fn set_cancelled(&self) {
+        self.queue.lock().cancelled = true;
+    }
+
     pub(crate) fn is_idle(&self) -> bool {
         self.queue.lock().idle
     }
@@ -135,6 +141,10 @@ impl Conversation {
 
     pub(crate) fn is_idle(&self) -> bool {
         self.outbox.is_idle()
+    }
+
+    pub(crate) fn was_cancelled(&self) -> bool {
+        self.outbox.queue.lock().cancelled
     }
 
     fn count(&self, json: Bytes) -> Bytes {

@@ -4,36 +4,49 @@ use std::future::Future;
 use std::task::Poll;
 
 use bytes::Bytes;
-use futures_util::stream::{self, Stream};
+use futures_util::stream::{self, BoxStream, Stream};
 use futures_util::{FutureExt, StreamExt};
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use http::{HeaderName, HeaderValue};
 
 use crate::engine::Engine;
 use crate::exchange::{Response, ResponseBody};
+use crate::rpc::escape_line_separators;
 
 pub(super) const EVENT_STREAM: HeaderValue = HeaderValue::from_static("text/event-stream");
-/// A comment, which clients ignore and proxies count as traffic.
+/// A comment, which Streamable HTTP's clients ignore and proxies count as traffic.
 pub(super) const HEARTBEAT: Bytes = Bytes::from_static(b":\n\n");
 
 /// In a response's extensions: its stream will submit no job, so it needs no request thread.
 #[derive(Debug, Clone, Copy)]
 pub struct Idle;
 
-pub(super) fn message_event(id: Option<&str>, json: &[u8]) -> Bytes {
+pub(super) fn message_event(id: Option<&str>, json: Bytes) -> Bytes {
     let id = id.map(|id| format!("id: {id}\n")).unwrap_or_default();
-    [id.as_bytes(), b"event: message\ndata: ", json, b"\n\n"].concat().into()
+    [id.as_bytes(), b"event: message\ndata: ", &escape_line_separators(json), b"\n\n"].concat().into()
+}
+
+/// A comment at each heartbeat.
+pub(super) fn comments(engine: &Engine) -> BoxStream<'static, Bytes> {
+    let (clock, period) = (engine.services.clock.clone(), engine.settings.heartbeat());
+    let mut beat = clock.sleep(period);
+    let beats = stream::poll_fn(move |task| {
+        beat.poll_unpin(task).map(|()| {
+            beat = clock.sleep(period);
+            Some(HEARTBEAT)
+        })
+    });
+    beats.boxed()
 }
 
 /// A response of events, with heartbeats between them.
-pub(super) fn event_stream(engine: &Engine, events: impl Stream<Item = Bytes> + Send + 'static) -> Response {
-    let (clock, period) = (engine.services.clock.clone(), engine.settings.heartbeat());
-    let (mut events, mut beat) = (events.boxed(), clock.sleep(period));
+pub(super) fn event_stream(
+    events: impl Stream<Item = Bytes> + Send + 'static,
+    mut heartbeats: BoxStream<'static, Bytes>,
+) -> Response {
+    let mut events = events.boxed();
     let body = stream::poll_fn(move |task| match events.poll_next_unpin(task) {
-        Poll::Pending => beat.poll_unpin(task).map(|()| {
-            beat = clock.sleep(period);
-            Some(HEARTBEAT)
-        }),
+        Poll::Pending => heartbeats.poll_next_unpin(task),
         ready => ready,
     });
     let mut response = Response::new(ResponseBody::Stream(body.fuse().boxed()));
@@ -47,9 +60,9 @@ pub(super) fn event_stream(engine: &Engine, events: impl Stream<Item = Bytes> + 
 
 /// A stream that runs none of the host's code. It starts at once, and keeps `held` until `end` or its own.
 pub(super) fn idle_stream(
-    engine: &Engine,
     first: Bytes,
     events: impl Stream<Item = Bytes> + Send + 'static,
+    heartbeats: BoxStream<'static, Bytes>,
     end: impl Future<Output = ()> + Send + 'static,
     held: impl Send + 'static,
 ) -> Response {
@@ -60,7 +73,7 @@ pub(super) fn idle_stream(
         Poll::Pending => end.poll_unpin(task).map(|()| None),
         ready => ready,
     });
-    let mut response = event_stream(engine, body);
+    let mut response = event_stream(body, heartbeats);
     response.extensions_mut().insert(Idle);
     response
 }

@@ -1,16 +1,18 @@
 //! HTTP+SSE. A post is served where it arrives, and all that it says goes through the store to the stream.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, select};
+use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt, stream};
 use http::header::{CONNECTION, CONTENT_LENGTH};
 use http::{HeaderValue, StatusCode};
 
 use super::empty;
-use super::events::{idle_stream, message_event};
+use super::events::{comments, idle_stream, message_event};
 use crate::conversation::{Conversation, Outbox};
 use crate::engine::{Engine, Place};
 use crate::exchange::{RequestHead, Response, ResponseBody};
@@ -18,15 +20,18 @@ use crate::guard::Caller;
 use crate::host::Host;
 use crate::rpc::Fault;
 use crate::serve::{Carrier, Peer};
-use crate::session::{Opener, Session, follow};
+use crate::session::{Opener, Session, SessionState, follow};
 use crate::shared::{is_token, random_token};
 
-pub(super) const ROUTE: &str = "/sse";
+pub(crate) const ROUTE: &str = "/sse";
 pub(super) const POST_ROUTE: &str = "/sse/message";
 const ID_PARAMETER: &str = "sessionId=";
 
 /// How long a container's post may wait for its call. Some clients send nothing more until they have the 202.
 const PATIENCE: Duration = Duration::from_millis(250);
+
+/// Some clients take only numbers for ids, and some mistake a request for the reply to their own with that id.
+const FIRST_PING_ID: u64 = 1_000_000_000;
 
 fn session_of(id: &str) -> Session {
     Session::expiring(format!("sse:{id}"))
@@ -50,7 +55,9 @@ struct OpenStream {
 
 impl Drop for OpenStream {
     fn drop(&mut self) {
-        self.engine.forget(&self.session);
+        let Self { engine, session, .. } = self;
+        engine.spawn(engine.running.depart(engine.services.store.clone(), session));
+        engine.forget(session);
     }
 }
 
@@ -65,15 +72,40 @@ pub(super) async fn open(
         session: session_of(&id).held_by(caller),
         _slot: engine.open_stream(caller)?,
     };
-    // Only a key is looked up anew for each post. A token or a login could end while the stream stays open.
-    let voucher = (caller.authenticator == "key").then(|| engine.guard.vouch(caller));
-    let opener = Opener { identity: identity(caller), voucher };
+    let opener = Opener { identity: identity(caller), voucher: engine.voucher(caller) };
     open.session.change(&*engine.services.store, |state| state.opener = Some(opener.clone())).await?;
     let messages = follow(engine.clone(), open.session.clone(), false).await?;
     let (prefix, path) = (engine.guard.public_prefix(head), head.uri.path().trim_end_matches('/'));
     let endpoint = format!("event: endpoint\ndata: {prefix}{path}/message?{ID_PARAMETER}{id}\n\n");
-    let events = messages.map(|json| message_event(None, &json));
-    Ok(idle_stream(engine, endpoint.into(), events, engine.drained.raised(), open))
+    let has_spoken = Arc::<AtomicBool>::default();
+    let heartbeats = pings(engine.clone(), open.session.clone(), has_spoken.clone());
+    let events = messages.map(move |json| {
+        has_spoken.store(true, Ordering::Relaxed);
+        message_event(None, json)
+    });
+    Ok(idle_stream(endpoint.into(), events, heartbeats, engine.revoked_or(&engine.drained, caller), open))
+}
+
+/// A `ping` at each heartbeat, since some of this transport's clients hang up at a comment. Their answers are
+/// dropped. A client that has had replies without a handshake is stateless, knows no `ping`, and gets the comment.
+fn pings(engine: Arc<Engine>, session: Session, has_spoken: Arc<AtomicBool>) -> BoxStream<'static, Bytes> {
+    let beats = comments(&engine);
+    let start = (engine, session, has_spoken, beats, FIRST_PING_ID, false);
+    let pings =
+        stream::unfold(start, |(engine, session, has_spoken, mut beats, id, mut shook_hands)| async move {
+            let mut beat = beats.next().await?;
+            let is_new = !has_spoken.load(Ordering::Relaxed);
+            if !is_new && !shook_hands {
+                let state = session.read(&*engine.services.store).await;
+                shook_hands = !matches!(state, Ok(Some(SessionState { client: None, .. })));
+            }
+            if is_new || shook_hands {
+                beat =
+                    message_event(None, format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"ping"}}"#).into());
+            }
+            Some((beat, (engine, session, has_spoken, beats, id + 1, shook_hands)))
+        });
+    pings.boxed()
 }
 
 /// The caller who opened the stream, for a post with no credentials: some clients send their key only once.
@@ -94,6 +126,7 @@ pub(super) async fn post(
 ) -> Result<Response, Fault> {
     let store = &*engine.services.store;
     let session = addressed_session(head).ok_or_else(|| no_stream(engine))?;
+    let departure = engine.running.departure(&session);
     let state = session.read(store).await?.unwrap_or_default();
     if state.opener.is_none_or(|opener| opener.identity != identity(&caller))
         || !session.has_stream(store).await?
@@ -111,7 +144,9 @@ pub(super) async fn post(
         client: state.client,
         log_level: state.log_level,
     };
-    let work = relay(engine.clone(), session, peer.converse(engine.clone(), body));
+    let relayed = relay(engine.clone(), session, peer.converse(engine.clone(), body));
+    // The departure is looked at first, so that a call whose turn has come at the same time does not run.
+    let work = select(departure.into_future(), relayed.boxed()).map(drop);
     if !host.lends_request_thread() {
         engine.spawn(work);
         return Ok(empty(StatusCode::ACCEPTED));

@@ -3,13 +3,14 @@
 mod events;
 mod http_sse;
 mod resumable;
+mod revocation;
 mod stdio;
 mod streamable;
 
 use std::sync::Arc;
 
 use bytes::Bytes;
-use http::header::{ALLOW, CONTENT_TYPE};
+use http::header::{ACCEPT_ENCODING, ALLOW, CONTENT_ENCODING, CONTENT_TYPE};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 
 use crate::engine::Engine;
@@ -19,6 +20,7 @@ use crate::host::Host;
 use crate::rpc::{Answer, Fault};
 
 pub use events::Idle;
+pub(crate) use http_sse::ROUTE as SSE_ROUTE;
 pub use stdio::Connection;
 
 pub(crate) static SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
@@ -66,6 +68,7 @@ impl Engine {
                     Ok(body) => body,
                     Err(refusal) => return Ok(refusal),
                 };
+                check_coding(&head.headers)?;
                 if is_streamable {
                     streamable::post(self, head, caller, body, host).await
                 } else {
@@ -90,6 +93,21 @@ impl Engine {
             }
         }
     }
+}
+
+fn check_coding(headers: &HeaderMap) -> Result<(), Fault> {
+    // Much Java code puts the charset in this header by mistake, and sends plain JSON.
+    let is_plain = |coding: &HeaderValue| {
+        ["", "identity", "utf-8", "utf8"]
+            .iter()
+            .any(|plain| coding.as_bytes().eq_ignore_ascii_case(plain.as_bytes()))
+    };
+    if headers.get_all(CONTENT_ENCODING).iter().all(is_plain) {
+        return Ok(());
+    }
+    let rule = "The server does not decode a Content-Encoding. Send the body uncompressed, as UTF-8.";
+    let headers = HeaderMap::from_iter([(ACCEPT_ENCODING, HeaderValue::from_static("identity"))]);
+    Err(Fault::invalid_request(rule).with_status(StatusCode::UNSUPPORTED_MEDIA_TYPE).with_headers(headers))
 }
 
 fn wrong_method(allowed: &'static str, advice: &str) -> Fault {

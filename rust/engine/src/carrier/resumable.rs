@@ -113,7 +113,7 @@ impl Recorder {
     fn record(&mut self, event: Option<Event>) -> Option<Bytes> {
         self.log.is_complete = matches!(event, None | Some(Event::Done(_)));
         let number = self.log.events.back().map_or(1, |(last, _)| last + 1);
-        let framed = message_event(Some(&format!("{}{number}", self.stream)), &event?.into_json()?);
+        let framed = message_event(Some(&format!("{}{number}", self.stream)), event?.into_json()?);
         let framed = self.engine.services.budget.of(self.holder).count(framed);
         while self.logged_bytes > KEPT_BYTES {
             self.logged_bytes -= self.log.events.pop_front()?.1.len();

@@ -15,7 +15,7 @@ use crate::conversation::Outbox;
 use crate::engine::Engine;
 use crate::guard::Caller;
 use crate::lifecycle::Signal;
-use crate::rpc::{Answer, Fault};
+use crate::rpc::{Answer, Fault, escape_line_separators};
 use crate::serve::{Carrier, Peer};
 use crate::session::{Session, SessionState, follow};
 use crate::shared::{RECONNECT_DELAY, decode, random_token};
@@ -70,7 +70,7 @@ impl Engine {
             last_read: Mutex::default(),
             input_ended: Arc::default(),
         };
-        (Connection { link: Arc::new(link), output }, lines.boxed())
+        (Connection { link: Arc::new(link), output }, lines.map(escape_line_separators).boxed())
     }
 }
 

@@ -9,7 +9,7 @@ use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, StatusCode};
 use serde::Deserialize;
 
-use super::events::{EVENT_STREAM, HEARTBEAT, Idle, event_stream, idle_stream, message_event};
+use super::events::{EVENT_STREAM, HEARTBEAT, Idle, comments, event_stream, idle_stream, message_event};
 use super::resumable::{Resumable, resume};
 use super::{SESSION_HEADER, empty, whole, wrong_method};
 use crate::client::{Client, Level};
@@ -20,7 +20,7 @@ use crate::guard::Caller;
 use crate::host::Host;
 use crate::revision::Revision;
 use crate::rpc::{Answer, Fault};
-use crate::serve::{Carrier, Peer, VERSION_HEADER};
+use crate::serve::{Carrier, Peer, named_revision, version_header};
 use crate::session::{Session, follow, read_id};
 use crate::shared::decode;
 
@@ -68,7 +68,7 @@ fn named(head: &RequestHead, caller: &Caller) -> Option<(Session, Client)> {
 
 /// The session that a request names. If the store fails, the session goes on with its defaults.
 async fn join(engine: &Engine, head: &RequestHead, caller: &Caller) -> Result<Option<Joined>, Fault> {
-    let version = head.header(&VERSION_HEADER).and_then(|version| Revision::parse(version.to_str().ok()?));
+    let version = version_header(head).and_then(Revision::parse);
     if head.header(&SESSION_HEADER).is_none_or(|id| id.is_empty())
         || version.is_some_and(Revision::is_stateless)
     {
@@ -121,6 +121,7 @@ pub(super) async fn post(
         conversation.next().await
     };
     Ok(match first {
+        Some(Event::Done(None)) if conversation.was_cancelled() => no_events(),
         Some(Event::Done(None)) => empty(StatusCode::ACCEPTED),
         Some(Event::Done(Some(answer))) if accepts.json || !answer.status.is_success() => whole(answer),
         Some(Event::Done(Some(answer))) => single_event(answer),
@@ -139,7 +140,14 @@ fn is_initialize(body: &[u8]) -> bool {
 }
 
 fn single_event(answer: Answer) -> Response {
-    let mut response = whole(Answer { json: message_event(None, &answer.json), ..answer });
+    let mut response = whole(Answer { json: message_event(None, answer.json), ..answer });
+    response.headers_mut().insert(CONTENT_TYPE, EVENT_STREAM);
+    response
+}
+
+/// A request must get JSON or a stream, but a cancelled one should get no response.
+fn no_events() -> Response {
+    let mut response = empty(StatusCode::OK);
     response.headers_mut().insert(CONTENT_TYPE, EVENT_STREAM);
     response
 }
@@ -154,13 +162,14 @@ fn streamed(
     let opening = stream::iter(first.is_none().then_some(HEARTBEAT));
     let events = stream::iter(first).chain(rest);
     let mut response = match resumable {
-        Some((session, Client { revision, .. })) => {
-            event_stream(engine, opening.chain(Resumable::new(engine, &session, revision, events.boxed())))
-        }
+        Some((session, Client { revision, .. })) => event_stream(
+            opening.chain(Resumable::new(engine, &session, revision, events.boxed())),
+            comments(engine),
+        ),
         None => {
             let framed =
-                events.filter_map(|event| ready(event.into_json().map(|json| message_event(None, &json))));
-            event_stream(engine, opening.chain(framed))
+                events.filter_map(|event| ready(event.into_json().map(|json| message_event(None, json))));
+            event_stream(opening.chain(framed), comments(engine))
         }
     };
     if is_idle {
@@ -174,6 +183,7 @@ pub(super) async fn get(
     head: &RequestHead,
     caller: &Caller,
 ) -> Result<Response, Fault> {
+    named_revision(engine, version_header(head))?;
     let Some(Joined { session, .. }) = join(engine, head, caller).await? else {
         let endpoint = engine.guard.public_endpoint(head);
         return Err(wrong_method(
@@ -192,13 +202,14 @@ pub(super) async fn get(
         None => {
             // A message may go on one stream only, and the older one is most likely dead.
             session.end_stream(&*engine.services.store).await?;
-            follow(engine.clone(), session, true).await?.map(|json| message_event(None, &json)).boxed()
+            follow(engine.clone(), session, true).await?.map(|json| message_event(None, json)).boxed()
         }
     };
-    Ok(idle_stream(engine, HEARTBEAT, events, engine.closing.raised(), slot))
+    Ok(idle_stream(HEARTBEAT, events, comments(engine), engine.revoked_or(&engine.closing, caller), slot))
 }
 
 pub(super) async fn delete(engine: &Engine, head: &RequestHead, caller: &Caller) -> Result<Response, Fault> {
+    named_revision(engine, version_header(head))?;
     let joined = join(engine, head, caller).await?;
     let joined = joined
         .ok_or_else(|| wrong_method("POST", "DELETE needs the Mcp-Session-Id of the session to end."))?;

@@ -75,6 +75,11 @@ impl Fault {
         Self::new(-32603, message)
     }
 
+    /// MCP has no code for this, so it is the Language Server Protocol's.
+    pub(crate) fn cancelled() -> Self {
+        Self::new(-32800, "The request was cancelled.")
+    }
+
     pub(crate) fn panicked() -> Self {
         Self::internal("Internal error. See the server's log.")
     }

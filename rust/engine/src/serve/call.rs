@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Request, Served, required};
+use super::{Carrier, Request, Served, required};
 use crate::asking::{Dialogue, Questions, Seal, Unwinding, ask_live};
 use crate::catalogue::{Item, Kind, TaskMode};
 use crate::client::Ability;
@@ -35,7 +35,8 @@ pub(crate) enum Round {
     Cancelled,
 }
 
-/// A stateless client cancels by closing its request, which drops the work on it.
+/// A stateless client cancels by closing its request, and an HTTP+SSE client by closing its stream. Either drops
+/// the work on the request.
 struct CancelOnDrop<'a>(Option<&'a CallContext>);
 
 impl Drop for CancelOnDrop<'_> {
@@ -65,7 +66,8 @@ pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
     let call = Call { context: CallContext::new(request, item.asks), item };
     let _entered =
         request.peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &call.context));
-    let mut abandoned = CancelOnDrop(revision.is_stateless().then_some(&call.context));
+    let leaving_cancels = revision.is_stateless() || matches!(request.peer.carrier, Carrier::HttpSse);
+    let mut abandoned = CancelOnDrop(leaving_cancels.then_some(&call.context));
     let served = call.run(&Seal { request, name, arguments }).await;
     abandoned.0 = None;
     served

@@ -13,7 +13,7 @@ use crate::exchange::RequestHead;
 use crate::revision::Revision;
 use crate::rpc::{Fault, Params, parse_field};
 
-pub(crate) static VERSION_HEADER: HeaderName = HeaderName::from_static("mcp-protocol-version");
+static VERSION_HEADER: HeaderName = HeaderName::from_static("mcp-protocol-version");
 const META_PREFIX: &str = "_meta.io.modelcontextprotocol/";
 
 impl Peer {
@@ -27,8 +27,23 @@ impl Peer {
     }
 
     fn version_header(&self) -> Option<&str> {
-        Some(self.mirroring_head()?.header(&VERSION_HEADER)?.to_str().unwrap_or_default().trim_ascii())
+        version_header(self.mirroring_head()?)
     }
+}
+
+pub(crate) fn version_header(head: &RequestHead) -> Option<&str> {
+    Some(head.header(&VERSION_HEADER)?.to_str().unwrap_or_default().trim_ascii())
+}
+
+/// The revision that a version header names, or the refusal of one that names none.
+pub(crate) fn named_revision(engine: &Engine, header: Option<&str>) -> Result<Option<Revision>, Fault> {
+    let unsupported = |name| Fault::unsupported_revision(name, &engine.settings.revisions);
+    header.map(|name| Revision::parse(name).ok_or_else(|| unsupported(name))).transpose()
+}
+
+/// Holds the version header of a notification or a response to the rule for a request's.
+pub(super) fn check_version(engine: &Engine, peer: &Peer) -> Result<(), Fault> {
+    peer.version_header().map_or(Ok(()), |header| client_with_handshake(engine, peer, Some(header)).map(drop))
 }
 
 pub(super) fn identify<'a>(
@@ -82,8 +97,7 @@ pub(super) fn check_batch(engine: &Engine, peer: &Peer) -> Result<(), Fault> {
 
 fn client_with_handshake(engine: &Engine, peer: &Peer, header: Option<&str>) -> Result<Client, Fault> {
     let settings = &engine.settings;
-    let unsupported = |name: &str| Fault::unsupported_revision(name, &settings.revisions);
-    let named = header.map(|name| Revision::parse(name).ok_or_else(|| unsupported(name))).transpose()?;
+    let named = named_revision(engine, header)?;
     // The session wins over the header: some clients send one fixed version whatever was agreed.
     let mut client = match (&peer.client, named) {
         (Some(client), _) => *client,
@@ -93,7 +107,7 @@ fn client_with_handshake(engine: &Engine, peer: &Peer, header: Option<&str>) -> 
         }
     };
     if !settings.serves(client.revision) {
-        return Err(unsupported(client.revision.name()));
+        return Err(Fault::unsupported_revision(client.revision.name(), &settings.revisions));
     }
     if client.abilities != 0 && !peer.outbox.is_open() {
         // Questions travel on a stream, and this request accepts none.

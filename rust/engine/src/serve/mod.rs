@@ -30,7 +30,7 @@ use crate::rpc::{Answer, Body, Fault, Message, Params, ResultWriter, Text, Write
 use crate::session::Session;
 
 pub(crate) use call::{Call, Round};
-pub(crate) use era::VERSION_HEADER;
+pub(crate) use era::{named_revision, version_header};
 
 /// Whoever sent a body, as its transport knows them.
 pub(crate) struct Peer {
@@ -94,12 +94,14 @@ impl Peer {
     }
 
     /// Ends when nothing more can be expected of the client.
-    pub(crate) fn parting(&self, engine: &Engine) -> impl Future<Output = ()> + Send + Unpin + use<> {
+    pub(crate) fn parting(&self, engine: &Arc<Engine>) -> impl Future<Output = ()> + Send + Unpin + use<> {
         match &self.carrier {
             Carrier::Stdio { input_ended } => {
                 Either::Left(select(engine.closing.raised(), input_ended.raised()).map(drop))
             }
-            Carrier::Streamable | Carrier::HttpSse => Either::Right(engine.closing.raised()),
+            Carrier::Streamable | Carrier::HttpSse => {
+                Either::Right(engine.revoked_or(&engine.closing, &self.caller))
+            }
         }
     }
 
@@ -109,6 +111,11 @@ impl Peer {
             return answer;
         }
         let params = &message.params;
+        if (message.method.is_none() || message.id().is_none())
+            && let Err(fault) = era::check_version(engine, self)
+        {
+            return Some(Answer::fault(None, fault));
+        }
         match (message.method.as_deref(), message.id()) {
             (Some(method), Some(id)) => {
                 let served = match era::identify(engine, self, id, method, params) {
@@ -129,7 +136,9 @@ impl Peer {
                     }
                     Err(fault) => Err(fault),
                 };
-                served.unwrap_or_else(|fault| Some(Answer::fault(Some(id), fault)))
+                served
+                    .unwrap_or_else(|fault| Some(Answer::fault(Some(id), fault)))
+                    .or_else(|| self.cancelled(id))
             }
             (Some("notifications/cancelled"), None) => {
                 engine
@@ -144,6 +153,12 @@ impl Peer {
             }
             (_, None) => None,
         }
+    }
+
+    /// A cancelled request gets no answer, unless its client accepts nothing but one.
+    fn cancelled(&self, id: &RawValue) -> Option<Answer> {
+        self.outbox.set_cancelled();
+        (!self.outbox.is_open()).then(|| Answer::fault(Some(id), Fault::cancelled()))
     }
 
     // In turn, because a container lends one thread for all of them.

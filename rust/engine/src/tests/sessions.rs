@@ -60,7 +60,44 @@ fn a_cancellation_reaches_only_its_own_sessions_call() {
     assert!(job.is_cancelled());
     let callback = rig.job().0;
     assert_eq!((callback.operation, &callback.input[..]), (42, &b"true"[..]));
-    assert_eq!(reply.status(), 202);
+    assert_eq!(
+        (reply.status(), reply.header("content-type"), reply.piece()),
+        (200, "text/event-stream".into(), Some(Some(String::new())))
+    );
+}
+
+#[test]
+fn a_cancelled_request_that_accepts_only_json_gets_an_error() {
+    let client = Rig::new().session("2025-11-25");
+    let mut reply = client.header("accept", "application/json").call("plain");
+    let _job = client.job();
+    assert_eq!(client.post(cancellation()).status(), 202);
+    assert_eq!((reply.refusal(), &reply.json()["id"]), ((200, -32800), &json!(7)));
+}
+
+#[test]
+fn a_bad_version_header_is_refused_whatever_it_comes_with() {
+    let client = Rig::new().session("2025-11-25");
+    let answer = json!({"jsonrpc": "2.0", "id": 1, "result": {}}).to_string();
+    for (method, body, accepted) in [
+        (Method::POST, cancellation().to_string(), 202),
+        (Method::POST, answer, 202),
+        (Method::GET, String::new(), 200),
+        (Method::DELETE, String::new(), 200),
+    ] {
+        let send = |version| {
+            client.header("mcp-protocol-version", version).send(method.clone(), "/mcp", body.clone())
+        };
+        assert_eq!(
+            [send("1999-01-01").refusal(), send("latest").refusal()],
+            [(400, -32022); 2],
+            "{method} {body}"
+        );
+        assert_eq!(send("2025-03-26").status(), accepted);
+    }
+    let unserved =
+        Rig::with(json!({"revisions": ["2025-11-25"]})).header("mcp-protocol-version", "2025-03-26");
+    assert_eq!(unserved.post(cancellation()).refusal(), (400, -32022));
 }
 
 #[test]

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, StreamExt};
 use http::Method;
 use serde_json::{Value, json};
 
-use super::rig::{BOB, MINUTE, Rig, request, text};
+use super::rig::{BOB, MINUTE, Rig, initialize, request, shared_world, text};
+use crate::host::Reply;
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -237,4 +238,112 @@ fn draining_ends_idle_streams_at_once_and_a_stream_that_carries_replies_last() {
     rig.world.finish(drain);
     assert_eq!(text(&carrying.json()), "done");
     assert!(carrying.has_ended());
+}
+
+#[test]
+fn line_separators_are_escaped_on_every_stream() {
+    let (said, rig) = ("a\u{2028}b\u{2029}c\u{85}d", Rig::new());
+    let call = request("tools/call", json!({"name": "plain"})).to_string();
+    let check = |piece: String| {
+        assert!(piece.is_ascii(), "{piece}");
+        assert_eq!(text(&serde_json::from_str(&piece[piece.find('{').unwrap()..]).unwrap()), said);
+    };
+    let reply = || rig.job().reply(Reply::Text(said.into()));
+
+    let mut stream = rig.get("/sse");
+    rig.send(Method::POST, &stream.endpoint(), call.clone());
+    reply();
+    check(stream.piece().flatten().unwrap());
+
+    let mut single = rig.header("accept", "text/event-stream").call("plain");
+    reply();
+    check(single.piece().flatten().unwrap());
+
+    for client in [rig.clone(), rig.session("2025-06-18")] {
+        let (mut streamed, job) = (client.call("plain"), client.job());
+        job.progress(1);
+        streamed.piece();
+        job.reply(Reply::Text(said.into()));
+        check(streamed.piece().flatten().unwrap());
+    }
+
+    let (connection, mut lines) = rig.engine.connect();
+    rig.engine.spawn(connection.receive(call.into()));
+    reply();
+    check(String::from_utf8(rig.world.finish(lines.next()).unwrap().into()).unwrap());
+}
+
+#[test]
+fn an_encoded_body_gets_415() {
+    let rig = Rig::new();
+    let mut stream = rig.get("/sse");
+    for (path, accepted) in [("/mcp".to_owned(), 200), (stream.endpoint(), 202)] {
+        let post =
+            |coding, body: Vec<u8>| rig.header("content-encoding", coding).send(Method::POST, &path, body);
+        for coding in ["gzip", "br", "identity, deflate"] {
+            let mut reply = post(coding, vec![0x1f, 0x8b, 8]);
+            assert_eq!((reply.status(), reply.header("accept-encoding")), (415, "identity".into()));
+        }
+        for coding in ["identity", "UTF-8"] {
+            assert_eq!(post(coding, request("ping", json!({})).to_string().into()).status(), accepted);
+        }
+    }
+}
+
+#[test]
+fn an_http_sse_heartbeat_is_a_ping_whose_answer_is_dropped() {
+    let rig = Rig::new();
+    let mut stream = rig.get("/sse");
+    let endpoint = stream.endpoint();
+    let post = |message: Value| rig.send(Method::POST, &endpoint, message.to_string()).status();
+    let mut ids = Vec::new();
+    for (member, answer) in [("result", json!({})), ("error", json!({"code": -32601, "message": "What?"}))] {
+        rig.world.advance(HEARTBEAT);
+        let event = stream.piece().flatten().unwrap();
+        let ping: Value =
+            serde_json::from_str(event.strip_prefix("event: message\ndata: ").unwrap()).unwrap();
+        assert_eq!(ping["method"], "ping");
+        assert_eq!(post(json!({"jsonrpc": "2.0", "id": ping["id"], member: answer})), 202);
+        assert_eq!(stream.piece(), None);
+        ids.push(ping["id"].as_i64().unwrap());
+        // The first came before the handshake, and the second comes after one.
+        post(initialize("2024-11-05"));
+        stream.result();
+    }
+    assert_ne!(ids[0], ids[1]);
+}
+
+#[test]
+fn a_stateless_client_on_http_sse_gets_no_ping() {
+    let rig = Rig::new();
+    let mut stream = rig.get("/sse");
+    rig.send(Method::POST, &stream.endpoint(), request("server/discover", json!({})).to_string());
+    stream.result();
+    rig.world.advance(HEARTBEAT);
+    assert_eq!(stream.piece(), Some(Some(":\n\n".into())));
+}
+
+#[test]
+fn the_calls_of_an_http_sse_client_that_has_left_go_no_further_on_any_replica() {
+    let world = shared_world().0;
+    let [holder, other] = [(); 2].map(|()| Rig::in_world(world.clone(), json!({})));
+    for server in [holder.clone(), holder.clone().in_container(), other] {
+        let policy = json!({"effect": "writes", "maxConcurrent": 1});
+        let tool = json!({"name": "one", "inputSchema": {"type": "object"}, "policy": policy});
+        server.command("add", json!({"tools": [tool]})).unwrap();
+        let mut stream = holder.get("/sse");
+        let (endpoint, call) = (stream.endpoint(), request("tools/call", json!({"name": "one"})));
+        let mut posts =
+            [json!([call, call]), call].map(|body| server.send(Method::POST, &endpoint, body.to_string()));
+        let running = server.job();
+        assert!(server.is_quiet());
+        drop(stream);
+        posts.iter_mut().for_each(|post| assert_eq!(post.status(), 202));
+        world.advance(Duration::ZERO);
+        assert!(running.is_cancelled());
+        running.finish();
+        world.advance(MINUTE);
+        assert!(server.is_quiet());
+        server.command("remove", json!({"tool": "one"})).unwrap();
+    }
 }

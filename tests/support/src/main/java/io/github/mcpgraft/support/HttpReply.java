@@ -50,14 +50,17 @@ public final class HttpReply implements AutoCloseable {
     return body;
   }
 
-  /** The body as a JSON object, or an event stream's next message. */
+  /** The body as a JSON object, or an event stream's next message that is no heartbeat. */
   public JsonObject json() {
     if (!isEventStream()) {
       return Rpc.parse(body());
     }
     for (Map<String, String> event = nextEvent(); event != null; event = nextEvent()) {
       if (event.getOrDefault("data", "").startsWith("{")) {
-        return Rpc.parse(event.get("data"));
+        JsonObject message = Rpc.parse(event.get("data"));
+        if (!"ping".equals(message.get("method"))) {
+          return message;
+        }
       }
     }
     throw new AssertionError("The stream ended without a further message");
