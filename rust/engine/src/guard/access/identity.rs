@@ -137,7 +137,7 @@ impl Access {
         let (digest, place, secret) = first.ok_or(Stranger::Unnamed)?;
         let caller = match (self.keys.find(&digest).await, &self.oauth) {
             (Some(caller), _) => caller,
-            (None, Some(oauth)) if place == Place::Bearer => oauth.verify(&secret, digest).await?,
+            (None, Some(oauth)) if place == Place::Bearer => oauth.verify(head, &secret, digest).await?,
             (None, Some(_)) if self.keys.is_empty() => {
                 return Err(Stranger::Invalid(
                     "An access token is accepted only as Authorization: Bearer.".into(),

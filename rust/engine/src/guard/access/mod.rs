@@ -1,6 +1,7 @@
 //! Whether an HTTP request comes in, and as whom.
 
 mod credentials;
+mod entra;
 mod identity;
 mod jwks;
 mod keys;
@@ -9,6 +10,7 @@ mod public;
 mod reloaded;
 mod scopes;
 mod sites;
+mod token_kind;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -110,6 +112,10 @@ impl Access {
 impl Guard {
     /// Checks where a request comes from and who sends it, and answers those that are the guard's own.
     pub async fn admit(&self, head: &Arc<RequestHead>, host: &Arc<dyn Host>) -> Admission {
+        // Health follows the key file, and a balancer that has seen DOWN sends no key to make us read it.
+        if head.method != Method::POST && head.route() == "/health" {
+            Box::pin(self.access.keys.refresh()).await;
+        }
         let mut response = match self.screen(head).err().or_else(|| self.open_route(head)) {
             Some(response) => response,
             None => match self.identify(head, host).await {
@@ -170,7 +176,7 @@ impl Guard {
         let (_, document) = route.split_once("/.well-known/")?;
         Some(match &self.access.oauth {
             Some(oauth) if document.split('/').next() == Some("oauth-protected-resource") => {
-                answer_json(StatusCode::OK, &oauth.metadata(&self.entries))
+                answer_json(StatusCode::OK, &oauth.metadata(head, &self.entries))
             }
             // A 401 here would send clients that hold a key into an OAuth flow.
             _ => refuse(StatusCode::NOT_FOUND, "This server publishes no such document."),
@@ -191,25 +197,33 @@ impl Guard {
         };
         let mut response = self.reject(head, Rejection::Credentials, StatusCode::UNAUTHORIZED, why);
         let scopes = self.access.oauth.as_ref().map(|oauth| oauth.sign_in_scopes(&self.entries));
-        self.challenge(&mut response, error, &scopes.unwrap_or_default());
+        self.challenge(&mut response, Some(head), error, &scopes.unwrap_or_default());
         response
     }
 
     /// Tells an OAuth client to come back with more scopes, keeping those of ours that it has.
     pub(super) fn step_up(&self, caller: &Caller, entry: &Entry, why: &str) -> Response {
-        let mut scopes = self.entries.scopes_in_use();
-        scopes.retain(|scope| caller.holds(scope) || entry.policy.scopes.contains(scope));
+        let scopes =
+            self.access.oauth.as_ref().map(|oauth| oauth.step_up_scopes(caller, entry, &self.entries));
         let mut response = refuse(StatusCode::FORBIDDEN, why);
-        self.challenge(&mut response, Some("insufficient_scope"), &scopes);
+        // Only Streamable HTTP can answer a call with a challenge, so the resource is the endpoint.
+        self.challenge(&mut response, None, Some("insufficient_scope"), &scopes.unwrap_or_default());
         response
     }
 
-    fn challenge(&self, response: &mut Response, error: Option<&str>, scopes: &[String]) {
+    fn challenge(
+        &self,
+        response: &mut Response,
+        head: Option<&RequestHead>,
+        error: Option<&str>,
+        scopes: &[String],
+    ) {
         let scopes = scopes.join(" ");
+        let metadata_url = self.access.oauth.as_ref().map(|oauth| oauth.metadata_url(head));
         let parameters = [
             ("error", error),
             ("scope", Some(scopes.as_str()).filter(|scopes| !scopes.is_empty())),
-            ("resource_metadata", self.access.oauth.as_ref().map(|oauth| oauth.metadata_url.as_str())),
+            ("resource_metadata", metadata_url.as_deref()),
         ];
         let mut challenge = String::from("Bearer realm=\"mcp\"");
         for (name, value) in parameters.iter().filter_map(|(name, value)| Some((name, (*value)?))) {

@@ -6,27 +6,33 @@ use std::time::Duration;
 use futures_util::{FutureExt, TryFutureExt};
 use serde_json::{Map, Value, json};
 
+use super::entra::{ScopePrefix, granted_roles, has_role};
 use super::identity::{Identified, Stranger, seconds};
 use super::jwks::{SigningKeys, is_protected};
 use super::public::PublicAddress;
 use super::reloaded::Reloaded;
 use super::scopes::{ScopeTree, is_scope};
+use super::token_kind::check_is_access_token;
+use crate::carrier::SSE_ROUTE;
+use crate::exchange::RequestHead;
 use crate::guard::caller::OAUTH;
 use crate::guard::digest::Digest;
 use crate::guard::entry::Entries;
 use crate::guard::settings::OAuthSettings;
-use crate::guard::{Caller, Source};
+use crate::guard::{Caller, Entry, Source};
 use crate::services::{Clock, Services};
 
+const METADATA: &str = "/.well-known/oauth-protected-resource";
 const KEYS_MAX_AGE: Duration = Duration::from_secs(600);
 /// Forged tokens can make us fetch the keys no more often than this.
 const REFETCH_PAUSE: Duration = Duration::from_secs(5);
 const CLOCK_SKEW_SECONDS: u64 = 30;
 
 pub(super) struct OAuth {
-    /// Below the endpoint, since a proxy or a context path may keep the host's root from us.
-    pub(super) metadata_url: String,
+    origin: String,
+    /// The endpoint's public URL.
     resource: String,
+    scope_prefix: ScopePrefix,
     settings: OAuthSettings,
     keys: Reloaded<SigningKeys>,
     web: Arc<dyn Source>,
@@ -53,9 +59,9 @@ impl OAuth {
         }
         let resource = format!("{}{}", url.origin, url.path);
         let clock = services.clock.clone();
-        let metadata_url = format!("{resource}/.well-known/oauth-protected-resource");
         Ok(Self {
-            metadata_url,
+            origin: url.origin.clone(),
+            scope_prefix: ScopePrefix::new(&settings, settings.audience.as_ref().unwrap_or(&resource)),
             resource,
             settings,
             keys: Reloaded::new(None, clock.clone()),
@@ -65,10 +71,38 @@ impl OAuth {
         })
     }
 
+    /// The public URL of the HTTP+SSE stream that a request opens, posts to or asks about. To its client that URL is
+    /// the resource (RFC 9728, section 3.3).
+    fn stream_url(&self, head: &RequestHead) -> Option<String> {
+        let route = Some(head.route()).filter(|route| !route.is_empty())?;
+        let rest = route.strip_prefix(SSE_ROUTE).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        if rest.is_none() {
+            // The place at the host's root, where the resource's path follows.
+            let named = format!("{}{}", self.origin, route.split_once(METADATA)?.1);
+            return [true, false]
+                .map(|is_below| self.stream_at(head, is_below))
+                .into_iter()
+                .find(|url| *url == named);
+        }
+        Some(self.stream_at(head, head.uri.path().trim_end_matches('/') != route))
+    }
+
+    /// The stream is below the endpoint, and on the own listener also beside it.
+    fn stream_at(&self, head: &RequestHead, is_below: bool) -> String {
+        let root = || self.resource.strip_suffix(&head.mount.endpoint).unwrap_or(&self.origin);
+        format!("{}{SSE_ROUTE}", if is_below { &self.resource } else { root() })
+    }
+
+    /// Below the resource, since a proxy or a context path may keep the host's root from us.
+    pub(super) fn metadata_url(&self, head: Option<&RequestHead>) -> String {
+        let stream = head.and_then(|head| self.stream_url(head));
+        format!("{}{METADATA}", stream.as_ref().unwrap_or(&self.resource))
+    }
+
     /// RFC 9728's document.
-    pub(super) fn metadata(&self, entries: &Entries) -> Value {
+    pub(super) fn metadata(&self, head: &RequestHead, entries: &Entries) -> Value {
         let mut metadata = json!({
-            "resource": self.resource,
+            "resource": self.stream_url(head).as_ref().unwrap_or(&self.resource),
             "authorization_servers": [self.settings.issuer],
             "bearer_methods_supported": ["header"],
         });
@@ -81,19 +115,40 @@ impl OAuth {
 
     /// All that are in use unless set, since a model never calls a tool that its list leaves out.
     pub(super) fn sign_in_scopes(&self, entries: &Entries) -> Vec<String> {
-        self.settings.sign_in_scopes.clone().unwrap_or_else(|| entries.scopes_in_use())
+        self.settings.sign_in_scopes.clone().unwrap_or_else(|| {
+            let in_use = entries.scopes_in_use();
+            self.scope_prefix.qualify(in_use.clone(), &in_use)
+        })
+    }
+
+    /// The scopes that an entry needs, and those of ours that the caller was granted.
+    pub(super) fn step_up_scopes(&self, caller: &Caller, entry: &Entry, entries: &Entries) -> Vec<String> {
+        let in_use = entries.scopes_in_use();
+        let is_wanted = |scope: &&String| {
+            if caller.holds(scope) { !has_role(caller, scope) } else { entry.policy.scopes.contains(scope) }
+        };
+        self.scope_prefix.qualify(in_use.iter().filter(is_wanted).cloned().collect(), &in_use)
     }
 
     /// The caller of a token, whose expiry is still to be checked.
-    pub(super) async fn verify(&self, token: &[u8], digest: Digest) -> Identified {
+    pub(super) async fn verify(&self, head: &RequestHead, token: &[u8], digest: Digest) -> Identified {
+        // A token that was issued for a stream's URL holds only there, so it is remembered for that URL alone.
+        let stream = self.stream_url(head);
+        let digest = stream.as_ref().map_or(digest, |url| Digest::of_parts(&[url, &hex::encode(digest.0)]));
         let keys = self.keys(KEYS_MAX_AGE).await;
         match keys.as_ref().and_then(|keys| keys.recall(&digest)) {
             Some(caller) => Ok(caller),
-            None => Box::pin(self.verify_new(token, digest, keys)).await,
+            None => Box::pin(self.verify_new(token, digest, keys, stream)).await,
         }
     }
 
-    async fn verify_new(&self, token: &[u8], digest: Digest, keys: Option<Arc<SigningKeys>>) -> Identified {
+    async fn verify_new(
+        &self,
+        token: &[u8],
+        digest: Digest,
+        keys: Option<Arc<SigningKeys>>,
+        stream: Option<String>,
+    ) -> Identified {
         let token = str::from_utf8(token).unwrap_or_default();
         let header = jsonwebtoken::decode_header(token).map_err(|_| {
             Stranger::Invalid("The credential is neither a valid API key nor a signed JWT.".into())
@@ -109,7 +164,8 @@ impl OAuth {
                     .ok_or(Stranger::Invalid("The access token is not signed by its issuer's keys.".into()))?
             }
         };
-        let caller = Arc::new(self.caller(&claims).map_err(Stranger::Invalid)?);
+        check_is_access_token(token, &claims).map_err(Stranger::Invalid)?;
+        let caller = Arc::new(self.caller(&claims, stream).map_err(Stranger::Invalid)?);
         keys.remember(digest, caller.clone());
         Ok(caller)
     }
@@ -124,15 +180,17 @@ impl OAuth {
             .await
     }
 
-    fn caller(&self, claims: &Map<String, Value>) -> Result<Caller, String> {
+    fn caller(&self, claims: &Map<String, Value>, stream: Option<String>) -> Result<Caller, String> {
         let text = |name: &str| claims.get(name).and_then(Value::as_str);
         let time = |name: &str| claims.get(name).and_then(Value::as_f64).map(|seconds| seconds as u64);
         if text("iss") != Some(&self.settings.issuer) {
             return Err(format!("The access token's issuer is not {}.", self.settings.issuer));
         }
         let audience = self.settings.audience.as_ref().unwrap_or(&self.resource);
+        let stream = stream.filter(|_| self.settings.audience.is_none());
         if !texts(claims.get("aud"))
-            .any(|named| named.trim_end_matches('/') == audience.trim_end_matches('/'))
+            .map(|named| named.trim_end_matches('/'))
+            .any(|named| named == audience.trim_end_matches('/') || Some(named) == stream.as_deref())
         {
             return Err(format!("The access token's audience is not {audience}."));
         }
@@ -150,11 +208,15 @@ impl OAuth {
         let name_claim = self.settings.name_claim.as_deref().unwrap_or("sub");
         let name = text(name_claim).ok_or_else(|| format!("The access token has no {name_claim} claim."))?;
         let granted = texts(claims.get("scope").or(claims.get("scp"))).flat_map(str::split_whitespace);
+        let granted = granted
+            .chain(granted_roles(claims))
+            .map(str::to_owned)
+            .chain(self.scope_prefix.full_names(claims));
         let attribute = |(name, value): (&String, &Value)| {
             (name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))
         };
         Ok(Caller {
-            scopes: self.scopes.expand(granted.map(str::to_owned).collect()),
+            scopes: self.scopes.expand(granted.collect()),
             attributes: claims.iter().map(attribute).collect(),
             expires: Some(expires),
             ..Caller::named(OAUTH, name)?
@@ -163,7 +225,7 @@ impl OAuth {
 }
 
 /// A claim that is one string or a list of them.
-fn texts(claim: Option<&Value>) -> impl Iterator<Item = &str> {
+pub(super) fn texts(claim: Option<&Value>) -> impl Iterator<Item = &str> {
     let items = claim.map(|claim| claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice));
     items.into_iter().flatten().filter_map(Value::as_str)
 }

@@ -208,3 +208,151 @@ fn too_few_scopes_ask_for_the_missing_ones_and_those_already_held() {
         );
     }
 }
+
+#[test]
+fn only_an_access_token_is_admitted() {
+    let mut signer = Signer::new("1");
+    let rig = rig(&signer);
+    let logout = json!({"http://schemas.openid.net/event/backchannel-logout": {}});
+    for (media_type, claims, expected) in [
+        (None, json!({}), "alice"),
+        (Some("at+jwt"), json!({"nonce": "n"}), "alice"),
+        (Some("application/AT+JWT"), json!({}), "alice"),
+        (Some("JWT"), json!({"typ": "Bearer", "nonce": "n"}), "alice"),
+        (Some("JWT"), json!({"scp": "read", "nonce": "n"}), "alice"),
+        (Some("JWT"), json!({"tid": "t", "uti": "u", "azp": "client"}), "alice"),
+        (Some("JWT"), json!({"nonce": "n"}), "401...an ID token"),
+        (Some("JWT"), json!({"at_hash": "h", "scope": "read"}), "401...an ID token"),
+        (None, json!({"c_hash": "h"}), "401...an ID token"),
+        (Some("JWT"), json!({"typ": "ID"}), "401...an ID token"),
+        (None, json!({"token_use": "id"}), "401...an ID token"),
+        (Some("JWT"), json!({"tid": "t", "uti": "u", "roles": ["admin"]}), "401...an ID token"),
+        (Some("JWT"), json!({"typ": "Refresh", "scope": "read"}), "401...a refresh token"),
+        (Some("JWT"), json!({"events": logout}), "401...a logout token"),
+        (Some("logout+jwt"), json!({}), "401...another kind"),
+        (Some("application/secevent+jwt"), json!({}), "401...another kind"),
+    ] {
+        signer.header.typ = media_type.map(Into::into);
+        assert_like(bearer(&rig, &signer.token(claims)), expected);
+    }
+}
+
+#[test]
+fn a_critical_extension_is_refused_and_any_other_is_ignored() {
+    let signer = Signer::new("1");
+    let (rig, token) = (rig(&signer), signer.token(json!({})));
+    for (header, expected) in [
+        (json!({"alg": "ES256", "policy": 1}), "alice"),
+        (json!({"alg": "ES256", "policy": 1, "crit": ["policy"]}), "401...crit"),
+        (json!({"alg": "ES256", "crit": []}), "401...crit"),
+    ] {
+        let signed =
+            format!("{}.{}", URL_SAFE_NO_PAD.encode(header.to_string()), token.split('.').nth(1).unwrap());
+        let signature = jsonwebtoken::crypto::sign(signed.as_bytes(), &signer.key, Algorithm::ES256).unwrap();
+        assert_like(bearer(&rig, &format!("{signed}.{signature}")), expected);
+    }
+}
+
+#[test]
+fn a_stream_is_a_resource_of_its_own_whose_tokens_hold_only_there() {
+    let signer = Signer::new("1");
+    let rig = rig(&signer);
+    let well_known = "/.well-known/oauth-protected-resource";
+    for (path, other) in [("/sse", "/mcp/sse"), ("/mcp/sse", "/sse")] {
+        let url = format!("https://shop.test/shop{path}");
+        for (method, path) in [("GET", path), ("POST", &format!("{path}/message?sessionId=1"))] {
+            let challenge = rig.answer(method, path, &[]).headers()["www-authenticate"].clone();
+            assert_eq!(challenge, format!(r#"Bearer realm="mcp", resource_metadata="{url}{well_known}""#));
+        }
+        for place in [format!("{path}{well_known}"), format!("{well_known}/shop{path}")] {
+            let metadata: Value = serde_json::from_str(body(&rig.answer("GET", &place, &[]))).unwrap();
+            assert_eq!(metadata["resource"], url);
+        }
+        let [own, endpoints] =
+            [&url, RESOURCE].map(|audience| format!("Bearer {}", signer.token(json!({"aud": audience}))));
+        let who = |path: &str, token: &str| rig.who(path, &[("authorization", token)]);
+        assert_eq!(
+            [who(path, &own), who(&format!("{path}/message"), &own), who(path, &endpoints)],
+            ["alice"; 3]
+        );
+        assert_like(who("/mcp", &own), "401...audience");
+        assert_like(who(other, &own), "401...audience");
+    }
+}
+
+fn rig_with(signer: &Signer, mut oauth: Value) -> Rig {
+    oauth["jwksUrl"] = JWKS.into();
+    let rig = Rig::new(json!({"allowAnonymous": false, "publicUrl": RESOURCE, "oauth": oauth}));
+    rig.outside.put(JWKS, json!({"keys": [signer.jwk]}));
+    rig
+}
+
+#[test]
+fn where_the_audience_could_be_a_client_a_token_must_show_that_it_grants_access() {
+    let signer = Signer::new("1");
+    let rig = rig_with(&signer, json!({"issuer": ISSUER, "audience": "shop"}));
+    for (mut claims, expected) in [
+        (json!({}), "401...an ID token"),
+        (json!({"azp": "shop", "auth_time": NOW}), "401...an ID token"),
+        (json!({"azp": "assistant"}), "alice"),
+        (json!({"client_id": "shop"}), "alice"),
+        (json!({"scope": ""}), "alice"),
+        (json!({"roles": ["export"]}), "alice"),
+    ] {
+        (claims["aud"], claims["iat"]) = ("shop".into(), NOW.into());
+        assert_like(bearer(&rig, &signer.token(claims)), expected);
+    }
+}
+
+fn call_holding(rig: &Rig, entry: &Arc<Entry>, token: &str) -> String {
+    match rig.admit(head("POST", "/mcp", &[("authorization", &format!("Bearer {token}"))])) {
+        Admission::Admitted(caller) => rig.call(entry, &context((*caller).clone())),
+        refused => admitted(refused),
+    }
+}
+
+#[test]
+fn entras_scopes_are_asked_for_in_full_and_granted_in_short() {
+    let signer = Signer::new("1");
+    let entra = "https://login.microsoftonline.com/tenant/v2.0";
+    for (issuer, audience, sign_in, in_tools, asked) in [
+        (entra, "app", Value::Null, "", "api://app/"),
+        ("https://sts.windows.net/tenant/", "api://shop", Value::Null, "", "api://shop/"),
+        (entra, RESOURCE, Value::Null, "", "https://shop.test/shop/mcp/"),
+        (entra, "app", json!(["offline_access", "api://shop/read"]), "", "api://shop/"),
+        (ISSUER, "app", json!(["api://shop/read"]), "", "api://shop/"),
+        (entra, "app", Value::Null, "api://app/", "api://app/"),
+        // Okta's usual audience looks like Entra's.
+        (ISSUER, "api://default", Value::Null, "", ""),
+    ] {
+        let rig = rig_with(&signer, json!({"issuer": issuer, "audience": audience, "signInScopes": sign_in}));
+        let [read, write] =
+            ["read", "write"].map(|name| rig.tool(name, json!({"scopes": [format!("{in_tools}{name}")]})));
+        let challenge = rig.answer("POST", "/mcp", &[]).headers()["www-authenticate"].clone();
+        assert_like(challenge.to_str().unwrap().to_owned(), &format!("Bearer...{asked}read"));
+        let token = signer.token(json!({"iss": issuer, "aud": audience, "scp": "read"}));
+        assert_eq!(call_holding(&rig, &read, &token), "ran");
+        assert_like(
+            call_holding(&rig, &write, &token),
+            &format!(r#"403...scope="{asked}read {asked}write""#),
+        );
+    }
+}
+
+#[test]
+fn a_role_counts_as_a_scope_but_never_widens_another_issuers_grant() {
+    let signer = Signer::new("1");
+    let rig = rig(&signer);
+    let [export, write] = ["export", "write"].map(|name| rig.tool(name, json!({"scopes": [name]})));
+    for (claims, expected) in [
+        (json!({"roles": ["export"]}), "ran"),
+        (json!({"roles": ["export"], "tid": "t", "scp": "user"}), "ran"),
+        (json!({"roles": ["other"], "tid": "t"}), "403"),
+        (json!({"roles": ["export"], "scope": "read"}), r#"403...scope="export""#),
+    ] {
+        assert_like(call_holding(&rig, &export, &signer.token(claims)), expected);
+    }
+    // A client that asks Entra for a role gets an error in place of the sign-in page.
+    let token = signer.token(json!({"roles": ["export"], "tid": "t", "scp": "user"}));
+    assert_like(call_holding(&rig, &write, &token), r#"403...scope="write""#);
+}

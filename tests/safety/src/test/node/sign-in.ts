@@ -1,8 +1,8 @@
 // Calls a tool with the official client, which knows only the URL and signs in as often as it is told to.
-// Usage: node sign-in.ts URL USER TOOL ARGUMENTS
-import { Client, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+// Usage: node sign-in.ts URL USER TOOL ARGUMENTS [FURTHER_SCOPE]
+import { Client, SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
 
-const [url, user, tool, toolArguments] = process.argv.slice(2);
+const [url, user, tool, toolArguments, furtherScope] = process.argv.slice(2);
 const redirectUrl = "http://127.0.0.1/signed-in";
 const saved = { client: { client_id: "suite" } };
 const signIns = [];
@@ -39,17 +39,21 @@ const authProvider = {
   saveDiscoveryState: (state) => void (saved.discovery = state),
   async redirectToAuthorization(address) {
     signIns.push(address.searchParams.get("scope"));
+    if (furtherScope) {
+      address.searchParams.set("scope", `${signIns.at(-1)} ${furtherScope}`);
+    }
     saved.redirect = await browse(address);
   },
 };
 
 for (let result; !result; ) {
   const client = new Client({ name: "suite", version: "1" });
-  const transport = new StreamableHTTPClientTransport(new URL(url), { authProvider });
+  const Transport = url.endsWith("/sse") ? SSEClientTransport : StreamableHTTPClientTransport;
+  const transport = new Transport(new URL(url), { authProvider });
   try {
     await client.connect(transport);
     result = await client.callTool({ name: tool, arguments: JSON.parse(toolArguments) });
-    console.log(JSON.stringify({ result, signIns, token: saved.tokens.access_token }));
+    console.log(JSON.stringify({ result, signIns, token: saved.tokens.access_token, idToken: saved.tokens.id_token }));
   } catch (error) {
     if (!(error instanceof UnauthorizedError) || signIns.length > 2) {
       throw error;

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A real authorization server, and ours behind a TLS proxy at /shop/mcp, both under a private
@@ -99,6 +101,42 @@ class OAuthTest {
     assertThat(report.getArray("signIns"))
         .containsExactly("orders:read", "orders:read orders:write");
     assertThat(Rpc.text(report)).isEqualTo("closed 7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/shop/sse", "/shop/mcp/sse"})
+  void theOfficialClientSignsInOverHttpSse(String path) {
+    String url = publicUrl.replace("/shop/mcp", path);
+    JsonObject report =
+        Rpc.parse(certificates.node("sign-in.ts", url, "carol", "whoAmI", "{}").finish());
+    assertThat(Rpc.text(report)).isEqualTo("oauth:carol");
+    assertThat(holding(report).call("whoAmI", "{}").status()).isEqualTo(401);
+  }
+
+  @Test
+  void theIssuersIdTokenIsRefusedEvenWhereItsAudienceFits() {
+    String idToken =
+        Rpc.parse(
+                certificates
+                    .node("sign-in.ts", publicUrl, "carol", "whoAmI", "{}", "openid")
+                    .finish())
+            .getString("idToken");
+    try (Served sharingTheClientsId =
+        new Served(
+            server ->
+                server
+                    .publicUrl(publicUrl)
+                    .oauth(issuer)
+                    .oauthTrust(certificates.authority)
+                    .oauthAudience("suite"))) {
+      HttpReply reply =
+          sharingTheClientsId
+              .stranger
+              .header("Authorization", "Bearer " + idToken)
+              .call("whoAmI", "{}");
+      assertThat(reply.status()).isEqualTo(401);
+      assertThat(reply.body()).contains("an ID token");
+    }
   }
 
   @Test
