@@ -7,7 +7,7 @@ mod rig;
 
 use std::time::Duration;
 
-use graft_engine::{host, store};
+use graft_engine::{host, shares, store};
 use rig::Rig;
 
 /// Each word stands for what last followed its text in the server's answers.

@@ -5,7 +5,7 @@
 #[allow(dead_code)]
 mod rig;
 
-use graft_engine::{host, store};
+use graft_engine::{host, shares, store};
 use rig::{ANSWERED, Rig};
 use serde_json::{Value, json};
 
