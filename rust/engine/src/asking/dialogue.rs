@@ -27,6 +27,8 @@ pub(crate) enum Unwinding {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub(crate) id: String,
+    /// The server that signed the first state.
+    pub(crate) signer: Option<String>,
     /// When the first state was signed, since 1970.
     pub(crate) began: u64,
     /// For how long each state is good.

@@ -38,7 +38,12 @@ impl Seal<'_> {
         let (now, lifetime) = (now_millis(&*engine.services.clock), timeout.as_millis() as u64);
         let expiry = now.saturating_add(lifetime);
         let dialogue = context.with_dialogue(|dialogue| {
-            dialogue.origin.get_or_insert_with(|| Origin { id: random_token(), began: now, lifetime });
+            dialogue.origin.get_or_insert_with(|| Origin {
+                id: random_token(),
+                signer: Some(engine.guard.signer().into()),
+                began: now,
+                lifetime,
+            });
             encode(dialogue)
         });
         let signed = format!("{expiry}.{}", URL_SAFE_NO_PAD.encode(dialogue));
@@ -88,7 +93,12 @@ impl Seal<'_> {
         // Release 0.1.0 signed no origin.
         dialogue.origin.get_or_insert_with(|| {
             let lifetime = self.request.engine.settings.answer_timeout().as_millis() as u64;
-            Origin { id: hex::encode(signature), began: expiry.saturating_sub(lifetime), lifetime }
+            Origin {
+                id: hex::encode(signature),
+                signer: None,
+                began: expiry.saturating_sub(lifetime),
+                lifetime,
+            }
         });
         Ok(dialogue)
     }

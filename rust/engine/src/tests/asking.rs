@@ -229,8 +229,7 @@ fn only_an_explicit_yes_counts_as_one() {
     }
 }
 
-fn with_tool(effect: &str) -> (Rig, Value) {
-    let rig = Rig::new();
+fn with_tool(rig: Rig, effect: &str) -> (Rig, Value) {
     let tool = json!({"name": "refund", "asks": true, "policy": {"effect": effect}});
     rig.command("add", json!({"tools": [tool]})).unwrap();
     (rig, json!({"name": "refund"}))
@@ -238,7 +237,7 @@ fn with_tool(effect: &str) -> (Rig, Value) {
 
 #[test]
 fn one_signed_answer_gives_one_write_however_often_it_is_sent() {
-    let (rig, params) = with_tool("writes");
+    let (rig, params) = with_tool(Rig::new(), "writes");
     let (asked, asked_alike) = (first_round(&rig, &params), first_round(&rig, &params));
     let mut first = retry(&rig, params.clone(), &asked, &accept(1));
     assert!(text(&retry(&rig, params.clone(), &asked, &accept(1)).json()).contains("may still be running"));
@@ -255,7 +254,7 @@ fn one_signed_answer_gives_one_write_however_often_it_is_sent() {
 
 #[test]
 fn a_state_that_is_sent_twice_in_an_earlier_round_still_gives_one_write() {
-    let (rig, params) = with_tool("writes");
+    let (rig, params) = with_tool(Rig::new(), "writes");
     let asked = first_round(&rig, &params);
     let forks = [(); 2].map(|()| {
         let mut reply = retry(&rig, params.clone(), &asked, &accept(1));
@@ -271,16 +270,26 @@ fn a_state_that_is_sent_twice_in_an_earlier_round_still_gives_one_write() {
 
 #[test]
 fn only_a_tool_that_does_not_write_takes_an_answer_twice_or_unsigned() {
-    let (rig, params) = with_tool("readOnly");
+    let (rig, params) = with_tool(Rig::new(), "readOnly");
     let asked = first_round(&rig, &params);
     for _ in 0..2 {
         let _reply = retry(&rig, params.clone(), &asked, &accept(1));
         assert!(rig.job().ask(json!({"q": form("How many?")})));
     }
     for (effect, is_taken) in [("readOnly", true), ("writes", false)] {
-        let (rig, _) = with_tool(effect);
+        let (rig, _) = with_tool(Rig::new(), effect);
         let _reply =
             rig.stateless("tools/call", json!({"name": "refund", "inputResponses": {"q": accept(1)}}));
         assert_eq!(rig.job().ask(json!({"q": form("How many?")})), is_taken);
     }
+}
+
+#[test]
+fn with_no_shared_store_only_the_replica_that_asked_writes() {
+    let settings = json!({"sharedSecret": "0123456789abcdef0123456789abcdef"});
+    let [(asker, params), (other, _)] = [(); 2].map(|()| with_tool(Rig::with(settings.clone()), "writes"));
+    let asked = first_round(&asker, &params);
+    assert!(text(&retry(&other, params.clone(), &asked, &accept(1)).json()).contains("sharedStore"));
+    let _reply = retry(&asker, params, &asked, &accept(1));
+    assert!(other.is_quiet() && !asker.is_quiet());
 }

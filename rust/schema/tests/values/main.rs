@@ -4,6 +4,7 @@ mod arguments;
 mod dates;
 mod documented;
 mod generated;
+mod identity;
 mod limits;
 mod patterns;
 mod properties;

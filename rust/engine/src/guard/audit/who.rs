@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::context::CallContext;
-use crate::guard::caller::ANONYMOUS;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::guard) struct Who {
@@ -16,11 +15,10 @@ pub(in crate::guard) struct Who {
 impl Who {
     pub(super) fn of(context: &CallContext) -> Self {
         let caller = &context.caller;
-        let head = context.head.as_ref().filter(|_| caller.authenticator == ANONYMOUS);
         Self {
             authenticator: caller.authenticator,
             name: caller.name.clone(),
-            address: head.map(|head| head.peer.clone()),
+            address: caller.address.clone(),
         }
     }
 }

@@ -29,6 +29,7 @@ const WITHDRAWAL_LIFETIME: Duration = Duration::from_secs(60);
 const ATTEMPTS: usize = 4;
 
 pub(in crate::guard) struct Claims {
+    pub(super) id: String,
     services: Services,
     /// The tokens of claims under which nothing ran, until the store has been told so.
     unused: Mutex<HashSet<String>>,
@@ -87,7 +88,12 @@ struct Settling {
 
 impl Claims {
     pub(in crate::guard) fn new(services: &Services) -> Arc<Self> {
-        Arc::new(Self { services: services.clone(), unused: Mutex::default(), unsettled: Arc::default() })
+        Arc::new(Self {
+            id: random_token(),
+            services: services.clone(),
+            unused: Mutex::default(),
+            unsettled: Arc::default(),
+        })
     }
 
     pub(in crate::guard) async fn all_settled(&self) {
@@ -123,12 +129,12 @@ impl Claims {
             }
             claim.is_unused = false;
         }
-        Err(StoreError("Identical calls are arriving at once. Try again in a moment.".into()).into())
+        Err(contended().into())
     }
 }
 
 impl Claim {
-    /// Keeps the claim for as long as the method runs. The future ends once other replicas can see how it ended.
+    /// Keeps the claim for as long as the method runs. The receiver ends once other replicas can see how it ended.
     pub(in crate::guard) fn begin(mut self) -> (RunningClaim, oneshot::Receiver<()>) {
         self.is_unused = false;
         let ((end, ended), (call, settled)) = (oneshot::channel(), oneshot::channel());
@@ -167,13 +173,13 @@ impl Held {
     }
 
     async fn keep(self: Arc<Self>, mut ended: oneshot::Receiver<Option<First>>, settling: Settling) {
-        let Services { clock, store, .. } = &self.claims.services;
+        let clock = &self.claims.services.clock;
         loop {
             match unless(clock.sleep(RENEWAL), &mut ended).await {
                 Ok(Ok(first)) => return self.settle(first, settling).await,
                 Ok(Err(_)) => return,
                 // This also puts back a claim that the store has lost.
-                Err(()) => drop(store.put(&self.terms.key, self.running(), self.terms.lease).await),
+                Err(()) => drop(self.write(self.running(), self.terms.lease).await),
             }
         }
     }
@@ -198,21 +204,33 @@ impl Held {
     }
 
     async fn keep_result(&self, first: &First, lifetime: Duration) -> Result<(), StoreError> {
-        let (store, key) = (&self.claims.services.store, &self.terms.key);
         if lifetime.is_zero() {
             // The window has passed, so the key may be another call's by now.
             return self.withdraw().await;
         }
-        match store.put(key, encode(first), lifetime).await {
+        match self.write(encode(first), lifetime).await {
             // A store with no room for the result may have some for this.
-            Err(_) => store.put(key, encode(&First::Ended), lifetime).await,
+            Err(_) => self.write(encode(&First::Ended), lifetime).await,
             kept => kept,
         }
     }
 
+    /// Always by a swap, so that a write which reaches the store late cannot undo a later one.
+    async fn write(&self, value: Bytes, lifetime: Duration) -> Result<(), StoreError> {
+        let (store, key) = (&self.claims.services.store, &self.terms.key);
+        let mut expected = Some(self.running());
+        for _ in 0..ATTEMPTS {
+            if store.swap_for(self.terms.holder, key, expected, value.clone(), lifetime).await? {
+                return Ok(());
+            }
+            expected = store.get(key).await?;
+        }
+        Err(contended())
+    }
+
     async fn withdraw(&self) -> Result<(), StoreError> {
         let (store, key) = (&self.claims.services.store, &self.terms.key);
-        loop {
+        for _ in 0..ATTEMPTS {
             let stored = store.get(key).await?;
             let is_ours = stored == self.replaced || stored == Some(self.running());
             // No write to the memory store arrives late, so there the mark need not last.
@@ -222,5 +240,10 @@ impl Held {
                 return Ok(());
             }
         }
+        Err(contended())
     }
+}
+
+fn contended() -> StoreError {
+    StoreError("Identical calls are arriving at once. Try again in a moment.".into())
 }

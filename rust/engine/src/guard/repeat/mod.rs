@@ -32,8 +32,7 @@ impl Guard {
             let digest = hex::encode(
                 Digest::of_parts(&[caller.authenticator, &caller.name, &entry.name, arguments]).0,
             );
-            // The memory store shares its room by the owner in the key.
-            if is_shared { format!("repeat:{digest}") } else { owned_key("repeat", &digest, caller) }
+            format!("repeat:{digest}")
         };
         let as_written = key_of(&attempt.canonical(checked));
         let key = attempt.input.map_or_else(|| as_written.clone(), |input| key_of(&input.identity(checked)));
@@ -57,6 +56,16 @@ impl Guard {
     /// Claims the one run that the answers in a signed state allow, however often a client sends that state.
     pub(super) async fn claim_answers(&self, attempt: &Attempt<'_>, origin: Origin) -> Result<Claim, Stop> {
         let Attempt { entry, context, .. } = *attempt;
+        let is_foreign = origin.signer.as_ref().is_some_and(|signer| signer != self.signer());
+        if is_foreign && entry.declares_writes() && !self.services.store.is_shared() {
+            let why = format!(
+                "{} did not run, since its question was put by another replica or before a restart, and these \
+                 answers may have been used there. Check their effect, or start the call again without \
+                 requestState. Replicas need one sharedStore(url) for a tool that writes and asks.",
+                entry.name
+            );
+            return Err(Stop::refused(Ending::Busy, why));
+        }
         let key = owned_key("answered", &origin.id, &context.caller);
         // A copy of the state may arrive just before it expires, and then wait in a queue.
         let queued =
@@ -70,6 +79,11 @@ impl Guard {
                     .into()
             })
         })
+    }
+
+    /// Tells this server from other replicas, and from itself before a restart.
+    pub(crate) fn signer(&self) -> &str {
+        &self.claims.id
     }
 
     fn terms(&self, attempt: &Attempt<'_>, key: String, window: Duration) -> Terms {

@@ -119,3 +119,17 @@ fn a_retry_gets_the_first_result_even_if_the_first_client_has_gone() {
     rig.world.advance(seconds(31));
     assert_eq!(rig.call(&pay, &alice()), "ran");
 }
+
+#[test]
+fn a_retry_never_runs_beside_a_call_that_is_past_its_deadline() {
+    let rig = rig();
+    let pay = rig.tool("pay", json!({"effect": "writes", "repeatWindow": 2_000, "timeout": 1_000}));
+    let mut first = rig.start(&pay, &alice());
+    rig.world.advance(seconds(600));
+    assert_like(rig.outcome(&mut first), "refused: pay did not finish");
+    assert_like(rig.call(&pay, &alice()), "refused: An identical call...may still be running");
+    rig.reply(Reply::Text("receipt 5".into()));
+    assert_like(rig.call(&pay, &alice()), "An identical call...receipt 5");
+    rig.world.advance(seconds(2));
+    assert_eq!(rig.call(&pay, &alice()), "ran");
+}

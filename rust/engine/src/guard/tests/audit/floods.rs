@@ -68,10 +68,7 @@ fn strangers_who_were_only_counted_are_written_on_draining_and_on_closing() {
 
 #[test]
 fn a_caller_who_outruns_the_sink_leaves_room_for_the_others() {
-    let anonymous = |address: &str| {
-        let head = RequestHead { peer: address.into(), ..head("POST", "/mcp", &[]) };
-        CallContext::for_test(Arc::new(Caller::new("anonymous", "anonymous")), Some(Arc::new(head)), false)
-    };
+    let anonymous = |address: &str| context(Caller::anonymous(&address.into()));
     for (greedy, quiet) in [(alice(), named("bob")), (anonymous("192.0.2.1"), anonymous("192.0.2.2"))] {
         let rig = Rig::new(json!({"audit": {"maxBacklog": 100_000}}));
         let tool = rig.tool("get", json!({}));
