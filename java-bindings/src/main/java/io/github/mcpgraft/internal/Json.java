@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,9 +43,14 @@ public final class Json {
   public static byte[] write(Object value) {
     // Jackson's own asBytes never gives its buffers back to the pool.
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
+    write(value, bytes);
+    return bytes.toByteArray();
+  }
+
+  /** The same, into a stream. */
+  public static void write(Object value, OutputStream out) {
     try {
-      CODEC.write(value, bytes);
-      return bytes.toByteArray();
+      CODEC.write(value, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
