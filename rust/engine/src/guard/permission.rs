@@ -36,8 +36,13 @@ impl Denial {
                 format!("{who} may not use {name}: it needs the scope {}.", entry.policy.scopes.join(" and "))
             }
             Self::NotAWriter => {
+                let effect = if entry.declares_writes() {
+                    "changes"
+                } else {
+                    "is not declared read-only, so it may change"
+                };
                 format!(
-                    "{who} may not use {name}: it changes data, which only callers in the server's allowWrites may do."
+                    "{who} may not use {name}: it {effect} data, which only callers in the server's allowWrites may do."
                 )
             }
             Self::HostCheck => format!("{who} may not use {name}."),
@@ -73,7 +78,9 @@ impl Permissions {
         } else if !scopes.is_empty() {
             (!scopes.iter().all(|scope| caller.holds(scope))).then_some(Denial::Scope)
         } else {
-            (entry.declares_writes() && !self.writers.has(caller)).then_some(Denial::NotAWriter)
+            // Whoever names the writers means to keep all others from whatever may write.
+            let writes = entry.declares_writes() || (entry.may_write() && !self.writers.is_empty());
+            (writes && !self.writers.has(caller)).then_some(Denial::NotAWriter)
         }
     }
 

@@ -85,7 +85,7 @@ fn pages_stay_in_step_while_the_list_changes() {
 #[test]
 fn a_list_holds_only_what_the_caller_may_use() {
     let listed = Rig::new().header("x-api-key", BOB).request("tools/list", json!({})).result();
-    assert_eq!(names(&listed["tools"]), ["plain", "asking", "long"]);
+    assert_eq!(names(&listed["tools"]), ["plain"]);
 }
 
 #[test]

@@ -17,12 +17,12 @@ fn lists_and_calls_follow_the_same_rules() {
     ];
     for (context, expected) in [
         (holder("key", "alice", &[]), "undeclared write"),
-        (holder("key", "bob", &["a"]), "undeclared"),
-        (holder("key", "bob", &["b", "a"]), "undeclared scoped_write"),
+        (holder("key", "bob", &["a"]), ""),
+        (holder("key", "bob", &["b", "a"]), "scoped_write"),
         (holder("key", "carol", &[]), "undeclared write"),
-        (holder("host", "carol", &[]), "undeclared"),
-        (holder("host", "key:carol", &[]), "undeclared"),
-        (holder("anonymous", "anonymous", &[]), "undeclared"),
+        (holder("host", "carol", &[]), ""),
+        (holder("host", "key:carol", &[]), ""),
+        (holder("anonymous", "anonymous", &[]), ""),
         (holder("stdio", "stdio", &[]), "undeclared write scoped_write"),
     ] {
         let listed = rig
@@ -32,6 +32,22 @@ fn lists_and_calls_follow_the_same_rules() {
         for shown in [listed, callable] {
             assert_eq!(shown.iter().map(|tool| &*tool.name).collect::<Vec<_>>().join(" "), expected);
         }
+    }
+}
+
+#[test]
+fn a_tool_of_unknown_effect_is_a_write_only_where_writers_are_named() {
+    for (writers, caller, expected) in [
+        (json!([]), holder("key", "bob", &[]), "ran"),
+        (json!(["alice"]), holder("key", "bob", &[]), "...is not declared read-only"),
+        (json!(["*"]), holder("key", "bob", &[]), "ran"),
+        (json!(["*"]), holder("anonymous", "anonymous", &[]), "...allowWrites"),
+        (json!(["host:*"]), holder("host", "bob", &[]), "ran"),
+        (json!(["host:*"]), holder("key", "bob", &[]), "...allowWrites"),
+    ] {
+        let rig = Rig::new(json!({"authenticator": 7, "writers": writers}));
+        assert_like(rig.call(&rig.tool("undeclared", json!({})), &caller), expected);
+        assert_like(rig.call(&rig.tool("read", json!({"effect": "readOnly"})), &caller), "ran");
     }
 }
 
