@@ -51,7 +51,7 @@ class StagesTest extends Served {
   }
 
   @Test
-  void aWriteThatWasGivenUpIsNeitherStoppedNorRepeated() {
+  void aWriteThatOutlastsItsDeadlineIsNeitherStoppedNorRepeated() throws InterruptedException {
     CompletableFuture<String> write = new CompletableFuture<>();
     AtomicInteger runs = new AtomicInteger();
     serve(
@@ -63,13 +63,18 @@ class StagesTest extends Served {
                   runs.incrementAndGet();
                   return write;
                 },
-                t -> t.writes().timeout(Duration.ofSeconds(1)).runOnceWithin(Duration.ofHours(1))));
+                t ->
+                    t.writes()
+                        .timeout(Duration.ofMillis(300))
+                        .runOnceWithin(Duration.ofMillis(50))));
 
     assertThat(failure("it", "{}")).contains("may still make it");
-    Wait.until("the write is given up", () -> failure("it", "{}").contains("The first one failed"));
+    Thread.sleep(1000);
     assertThat(failure("it", "{}")).contains("may still be running");
     assertThat(runs).hasValue(1);
     assertThat(write).isNotDone();
+    write.complete("saved");
+    Wait.until("the window has passed", () -> client.call("it", "{}").text().equals("saved"));
 
     stop();
     assertThat(Thread.getAllStackTraces().keySet())
