@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use arrayvec::ArrayVec;
 use jni::errors::{Error, ThrowRuntimeExAndDefault};
-use jni::objects::{JByteArray, JClass, JString, JValue};
+use jni::objects::{JByteArray, JClass, JObject, JString, JValue};
 use jni::strings::JNIString;
 use jni::sys::{JNI_ERR, JNI_VERSION_1_8, jint, jlong};
 use jni::{Env, EnvUnowned, JavaVM, NativeMethod, jni_sig, jni_str};
@@ -14,7 +14,7 @@ use crate::message::Answer;
 
 const JOINED_SIZE: usize = 1024;
 
-/// Binds the native method to the class that is loading us, whatever package a shading tool has moved it to.
+/// Binds the native methods to the class that is loading us, whatever package a shading tool has moved it to.
 ///
 /// # Safety
 ///
@@ -43,8 +43,28 @@ fn bind(env: &mut Env<'_>) -> Result<(), Error> {
             jni_str!("(IJJ[BI[B)[B"),
             java_cross as *mut c_void,
         );
-        env.register_native_methods(&class, &[method])
+        env.register_native_methods(&class, &[method])?;
     }
+    // SAFETY: the signature is that of `java_open`, and the method is static.
+    let opens = unsafe {
+        let method = NativeMethod::from_raw_parts(
+            jni_str!("open"),
+            jni_str!("(Ljava/lang/reflect/Field;)V"),
+            java_open as *mut c_void,
+        );
+        env.register_native_methods(&class, &[method])
+    };
+    if opens.is_err() {
+        // A jar of another version, which must get as far as its own check of the version.
+        env.exception_clear();
+    }
+    Ok(())
+}
+
+/// Sets the flag that `setAccessible` sets. Java then reads the field itself, so no call crosses for it.
+extern "system" fn java_open<'local>(mut env: EnvUnowned<'local>, _: JClass<'local>, field: JObject<'local>) {
+    env.with_env(|env| env.set_field(&field, jni_str!("override"), jni_sig!("Z"), JValue::Bool(true)))
+        .resolve::<ThrowRuntimeExAndDefault>()
 }
 
 /// Returns null if the answer fits in `output`, and else a new array that holds it.

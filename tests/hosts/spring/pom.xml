@@ -53,6 +53,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.shiro</groupId>
+      <artifactId>shiro-spring</artifactId>
+      <version>1.13.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>cn.dev33</groupId>
+      <artifactId>sa-token-core</artifactId>
+      <version>1.45.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.github.mcpgraft</groupId>
       <artifactId>boot-helpdesk</artifactId>
       <version>${project.version}</version>

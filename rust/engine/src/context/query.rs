@@ -41,6 +41,8 @@ enum Query {
     /// Gives whether the job may go on; if not, it must unwind and reply `Asked`.
     BecomeTask,
     ReleaseStream,
+    /// The failure that the job is about to report is a refusal by one of the host's guards.
+    Denied,
     /// Gives whether the job may take so many more bytes for its result.
     Hold(usize),
 }
@@ -82,6 +84,7 @@ impl CallContext {
                 return true.into();
             }
             Query::Progress { progress, total, message } => self.report_progress(progress, total, message),
+            Query::Denied => self.set_denied(),
             Query::Log { level, message } => self.log(level, &message),
             Query::ReleaseStream => {
                 if self.client.revision.polls_streams() {

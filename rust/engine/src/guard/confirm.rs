@@ -12,6 +12,7 @@ use super::digest::Digest;
 use super::watch::Ending;
 use super::{Attempt, Guard, Outcome};
 use crate::context::CallContext;
+use crate::host::Reply;
 use crate::shared::random_token;
 use crate::store::StoreError;
 
@@ -61,10 +62,23 @@ impl Guard {
                 Err(Stop::refused(Ending::Denied, why))
             };
         }
+        self.precheck(attempt, checked).await?;
         let key = format!("confirm-{}", random_token());
         self.await_confirmation(context, &stored_as(&key)).await.map_err(unavailable)?;
         let wording = entry.policy.confirmation.as_ref().unwrap_or(&self.confirmation.wording);
         Err(Stop(Ending::Asked, Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments) })))
+    }
+
+    /// Spares the user a question about a call that the host's guards refuse. They run again with the call,
+    /// so anything but a refusal lets the question go ahead.
+    async fn precheck(&self, attempt: &Attempt<'_>, checked: &[u8]) -> Result<(), Stop> {
+        let Attempt { entry, context, host, .. } = *attempt;
+        let Some(operation) = entry.policy.precheck else { return Ok(()) };
+        let (holder, input) = (context.caller.holder, checked.to_vec());
+        match self.run_hook(holder, None, host, operation, input, Some(context.clone())).await {
+            Ok(Reply::Failed(why)) if context.is_denied() => Err(Stop::refused(Ending::Denied, why)),
+            _ => Ok(()),
+        }
     }
 
     pub(super) async fn await_confirmation(

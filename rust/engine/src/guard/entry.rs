@@ -56,6 +56,8 @@ pub struct PolicySpec {
     pub(super) scopes: Vec<String>,
     /// Takes a caller, and answers `true` or `false`.
     pub(super) check: Option<OperationId>,
+    /// Takes the checked arguments, and runs only the host's guards, before the user is asked to confirm.
+    pub(super) precheck: Option<OperationId>,
     pub(super) rate: Option<Rate>,
     pub(super) max_concurrent: Option<u32>,
     pub(super) max_queued: Option<u32>,
@@ -85,9 +87,9 @@ impl Entry {
         self.policy.reason
     }
 
-    /// The host's own check of who may use it.
-    pub(crate) fn check(&self) -> Option<OperationId> {
-        self.policy.check
+    /// The host's own checks of who may use it.
+    pub(crate) fn check(&self) -> impl Iterator<Item = OperationId> {
+        self.policy.check.into_iter().chain(self.policy.precheck)
     }
 
     pub(super) fn declares_writes(&self) -> bool {

@@ -10,6 +10,7 @@ import java.util.Map;
 /**
  * Who may call. Where a method takes callers' names, {@code alice} means that name from any
  * authenticator, and {@code key:alice}, {@code oauth:alice} or {@code host:alice} from that one.
+ * {@code *} means every caller but {@code anonymous}, and {@code oauth:*} all from one.
  *
  * @param <B> the builder
  */
@@ -70,6 +71,7 @@ public abstract class AccessSettings<B extends AccessSettings<B>> extends Server
 
   /** Adds a way of the application's own to recognise callers. They are asked in order. */
   public B authenticator(Authenticator authenticator) {
+    checkOpen();
     if (authenticators.isEmpty()) {
       guard.put(
           "authenticator", registration.add(call -> new Authentication(call).run(authenticators)));
@@ -125,9 +127,25 @@ public abstract class AccessSettings<B extends AccessSettings<B>> extends Server
     return self();
   }
 
-  /** Lets these callers use the tools that write and have no scope of their own. */
+  /** Lets these callers use the tools that have no scope of their own and are not read-only. */
   public B allowWrites(String... callers) {
-    guard.texts("allowWrites", "writers", callers);
+    return allow("allowWrites", "writers", callers);
+  }
+
+  final B allow(String method, String key, String... callers) {
+    guard.texts(method, key, callers);
+    if (callers != null && callers.length == 0) {
+      registration.problem(method + " was given no caller. Name one, or remove it.");
+    }
+    for (String caller : callers == null ? new String[0] : callers) {
+      if (caller != null && caller.contains("*") && !caller.matches("((key|oauth|host):)?\\*")) {
+        registration.problem(
+            method
+                + " takes names, \"*\" or \"oauth:*\", but no pattern such as \""
+                + caller
+                + "\".");
+      }
+    }
     return self();
   }
 

@@ -79,6 +79,7 @@ public final class Catalogue {
   }
 
   private synchronized void add(Runnable enqueue) {
+    builder.adding = Thread.currentThread();
     try {
       enqueue.run();
       try {
@@ -90,6 +91,7 @@ public final class Catalogue {
     } finally {
       // If a team's settings threw, what came before them must not join the next addition.
       builder.registration.discard();
+      builder.adding = null;
     }
   }
 

@@ -15,6 +15,7 @@ public abstract class ExposureSettings<B extends ExposureSettings<B>> extends Va
 
   /** Exposes the {@link Tool} methods of these objects, which may be proxies. */
   public B tools(Object... objects) {
+    checkOpen();
     for (Object object : objects) {
       toolQueue.addAnnotated(object);
     }
@@ -34,6 +35,7 @@ public abstract class ExposureSettings<B extends ExposureSettings<B>> extends Va
    * destructive()}.
    */
   public B tool(String name, Object object, String methodName, Consumer<ToolBuilder> settings) {
+    checkOpen();
     toolQueue.addNamed(name, object, methodName, settings);
     return self();
   }
@@ -41,12 +43,14 @@ public abstract class ExposureSettings<B extends ExposureSettings<B>> extends Va
   /** Adds a tool whose arguments a hand-written JSON Schema describes. */
   public B tool(
       String name, String inputSchema, ToolHandler handler, Consumer<ToolBuilder> settings) {
+    checkOpen();
     toolQueue.addLambda(name, inputSchema, handler, settings);
     return self();
   }
 
   /** Adds settings to a tool that is exposed elsewhere, such as an annotated one. */
   public B configure(String toolName, Consumer<ToolBuilder> settings) {
+    checkOpen();
     toolQueue.configure(toolName, settings);
     return self();
   }

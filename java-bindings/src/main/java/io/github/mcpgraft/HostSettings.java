@@ -2,11 +2,14 @@ package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.host.ApplicationLogin;
+import io.github.mcpgraft.internal.host.HostClasses;
 import io.github.mcpgraft.internal.host.HostDefaults;
 import io.github.mcpgraft.internal.host.HostParameters;
 import io.github.mcpgraft.internal.host.MixIns;
+import io.github.mcpgraft.internal.host.ModelAttributes;
 import io.github.mcpgraft.internal.host.RunAs;
 import io.github.mcpgraft.internal.host.SecurityFramework;
+import io.github.mcpgraft.internal.host.ThreadLocalFence;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,8 +17,8 @@ import java.util.function.Function;
 
 /**
  * How tools relate to the host's own users. Old code without a user often applies no row filter, so
- * where Spring Security or Shiro is present one of {@link #runAs}, {@link #applicationLogin()} and
- * {@link #noHostIdentity} must be chosen.
+ * where Spring Security, Shiro or EJB is present one of {@link #runAs}, {@link #applicationLogin()}
+ * and {@link #noHostIdentity} must be chosen.
  *
  * @param <B> the builder
  */
@@ -84,9 +87,8 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
   }
 
   /**
-   * Leaves on the thread the data that a call puts in the application's own thread-locals, for a
-   * filter that reads it afterwards. By default it is taken back, so that it cannot reach the next
-   * caller.
+   * Leaves on the thread what a call puts in thread-locals, for a filter that reads it afterwards.
+   * By default it is taken back, so that it cannot reach the next caller.
    */
   public B keepThreadLocals() {
     keepsThreadLocals = true;
@@ -114,7 +116,18 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
    * and WAR entry points pass the application's own.
    */
   public B validator(Object validator) {
+    checkOpen();
     registration.validator = validator;
+    return self();
+  }
+
+  /**
+   * Keeps from callers what the {@code @ModelAttribute} methods of this {@code @ControllerAdvice}
+   * class supply to handlers. The Spring and WAR entry points do this for every such bean.
+   */
+  public B controllerAdvice(Class<?> advice) {
+    checkOpen();
+    registration.parameterSources.add(new ModelAttributes(advice));
     return self();
   }
 
@@ -123,7 +136,12 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
     super.contribute();
     List<SecurityFramework> frameworks = SecurityFramework.present();
     checkIdentityChoice(frameworks);
-    registration.hooks.addAll(0, HostDefaults.hooks(frameworks, keepsThreadLocals));
+    registration.hooks.addAll(0, HostDefaults.hooks(frameworks));
+    if (!keepsThreadLocals) {
+      registration.fence = new ThreadLocalFence();
+      // So that a JDK whose threads cannot be read fails the start, and not each call.
+      registration.onOpen.add(engine -> registration.fence.get());
+    }
   }
 
   private void checkIdentityChoice(List<SecurityFramework> frameworks) {
@@ -135,6 +153,12 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
       registration.problem(
           "applicationLogin() needs the application's filters, and so a servlet transport."
               + " On this transport use runAs(...).");
+    }
+    if (identityChoices.isEmpty() && HostClasses.hasEjb()) {
+      registration.problem(
+          "EJB is present, and the container runs a bean as \"anonymous\" for a caller whom it has"
+              + " not signed in. Choose applicationLogin() to use the container's login, runAs(...)"
+              + " with a HostUser that signs in to the container, or noHostIdentity().");
     }
     for (SecurityFramework framework : frameworks) {
       if (identityChoices.isEmpty()) {

@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.bind.InputRule;
 import io.github.mcpgraft.internal.bind.Literals;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Misuse;
 import java.util.Arrays;
 
 /** Shapes one parameter, bean property or map key. What it says overrides the annotations. */
@@ -74,6 +75,10 @@ public final class InputBuilder {
 
   /** The least and the greatest length of a text, list or map. */
   public InputBuilder size(int least, int greatest) {
+    if (least < 0 || greatest < least) {
+      throw new Misuse(
+          "size(" + least + ", " + greatest + ") needs a least size from 0 up to the greatest.");
+    }
     return constrain("minSize", least).constrain("maxSize", greatest);
   }
 

@@ -80,6 +80,11 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
 
   @SuppressWarnings("unchecked")
   private T set(String name, Object value) {
+    if (server != null) {
+      throw new IllegalStateException(
+          "This transport has its server, so the setting would have no effect. Give it before"
+              + " register().");
+    }
     settings.put(name, value);
     return (T) this;
   }

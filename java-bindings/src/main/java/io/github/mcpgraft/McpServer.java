@@ -80,7 +80,6 @@ public final class McpServer implements AutoCloseable {
   /** Gathers a server's tools and settings. */
   public static final class Builder extends ProtocolSettings<Builder> {
     private final ServerTransport transport;
-    private boolean used;
 
     private Builder(ServerTransport transport, boolean async) {
       this.transport = Objects.requireNonNull(transport, "transport");
@@ -97,13 +96,16 @@ public final class McpServer implements AutoCloseable {
       if (used) {
         throw new IllegalStateException("A builder makes one server. Begin a new one.");
       }
-      used = true;
       Map<String, Object> settings = transport.settings();
       registration.settings("transport").putAll(settings);
       if ("sse".equals(registration.transport)) {
         registration.settings("protocol").put("sseOnly", true);
       }
-      contribute();
+      try {
+        contribute();
+      } finally {
+        used = true;
+      }
       NativeServer server = NativeServer.open(registration);
       try {
         transport.attach(server);

@@ -1,6 +1,7 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.host.Denial;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
 import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
@@ -57,6 +58,9 @@ final class ProtocolProcedure extends ForwardingProcedure {
       call.replyJson(
           ReplyKind.ERROR, Json.object("code", error.code(), "message", error.getMessage()));
     } else {
+      if (!(failure instanceof Failures.Unsendable) && Denial.is(failure)) {
+        call.query("denied");
+      }
       super.fail(call, failure);
     }
   }

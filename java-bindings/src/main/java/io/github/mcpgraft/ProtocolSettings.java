@@ -28,18 +28,21 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
   /** {@inheritDoc} Their {@link McpResource} and {@link McpPrompt} methods come along. */
   @Override
   public B tools(Object... objects) {
+    checkOpen();
     Arrays.stream(objects).forEach(offerQueue::addIfAnnotated);
     return super.tools(objects);
   }
 
   /** Offers the {@link McpResource} methods of these objects, and any {@link McpPrompt} methods. */
   public B resources(Object... objects) {
+    checkOpen();
     Arrays.stream(objects).forEach(object -> offerQueue.addAnnotated(object, McpResource.class));
     return self();
   }
 
   /** Offers the {@link McpPrompt} methods of these objects, and any {@link McpResource} methods. */
   public B prompts(Object... objects) {
+    checkOpen();
     Arrays.stream(objects).forEach(object -> offerQueue.addAnnotated(object, McpPrompt.class));
     return self();
   }
@@ -50,24 +53,28 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
    */
   public B resource(
       String name, String uri, ToolHandler handler, Consumer<ResourceBuilder> settings) {
+    checkOpen();
     offerQueue.addResource(name, uri, handler, settings);
     return self();
   }
 
   /** Offers a prompt. The handler returns what an {@link McpPrompt} method may. */
   public B prompt(String name, ToolHandler handler, Consumer<PromptBuilder> settings) {
+    checkOpen();
     offerQueue.addPrompt(name, handler, settings);
     return self();
   }
 
   /** Adds settings, such as a completer, to an annotated resource of this name. */
   public B configureResource(String name, Consumer<ResourceBuilder> settings) {
+    checkOpen();
     offerQueue.resourceSettings.merge(name, settings, Consumer::andThen);
     return self();
   }
 
   /** Adds settings, such as a completer, to an annotated prompt of this name. */
   public B configurePrompt(String name, Consumer<PromptBuilder> settings) {
+    checkOpen();
     offerQueue.promptSettings.merge(name, settings, Consumer::andThen);
     return self();
   }
@@ -114,7 +121,9 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
 
   /** How long a client may keep a list before asking again; not at all unless set. */
   public B cacheListsFor(Duration duration) {
-    return set("listCacheMillis", duration);
+    return duration.isNegative()
+        ? refuse("cacheListsFor", duration)
+        : set("listCacheMillis", duration);
   }
 
   /**
@@ -137,6 +146,11 @@ public abstract class ProtocolSettings<B extends ProtocolSettings<B>> extends Ex
   /** How long a task's result is kept; an hour unless set. */
   public B keepTasks(Duration duration) {
     return set("taskMillis", duration);
+  }
+
+  private B refuse(String setting, Duration negative) {
+    registration.problem(setting + " cannot be negative, but is " + negative + ".");
+    return self();
   }
 
   private B set(String name, Object value) {

@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.invoke.Registration;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * The base of the server's builder, whose methods are grouped in one class for each subject.
@@ -13,11 +14,27 @@ import java.util.Map;
 public abstract class ServerSettings<B extends ServerSettings<B>> {
   final Registration registration = new Registration();
 
+  /** Set by {@code register()}, after which a setting would have no effect. */
+  volatile boolean used;
+
+  /** The thread on which the server's catalogue is adding through this builder, or null. */
+  volatile Thread adding;
+
   ServerSettings() {}
 
   @SuppressWarnings("unchecked")
   final B self() {
+    checkOpen();
     return (B) this;
+  }
+
+  /** Every setting ends in this. One that a running server would see begins with it too. */
+  final void checkOpen() {
+    if (used && adding != Thread.currentThread()) {
+      throw new IllegalStateException(
+          "This builder has made its server, so the setting would have no effect. Give it before"
+              + " register(), or use the server's catalogue() or controls().");
+    }
   }
 
   /** Adds this subject's settings, definitions and problems. An override calls its parent first. */
@@ -53,13 +70,19 @@ public abstract class ServerSettings<B extends ServerSettings<B>> {
 
   /** How long closing waits for running calls; ten seconds unless set. */
   public B shutdownGrace(Duration grace) {
-    registration.shutdownGrace = grace;
+    checkOpen();
+    if (grace == null || grace.isNegative() || grace.toDays() > 366) {
+      registration.problem("shutdownGrace must be from zero to a year, but is " + grace + ".");
+    } else {
+      registration.shutdownGrace = grace;
+    }
     return self();
   }
 
   /** Adds a hook around every call. The first one added is outermost. */
   public B aroundCall(AroundCall hook) {
-    registration.hooks.add(hook);
+    checkOpen();
+    registration.hooks.add(Objects.requireNonNull(hook, "hook"));
     return self();
   }
 }

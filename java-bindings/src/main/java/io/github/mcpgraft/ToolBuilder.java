@@ -61,7 +61,7 @@ public final class ToolBuilder extends ToolResults<ToolBuilder> {
     if (tool.scopes().length > 0) {
       scopes(tool.scopes());
     }
-    if (tool.maxConcurrent() > 0 && !policy.containsKey("maxConcurrent")) {
+    if (tool.maxConcurrent() != 0 && !policy.containsKey("maxConcurrent")) {
       maxConcurrent(tool.maxConcurrent());
     }
   }

@@ -2,16 +2,22 @@ package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.host.Controllers;
+import io.github.mcpgraft.internal.host.Denial;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.host.IdentityHook;
 import io.github.mcpgraft.internal.host.MethodGuards;
+import io.github.mcpgraft.internal.host.Precheck;
 import io.github.mcpgraft.internal.host.WebProcedure;
+import io.github.mcpgraft.internal.invoke.Operation;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.model.Proxies;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Which of the host's own guards a tool needs.
@@ -20,7 +26,14 @@ import java.util.List;
  */
 public abstract class ToolHosting<B extends ToolHosting<B>> extends ToolPolicy<B> {
   private final List<String> authorities = new ArrayList<>();
+  private final List<Class<? extends Annotation>> enforcedElsewhere = new ArrayList<>();
   private boolean bypassesGuards;
+
+  /** The method's guard annotations, if they have been read already. */
+  MethodGuards guards;
+
+  /** Asks the guards of the method's proxy without calling it; null if it has none to ask. */
+  Operation rehearsal;
 
   ToolHosting() {}
 
@@ -44,17 +57,42 @@ public abstract class ToolHosting<B extends ToolHosting<B>> extends ToolPolicy<B
     return self();
   }
 
+  /**
+   * Says that this guard annotation on the method is enforced where registration cannot see it, as
+   * by AspectJ weaving or by a check of the tool's own. Nothing here then enforces it.
+   */
+  public B enforcedElsewhere(Class<? extends Annotation> guard) {
+    enforcedElsewhere.add(guard);
+    exposed.guards.add("enforced elsewhere @" + guard.getSimpleName());
+    return self();
+  }
+
   @Override
   Procedure prepare(
       Registration registration, String name, Object target, Method method, Procedure procedure) {
     Procedure prepared = super.prepare(registration, name, target, method, procedure);
-    if (!authorities.isEmpty()) {
-      requireAuthorities(registration, name);
+    boolean callsHaveUser = registration.hooks.stream().anyMatch(IdentityHook.class::isInstance);
+    List<Consumer<HostCall>> checks = authorityChecks(registration, name, callsHaveUser);
+    if (method != null) {
+      checks.addAll(annotationChecks(registration, name, target, method, callsHaveUser));
+    }
+    if (!checks.isEmpty()) {
+      hooks.add(
+          0,
+          invocation -> {
+            HostCall.of(invocation).authorise(checks);
+            invocation.proceed();
+          });
+    }
+    if ("destructive".equals(effect) && (!checks.isEmpty() || rehearsal != null)) {
+      Procedure precheck = new Precheck(prepared, rehearsal);
+      policy.put(
+          "precheck",
+          registration.enrol(name, true, precheck, hooks, timeLimitMillis(registration)));
     }
     if (method == null) {
       return prepared;
     }
-    checkProxy(registration, name, target, method);
     Class<?> controller = Controllers.classOf(target);
     if (controller != null) {
       checkController(registration, name, controller);
@@ -67,45 +105,59 @@ public abstract class ToolHosting<B extends ToolHosting<B>> extends ToolPolicy<B
         : prepared;
   }
 
-  private void requireAuthorities(Registration registration, String name) {
-    if (registration.hooks.stream().noneMatch(IdentityHook.class::isInstance)) {
+  private List<Consumer<HostCall>> authorityChecks(
+      Registration registration, String name, boolean callsHaveUser) {
+    if (!authorities.isEmpty() && !callsHaveUser) {
       registration.problem(
           name
               + " requires the authority "
               + authorities.get(0)
               + ", but calls have no user who could hold it. Add runAs(...) or applicationLogin().");
     }
-    hooks.add(
-        0,
-        invocation -> {
-          String lacking = HostCall.of(invocation).lacking(authorities);
-          if (lacking != null) {
-            throw new ToolException(
-                "Access is denied: " + name + " needs the authority " + lacking + ".");
-          }
-          invocation.proceed();
-        });
+    List<Consumer<HostCall>> checks = new ArrayList<>();
+    for (String authority : authorities) {
+      checks.add(
+          call -> {
+            if (!call.hasAuthority(authority)) {
+              throw new Denial(
+                  "Access is denied: " + name + " needs the authority " + authority + ".");
+            }
+          });
+    }
+    return checks;
   }
 
-  private void checkProxy(Registration registration, String name, Object target, Method method) {
+  private List<Consumer<HostCall>> annotationChecks(
+      Registration registration, String name, Object target, Method method, boolean callsHaveUser) {
     String where =
         name + ": " + method.getDeclaringClass().getSimpleName() + "." + method.getName();
-    String guard = MethodGuards.unenforcedGuard(target, method);
-    if (guard != null && !isVouchedFor()) {
-      registration.problem(
-          where
-              + " has @"
-              + guard
-              + ", but the object is not a proxy, so nothing would enforce it. Pass the bean from"
-              + " the application's context, or add requiresAuthority(...). If the class is woven"
-              + " by AspectJ, add bypassWebGuards().");
-    }
-    if (MethodGuards.missesTransaction(target, method)) {
+    MethodGuards found = guards != null ? guards : new MethodGuards(target, method);
+    if (found.missesTransaction()) {
       Log.MAIN.warn(
           where
               + " is @Transactional, but the object is not a proxy. Unless AspectJ weaves it, it"
               + " runs without a transaction. Pass the bean from the application's context.");
     }
+    String cause =
+        Proxies.realClass(target) == target.getClass()
+            ? "the object is not a proxy, so nothing would enforce it. Pass the bean from the"
+                + " application's context"
+            : "no advice of its proxy enforces that. Switch that kind of annotation on";
+    return found.enforce(
+        callsHaveUser,
+        authorities,
+        enforcedElsewhere,
+        guard ->
+            registration.problem(
+                String.format(
+                    "%s has @%s, but %s%s. If AspectJ or a check of this tool's own enforces it,"
+                        + " add enforcedElsewhere(%2$s.class).",
+                    where,
+                    guard,
+                    cause,
+                    callsHaveUser
+                        ? ""
+                        : ", and give calls a user with runAs(...) or applicationLogin()")));
   }
 
   private void checkController(Registration registration, String name, Class<?> controller) {

@@ -74,13 +74,25 @@ public abstract class ToolInputs<B extends ToolInputs<B>> extends ToolListing<B>
 
   /**
    * Makes the tool an update: the stored entity is loaded by its id, what the caller sent is
-   * applied to it, and the method gets it. Omitted properties keep their values.
+   * applied to a copy, and the method gets that to save. Omitted properties keep their values.
    */
   @SuppressWarnings("unchecked")
   public <K> B loadFirst(String idPath, Class<K> idType, Lookup<K> stored) {
     rules.inputs.storedId = idPath;
     rules.inputs.stored = (Lookup<Object>) stored;
     return input(idPath, id -> id.required().type(idType));
+  }
+
+  /**
+   * Acknowledges that {@link #loadFirst}'s loader may leave these lists of the entity empty, and
+   * that the method then loses nothing. Otherwise such a call is refused, unless it sends the list.
+   */
+  public B mayBeEmpty(String... properties) {
+    for (String property : properties) {
+      rules.inputs.mayBeEmpty.add(property);
+      exposed.guards.add("may be empty " + property);
+    }
+    return self();
   }
 
   /** Refuses the call with this message, before the method runs, unless the condition holds. */

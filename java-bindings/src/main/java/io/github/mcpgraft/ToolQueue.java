@@ -207,6 +207,10 @@ final class ToolQueue {
           "it does not say what it changes. Add readOnly(), writes() or destructive().");
     }
     MethodTool procedure = new MethodTool(tool.name, tool.method, tool.builder.rules);
+    tool.builder.guards = procedure.guards;
+    if (procedure.guards.canRehearse()) {
+      tool.builder.rehearsal = procedure::rehearse;
+    }
     if (byName) {
       procedure.checkExposedByName();
     }

@@ -34,10 +34,18 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
   /** readOnly, writes or destructive; null if undeclared. */
   String effect;
 
+  private boolean enrolled;
+
   ToolSettings() {}
 
   @SuppressWarnings("unchecked")
   final B self() {
+    if (enrolled) {
+      throw new IllegalStateException(
+          definition.get("name")
+              + " has been registered, so the setting would have no effect. Give it inside the"
+              + " function that was handed this builder.");
+    }
     return (B) this;
   }
 
@@ -100,8 +108,12 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     return "tools";
   }
 
-  /** The longest that a call may take. */
+  /** The longest that a call's stage is waited for. */
   final long timeLimitMillis(Registration registration) {
+    if (policy.containsKey("repeatWindow")) {
+      // Giving it up would let a retry run beside it.
+      return Duration.ofDays(36_500).toMillis();
+    }
     Map<String, Object> limits = Json.asObject(registration.settings("guard").get("limits"));
     Object set = policy.getOrDefault("timeout", limits.get("timeout"));
     if (set != null) {
@@ -118,6 +130,7 @@ public abstract class ToolSettings<B extends ToolSettings<B>> {
     int operation =
         registration.enrol(
             name, "readOnly".equals(effect), prepared, hooks, timeLimitMillis(registration));
+    enrolled = true;
     policy.putAll(Json.object("effect", effect));
     definition.putAll(Json.object("name", name, "operation", operation, "policy", policy));
     exposed.kind = kind();

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.model.Creator;
 import io.github.mcpgraft.internal.model.Creators;
 import java.lang.reflect.Array;
 import java.lang.reflect.Executable;
@@ -12,6 +13,9 @@ final class BeanReader implements Reader {
   Supplier<Object> blank;
 
   Executable creator;
+
+  /** Makes one from values. */
+  Creator maker;
 
   private Part[] parts;
   private Reader[] readers;
@@ -52,6 +56,35 @@ final class BeanReader implements Reader {
     return new Changes(this, in.values(readers));
   }
 
+  /** Has the reader at this index, if it reads a bean, give {@link Changes} at every depth. */
+  static void keepChanges(Reader[] readers, int index) {
+    if (index >= 0 && readers[index] instanceof BeanReader) {
+      BeanReader bean = (BeanReader) readers[index];
+      readers[index] =
+          in -> {
+            Reader[] inner = bean.readers.clone();
+            for (int i = 0; i < inner.length; i++) {
+              keepChanges(inner, i);
+            }
+            return new Changes(bean, in.values(inner));
+          };
+    }
+  }
+
+  Part[] parts() {
+    return parts;
+  }
+
+  /** The part with this Java name, or null. */
+  Part part(String name) {
+    for (Part part : parts) {
+      if (part.site != null && part.site.name.equals(name)) {
+        return part;
+      }
+    }
+    return null;
+  }
+
   /** What is applied when the caller says nothing of this bean. */
   Changes noChanges() {
     return new Changes(this, new Object[readers.length]);
@@ -59,9 +92,15 @@ final class BeanReader implements Reader {
 
   /** Applies values to a bean, or to a new one if that is null or immutable. */
   Object apply(Object existing, Object[] values, Checked in) throws Exception {
+    return apply(existing, values, in, null);
+  }
+
+  /** The same. With {@code copies}, no object is changed that is not one of those. */
+  Object apply(Object given, Object[] values, Checked in, DetachedCopy copies) throws Exception {
+    Object existing = copies == null ? given : copies.own(given);
     Object bean = existing;
     if (blank == null && (existing == null || changesCreatorPart(values))) {
-      bean = create(existing, values, in);
+      bean = create(existing, values, in, copies);
     } else if (existing == null) {
       bean = blank.get();
     }
@@ -73,7 +112,8 @@ final class BeanReader implements Reader {
             settle(
                 value,
                 value instanceof Changes ? part.get(existing == null ? bean : existing) : null,
-                in));
+                in,
+                copies));
       } else if (part.position < 0 && existing != null && bean != existing) {
         part.set(bean, part.get(existing));
       }
@@ -91,15 +131,21 @@ final class BeanReader implements Reader {
     return false;
   }
 
-  private Object create(Object existing, Object[] values, Checked in) throws Exception {
-    Class<?>[] types = creator.getParameterTypes();
-    Object[] arguments = new Object[types.length];
+  private Object create(Object existing, Object[] values, Checked in, DetachedCopy copies)
+      throws Exception {
+    Class<?>[] types = maker != null ? new Class<?>[0] : creator.getParameterTypes();
+    Object[] arguments = new Object[maker != null ? maker.arity : types.length];
+    boolean[] given = new boolean[arguments.length];
     for (Part part : parts) {
       if (part.position >= 0) {
         Object value = part.value(values, in);
         Object stored = existing == null ? null : part.get(existing);
-        arguments[part.position] = value == null ? stored : settle(value, stored, in);
+        arguments[part.position] = value == null ? stored : settle(value, stored, in, copies);
+        given[part.position] = value != null || existing != null;
       }
+    }
+    if (maker != null) {
+      return maker.make(arguments, given);
     }
     for (int i = 0; i < types.length; i++) {
       if (arguments[i] == null && types[i].isPrimitive()) {
@@ -112,9 +158,14 @@ final class BeanReader implements Reader {
 
   /** The object that a part's value stands for. */
   static Object settle(Object value, Object existing, Checked in) throws Exception {
+    return settle(value, existing, in, null);
+  }
+
+  private static Object settle(Object value, Object existing, Checked in, DetachedCopy copies)
+      throws Exception {
     if (value instanceof Changes) {
       Changes changes = (Changes) value;
-      return changes.reader.apply(existing, changes.values, in);
+      return changes.reader.apply(existing, changes.values, in, copies);
     }
     return value == Checked.NULL ? null : value;
   }

@@ -1,7 +1,9 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.Lookup;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What a team has said of one tool's inputs. */
 public final class InputRules {
@@ -25,6 +27,9 @@ public final class InputRules {
 
   /** Loads that entity. */
   public Lookup<Object> stored;
+
+  /** The properties of that entity which the loader may leave empty. */
+  public final Set<String> mayBeEmpty = new LinkedHashSet<>(0);
 
   /** How rows are paged. */
   public final Paging paging = new Paging();

@@ -1,10 +1,8 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.Lookup;
 import io.github.mcpgraft.internal.bind.BeanReader.Changes;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.Lazy;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -23,13 +21,14 @@ final class Parameter {
   /** Makes it from the tool's own arguments; else null. */
   BeanReader flattened;
 
-  /** Loads the stored entity that it updates; else null. */
-  Lookup<Object> stored;
+  /** Loads and changes the stored entity that it stands for; else null. */
+  Update update;
 
-  /** The index of that entity's id among the arguments, or else among the bean's own values. */
-  int idIndex;
+  /** Its name in the source, by which a guard's expression knows it; or null. */
+  String compiledName;
 
-  boolean idIsArgument;
+  /** Its name among a request's parameters; null if over HTTP it comes another way. */
+  String formName;
 
   /** The host's validator, or null. */
   Consumer<Object> validator;
@@ -49,24 +48,43 @@ final class Parameter {
     return flattened != null ? new Changes(flattened, values) : part.value(values, in);
   }
 
+  /** Has a form bean read so that what the caller sent can be told from its defaults. */
+  void keepChanges(Reader[] readers) {
+    if (flattened != null) {
+      for (Part property : flattened.parts()) {
+        BeanReader.keepChanges(readers, property.index);
+      }
+    } else {
+      BeanReader.keepChanges(readers, part.index);
+    }
+  }
+
+  /** Adds what would have carried it over HTTP. */
+  void addTo(FormParameters form, Object argument, Object[] values) {
+    if (formName != null) {
+      Object sent = part.index < 0 ? null : values[part.index];
+      form.addArgument(
+          formName,
+          flattened != null
+              ? new Changes(flattened, values)
+              : sent instanceof Changes ? sent : argument);
+    }
+  }
+
   /** The value that a precondition sees. */
   Object initial(Object[] values, Checked in) throws Exception {
     if (paging != null) {
       return paging.apply(values);
     }
-    if (stored == null) {
-      return BeanReader.settle(given(values, in), null, in);
-    }
-    Object id = (idIsArgument ? values : ((Changes) given(values, in)).values)[idIndex];
-    Object entity = TypeInputs.present(stored.find(id), type.raw.getSimpleName(), id);
-    // A field that was set on a proxy would never reach the entity.
-    Function<Object, Object> behind = Lazy.entityBehind(entity.getClass());
-    return type.raw.cast(behind == null ? entity : behind.apply(entity));
+    return update == null
+        ? BeanReader.settle(given(values, in), null, in)
+        : update.load(values, (Changes) given(values, in));
   }
 
   /** The value that the method gets. */
   Object finish(Object initial, Object[] values, Checked in) throws Exception {
-    Object value = stored == null ? initial : BeanReader.settle(given(values, in), initial, in);
+    Object value =
+        update == null ? initial : update.apply(initial, (Changes) given(values, in), in);
     if (validator != null && value != null) {
       validator.accept(value);
     }

@@ -25,6 +25,9 @@ final class Parameters {
   /** The name of the bean parameter whose properties are the arguments, or null. */
   String wrapper;
 
+  /** The parameter that {@code loadFirst} loads, or null. */
+  final Parameter updated;
+
   private final Binding binding;
   private final HostMethod method;
   private final InputRules rules;
@@ -51,7 +54,10 @@ final class Parameters {
       add(i);
     }
     placeRules(problems);
-    Parameter updated = rules.stored == null ? null : updated();
+    updated = rules.stored == null ? null : updated();
+    if (updated == null && !rules.mayBeEmpty.isEmpty()) {
+      problems.accept("mayBeEmpty speaks of what loadFirst loads. Add that, or remove it.");
+    }
     boolean sound = true;
     for (Map.Entry<Parameter, InputRule> entry : fromCaller.entrySet()) {
       try {
@@ -62,7 +68,7 @@ final class Parameters {
       }
     }
     if (updated != null && sound) {
-      findId(updated);
+      findId();
     }
     rules.paging.addInputs(arguments, method.owner);
   }
@@ -72,6 +78,7 @@ final class Parameters {
     JavaType type = method.parameterTypes.get(index);
     String name = name(index, annotations);
     Parameter parameter = new Parameter(name, type, annotations);
+    parameter.compiledName = method.compiledName(index);
     all.add(parameter);
     InputRule rule = unplaced.get(name);
     if (rule == null && binding.fromCall.containsKey(type.raw)) {
@@ -215,6 +222,13 @@ final class Parameters {
     if (!site.rule.isSupplied()) {
       RequestMarks.check(site, Controllers.isController(method.owner));
     }
+    if (Controllers.isController(method.owner)) {
+      parameter.formName = RequestMarks.formName(parameter, name);
+      if (!site.rule.isSupplied()) {
+        RequestMarks.checkModel(
+            site, kind(parameter), method.owner, binding.registration.parameterSources);
+      }
+    }
     boolean flat =
         parameter == lone && rules.restricted && !site.rule.listed && kind(parameter) != Kind.LIST;
     if (flat) {
@@ -234,16 +248,24 @@ final class Parameters {
     }
   }
 
-  private void findId(Parameter updated) {
-    updated.stored = rules.stored;
+  private void findId() {
+    if (updated.flattened == null && updated.part.index >= 0 && updated.part.members == null) {
+      throw new Misuse(
+          "loadFirst cannot apply changes to a stored "
+              + updated.type
+              + ", since only the application's mapper can make one. Expose a method that takes"
+              + " the id and the new values.");
+    }
+    Update update = new Update(binding.types, rules, updated.type.raw);
+    updated.update = update;
     String id = rules.storedId.substring(rules.storedId.lastIndexOf('.') + 1);
     InputRule idRule = rules.root.at(rules.storedId);
-    updated.idIndex = arguments.rules.indexOf(idRule);
-    updated.idIsArgument = updated.idIndex >= 0;
-    if (!updated.idIsArgument && updated.part.members != null) {
-      updated.idIndex = updated.part.members.rules.indexOf(idRule);
+    update.idIndex = arguments.rules.indexOf(idRule);
+    update.idIsArgument = update.idIndex >= 0;
+    if (!update.idIsArgument && updated.part.members != null) {
+      update.idIndex = updated.part.members.rules.indexOf(idRule);
     }
-    if (updated.idIndex < 0) {
+    if (update.idIndex < 0) {
       throw new Misuse(
           "loadFirst names \""
               + id

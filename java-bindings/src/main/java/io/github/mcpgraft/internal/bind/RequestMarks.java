@@ -1,8 +1,14 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.host.ModelAttributes;
+import io.github.mcpgraft.internal.invoke.ParameterSource;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Keeps from callers the parameters that a web framework fills itself, such as the user's id. */
 final class RequestMarks {
@@ -13,10 +19,18 @@ final class RequestMarks {
     "RequestAttribute",
     "AuthenticationPrincipal",
     "HeaderParam",
-    "CookieParam"
+    "CookieParam",
+    "Context",
+    "Auth",
+    "CurrentSecurityContext",
+    "RegisteredOAuth2AuthorizedClient"
   };
   private static final String[] FROM_CLIENT = {
     "RequestParam", "PathVariable", "RequestBody", "ModelAttribute", "ToolParam"
+  };
+
+  private static final String[] NOT_FROM_MODEL = {
+    "RequestParam", "PathVariable", "RequestBody", "RequestPart"
   };
 
   /** Libraries whose annotations only describe or check a parameter. */
@@ -40,6 +54,9 @@ final class RequestMarks {
     if (site.annotations.has(FROM_REQUEST)) {
       throw site.misuse("comes from the web request, so a caller may not choose it. " + fix + ".");
     }
+    if (site.annotations.has("BeanParam")) {
+      checkFields(site);
+    }
     if (!ofController || site.rule.shaped || site.annotations.has(FROM_CLIENT)) {
       return;
     }
@@ -57,5 +74,75 @@ final class RequestMarks {
                 + ", or open it to callers with input(...).");
       }
     }
+  }
+
+  private static void checkFields(Site site) {
+    for (Class<?> type : Reflect.supertypes(site.type.raw)) {
+      for (Field field : type.getDeclaredFields()) {
+        InputRule rule = site.rule.children.get(field.getName());
+        if (new Annotated().add(field.getAnnotations()).has(FROM_REQUEST)
+            && (rule == null || !rule.isSupplied())) {
+          throw site.misuse(
+              "takes "
+                  + field.getName()
+                  + " from the web request, so a caller may not choose it. Give \""
+                  + site.pathOf(field.getName())
+                  + "\" a value with fixed(...) or fromCaller(...).");
+        }
+      }
+    }
+  }
+
+  /** Throws a {@code Misuse} if MVC would take a handler's parameter from its model. */
+  static void checkModel(Site site, Kind kind, Class<?> controller, List<ParameterSource> sources) {
+    boolean marked = site.annotations.has("ModelAttribute");
+    if (!marked && (kind.isScalar() || site.annotations.has(NOT_FROM_MODEL))) {
+      return;
+    }
+    String fix = "Give \"" + site.name + "\" a value with fromCaller(...)";
+    if (site.annotations.says(false, "ModelAttribute.binding")) {
+      throw site.misuse("has binding = false, so a caller may not choose it. " + fix + ".");
+    }
+    String name = ModelAttributes.nameOf(site.type.raw, site.annotations);
+    List<ModelAttributes> suppliers = new ArrayList<>();
+    suppliers.add(new ModelAttributes(controller));
+    if (suppliers.get(0).isInSession(name, site.type.raw)
+        && !site.updating
+        && site.rule.lookup == null) {
+      throw site.misuse(
+          "comes from the session, by @SessionAttributes, so a caller may not choose it. "
+              + fix
+              + ", or load it with loadFirst(...).");
+    }
+    for (ParameterSource source : sources) {
+      if (source instanceof ModelAttributes) {
+        suppliers.add((ModelAttributes) source);
+      }
+    }
+    boolean opened = site.rule.shaped || site.rule.listed || !site.rule.children.isEmpty();
+    for (ModelAttributes attributes : suppliers) {
+      String supplier = opened || site.updating ? null : attributes.supplierOf(name, marked);
+      if (supplier != null) {
+        throw site.misuse(
+            "may come from @ModelAttribute "
+                + supplier
+                + ", which tools bypass, and be the user. "
+                + fix
+                + ", or name what callers may set with inputs(...).");
+      }
+    }
+  }
+
+  /** The name of a handler's parameter among a request's parameters, or null if it is none. */
+  static String formName(Parameter parameter, String inputName) {
+    Annotated annotations = parameter.annotations;
+    if (annotations.has(FROM_REQUEST)
+        || annotations.has("RequestBody", "RequestPart", "PathVariable", "MatrixVariable")) {
+      return null;
+    }
+    String declared = annotations.text("RequestParam.value", "RequestParam.name");
+    return declared != null
+        ? declared
+        : parameter.compiledName != null ? parameter.compiledName : inputName;
   }
 }

@@ -6,6 +6,7 @@ import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.bind.Paging;
 import io.github.mcpgraft.internal.bind.Signature;
 import io.github.mcpgraft.internal.host.Controllers;
+import io.github.mcpgraft.internal.host.MethodGuards;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.JavaType;
@@ -20,6 +21,9 @@ import java.util.Objects;
 
 /** A host's method as a tool. */
 public final class MethodTool extends ToolProcedure {
+  /** The method's guard annotations. */
+  public final MethodGuards guards;
+
   private final Signature signature;
   private final boolean mayBeFuture;
 
@@ -31,6 +35,7 @@ public final class MethodTool extends ToolProcedure {
     super(name, rules);
 
     signature = new Signature(rules.values.binding, method, rules.inputs, rules.problems::add);
+    guards = signature.guards;
     boolean view = Controllers.rendersView(method.owner, method.method);
     results = resultsOf(view ? JavaType.of(Map.class) : method.returnType);
     checkAgainst(results.declared);
@@ -138,8 +143,23 @@ public final class MethodTool extends ToolProcedure {
     definition.put("inputModel", signature.model);
   }
 
+  /** Asks the guards of the method's proxy about a call, and throws their refusal. */
+  public void rehearse(Call call) throws Exception {
+    if (signature.guardsReadArguments()) {
+      admitted(call).rehearse();
+    } else {
+      signature.rehearseWithoutArguments();
+    }
+  }
+
   @Override
   public Object invoke(Call call) throws Exception {
+    Signature.Bound bound = admitted(call);
+    return mayBeFuture ? Futures.adapt(bound.invoke()) : bound.invoke();
+  }
+
+  /** The call's arguments, once its preconditions hold. */
+  private Signature.Bound admitted(Call call) throws Exception {
     Signature.Bound bound = signature.bind(call);
     if (remembers || !rules.preconditions.isEmpty()) {
       Arguments arguments =
@@ -151,7 +171,7 @@ public final class MethodTool extends ToolProcedure {
         }
       }
     }
-    return mayBeFuture ? Futures.adapt(bound.invoke()) : bound.invoke();
+    return bound;
   }
 
   @Override

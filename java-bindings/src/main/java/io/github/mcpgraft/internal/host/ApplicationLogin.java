@@ -3,7 +3,6 @@ package io.github.mcpgraft.internal.host;
 import io.github.mcpgraft.Authenticator;
 import io.github.mcpgraft.Caller;
 import io.github.mcpgraft.HostUser;
-import io.github.mcpgraft.ToolException;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +14,7 @@ public final class ApplicationLogin implements Authenticator, IdentityHook {
 
   private final Function<Object, String> names;
   private final List<SecurityFramework> frameworks = SecurityFramework.present();
+  private final boolean hasEjb = HostClasses.hasEjb();
   private final LoginTickets tickets = new LoginTickets();
 
   /** {@code names} gives the caller's name for a principal; null takes the framework's name. */
@@ -72,7 +72,7 @@ public final class ApplicationLogin implements Authenticator, IdentityHook {
       user = offRequest(call, caller);
     }
     if (user == null) {
-      throw new ToolException(
+      throw new Denial(
           "The caller \""
               + caller
               + "\" is not signed in to the application. Sign in and connect again.");
@@ -85,6 +85,12 @@ public final class ApplicationLogin implements Authenticator, IdentityHook {
     Login login = call.call.attached(Login.class);
     if (login == null) {
       login = tickets.redeem(call.call.context().caller().attribute(TICKET), caller);
+      if (hasEjb && login != null && login.elsewhere instanceof ContainerUser) {
+        throw new Denial(
+            "The call was not run: the container knows its user only on the request's own thread,"
+                + " so an EJB would run as \"anonymous\". Call it directly over Streamable HTTP, and"
+                + " not as a task; the server can see to that with noTask().");
+      }
       call.call.attach(Login.class, login);
     }
     return login == null ? null : login.elsewhere;

@@ -8,6 +8,7 @@ import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What the host's code sees of one call: its user, and stand-ins for the web layer's objects. */
@@ -52,6 +53,14 @@ public final class HostCall {
         : "";
   }
 
+  /** Makes these checks, unless the call has passed them and come back to render a stage. */
+  public void authorise(List<Consumer<HostCall>> checks) {
+    if (!authorised) {
+      checks.forEach(check -> check.accept(this));
+      authorised = true;
+    }
+  }
+
   void noteRollback() {
     rolledBack = !committed;
   }
@@ -66,15 +75,19 @@ public final class HostCall {
     return user;
   }
 
-  /** The first of these authorities that the user lacks, or null. Once passed, they stay so. */
-  public String lacking(List<String> authorities) {
-    for (String authority : authorities) {
-      if (!authorised && !user.hasAuthority(authority)) {
-        return authority;
-      }
-    }
-    authorised = true;
-    return null;
+  /** Whether the call's user holds this authority. */
+  public boolean hasAuthority(String authority) {
+    return user.hasAuthority(authority);
+  }
+
+  /** Whether the call's user has this role, as {@code @RolesAllowed} names it. */
+  boolean hasRole(String role) {
+    return user.hasAuthority(user instanceof SpringSecurityUser ? roleAuthority(role) : role);
+  }
+
+  /** The authority by which Spring Security knows a role. */
+  static String roleAuthority(String role) {
+    return role.startsWith("ROLE_") ? role : "ROLE_" + role;
   }
 
   void proceedAs(HostUser user, AroundCall.Invocation invocation) throws Throwable {

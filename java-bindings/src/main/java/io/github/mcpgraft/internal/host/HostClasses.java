@@ -29,6 +29,11 @@ public final class HostClasses {
     }
   }
 
+  /** Whether the application may have enterprise beans, whose caller only the container can set. */
+  public static boolean hasEjb() {
+    return find("javax.ejb.EJBContext") != null || find("jakarta.ejb.EJBContext") != null;
+  }
+
   /** {@code javax.servlet} or {@code jakarta.servlet}, as Spring here uses; null if neither. */
   public static String springServletPackage() {
     Class<?> context = linked(WEB_CONTEXT);

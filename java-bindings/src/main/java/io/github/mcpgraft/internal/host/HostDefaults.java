@@ -17,13 +17,8 @@ public final class HostDefaults {
   private HostDefaults() {}
 
   /** The hooks, outermost first. */
-  public static List<AroundCall> hooks(
-      List<SecurityFramework> frameworks, boolean keepsThreadLocals) {
+  public static List<AroundCall> hooks(List<SecurityFramework> frameworks) {
     List<AroundCall> hooks = new ArrayList<>();
-    AroundCall fence = keepsThreadLocals ? null : ThreadLocalFence.ifPossible();
-    if (fence != null) {
-      hooks.add(fence);
-    }
     Method clearPage = pageClearer();
     if (clearPage != null) {
       hooks.add(withoutPage(clearPage));

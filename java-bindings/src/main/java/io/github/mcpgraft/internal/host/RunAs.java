@@ -1,7 +1,6 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.HostUser;
-import io.github.mcpgraft.ToolException;
 import java.util.function.Function;
 
 /** Runs each call as the host's user of the caller's name. */
@@ -21,7 +20,7 @@ public final class RunAs implements IdentityHook {
     // By a stage's second step the method has run, so it is too late to refuse.
     HostUser user = call.user() != null ? call.user() : users.apply(invocation.callerName());
     if (user == null) {
-      throw new ToolException(
+      throw new Denial(
           "The caller \""
               + invocation.callerName()
               + "\" has no active account in this application, so the call was not run.");

@@ -1,127 +1,153 @@
 package io.github.mcpgraft.internal.host;
 
-import io.github.mcpgraft.AroundCall;
-import java.io.Serializable;
+import io.github.mcpgraft.internal.bridge.NativeFields;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
-import java.lang.reflect.Proxy;
-import java.security.Principal;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Locale;
-import java.util.Map;
-import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
- * Takes back the data that a call leaves in thread-locals. Old code often keeps the current user or
- * data source in one, and relies on an interceptor, which tools bypass, to clear it. Anything else
- * stays: it may be a session that a filter has yet to commit and close.
+ * Takes back what an operation leaves in thread-locals. Old code often keeps the current user or
+ * data source in one, and relies on an interceptor, which tools bypass, to clear it.
  */
-final class ThreadLocalFence implements AroundCall {
+public final class ThreadLocalFence implements Supplier<AutoCloseable> {
   private static final Object[] NONE = {};
-  private static final int MAX_DEPTH = 3;
 
-  private final Field[] maps = {
-    open(Thread.class, "threadLocals"), open(Thread.class, "inheritableThreadLocals")
-  };
-  private final Field table = open(maps[0].getType(), "table");
-  private final Field value = open(table.getType().getComponentType(), "value");
+  private final ThreadValues values = new ThreadValues();
+  private final AutoCloseable nothingBefore = new Before(null, null, null, null);
 
-  private ThreadLocalFence() throws NoSuchFieldException {}
-
-  /** Null on JDK 16 and later, unless {@code java.lang} is opened. */
-  static AroundCall ifPossible() {
-    try {
-      return new ThreadLocalFence();
-    } catch (NoSuchFieldException | RuntimeException closed) {
-      return null;
-    }
-  }
-
-  private static Field open(Class<?> type, String name) throws NoSuchFieldException {
-    Field field = type.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
-  }
-
+  /** Notes what this thread holds. Closing the result takes back what has been added since. */
   @Override
-  public void around(Invocation invocation) throws Throwable {
-    Object[] before = snapshot();
-    try {
-      invocation.proceed();
-    } finally {
-      Object[] after = snapshot();
-      for (int i = 0; i < after.length && after[i] != null; i += 2) {
-        boolean inPlace = i < before.length && before[i] == after[i];
-        Object old = inPlace ? before[i + 1] : valueOf(after[i], before);
-        // A library that replaced its map may have changed the old one first.
-        boolean isStale = old instanceof Map || old instanceof Collection;
-        if (old != after[i + 1] && !isStale && isData(after[i + 1], MAX_DEPTH)) {
-          restore(after[i], old);
+  public AutoCloseable get() {
+    Before before = note(Tables.of(true), note(Tables.of(false), null));
+    return before == null ? nothingBefore : before;
+  }
+
+  private Before note(Object[] table, Before noted) {
+    Before first = noted;
+    for (Object entry : table) {
+      Object value = entry == null ? null : Tables.valueOf(entry);
+      if (value != null && !values.stays(value)) {
+        first = new Before(((Reference<?>) entry).get(), value, values.undoFor(value), first);
+      }
+    }
+    return first;
+  }
+
+  /** What one thread-local held before the operation, and the list of the others. */
+  private final class Before implements AutoCloseable {
+    final Object local;
+    final Object value;
+    final Runnable undo;
+    final Before next;
+
+    Before(Object local, Object value, Runnable undo, Before next) {
+      this.local = local;
+      this.value = value;
+      this.undo = undo;
+      this.next = next;
+    }
+
+    @Override
+    public void close() {
+      for (Before held = this; held != null; held = held.next) {
+        if (held.undo != null) {
+          held.undo.run();
         }
       }
+      // Changing a thread-local moves entries in its table, so the changes wait for the search.
+      for (Before due = changed(Tables.of(true), changed(Tables.of(false), null));
+          due != null;
+          due = due.next) {
+        due.restore();
+      }
     }
-  }
 
-  /** Each thread-local that has a value, followed by that value. Nulls may pad the end. */
-  private Object[] snapshot() throws IllegalAccessException {
-    Object[] pairs = NONE;
-    int size = 0;
-    for (Field field : maps) {
-      Object map = field.get(Thread.currentThread());
-      for (Object entry : map == null ? NONE : (Object[]) table.get(map)) {
-        Object local = entry == null ? null : ((Reference<?>) entry).get();
-        Object held = local == null ? null : value.get(entry);
-        if (held != null) {
-          pairs = size < pairs.length ? pairs : Arrays.copyOf(pairs, size * 4 + 8);
-          pairs[size++] = local;
-          pairs[size++] = held;
+    private Before changed(Object[] table, Before found) {
+      Before first = found;
+      for (Object entry : table) {
+        Object now = entry == null ? null : Tables.valueOf(entry);
+        Object owner = now == null || values.stays(now) ? null : ((Reference<?>) entry).get();
+        if (owner != null) {
+          Object old = heldBy(owner);
+          if (old != now && !values.reduceToResources(now)) {
+            first = new Before(owner, old, null, first);
+          }
         }
       }
+      return first;
     }
-    return pairs;
-  }
 
-  private static Object valueOf(Object local, Object[] pairs) {
-    for (int i = 0; i < pairs.length; i += 2) {
-      if (pairs[i] == local) {
-        return pairs[i + 1];
+    private Object heldBy(Object owner) {
+      Before held = this;
+      while (held != null && held.local != owner) {
+        held = held.next;
+      }
+      return held == null ? null : held.value;
+    }
+
+    @SuppressWarnings("unchecked")
+    private void restore() {
+      if (value == null) {
+        ((ThreadLocal<?>) local).remove();
+      } else {
+        ((ThreadLocal<Object>) local).set(value);
       }
     }
-    return null;
   }
 
-  private static boolean isData(Object held, int depth) {
-    String type = held == null ? "" : held.getClass().getName();
-    if (type.startsWith("org.hibernate.") || held instanceof AutoCloseable) {
-      return false;
-    }
-    Object items = held instanceof Map ? ((Map<?, ?>) held).values() : held;
-    if (items instanceof Collection) {
-      return depth > 0
-          && Arrays.stream(((Collection<?>) items).toArray())
-              .allMatch(item -> isData(item, depth - 1));
-    }
-    if (held == null
-        || held instanceof String
-        || held instanceof Number
-        || held instanceof Boolean) {
-      return true;
-    }
-    // What the JDK makes serializable beyond those is scratch space, such as formats and arrays.
-    boolean isOwn = !type.startsWith("java.") && !type.startsWith("[") && !(held instanceof Proxy);
-    return held instanceof Principal
-        || held instanceof UUID
-        || held instanceof Locale
-        || (isOwn && held instanceof Serializable);
-  }
+  /** The JDK's private tables of thread-locals, which are alike from JDK 8 to 25. */
+  private static final class Tables {
+    private static final Class<?> MAP = field(Thread.class, "threadLocals").getType();
+    private static final MethodHandle OWN = getter(Thread.class, "threadLocals");
+    private static final MethodHandle INHERITABLE = getter(Thread.class, "inheritableThreadLocals");
+    private static final MethodHandle TABLE = getter(MAP, "table");
+    private static final MethodHandle VALUE =
+        getter(field(MAP, "table").getType().getComponentType(), "value");
 
-  @SuppressWarnings("unchecked")
-  private static void restore(Object local, Object old) {
-    if (old == null) {
-      ((ThreadLocal<?>) local).remove();
-    } else {
-      ((ThreadLocal<Object>) local).set(old);
+    static Object[] of(boolean inheritable) {
+      Object thread = Thread.currentThread();
+      try {
+        Object map =
+            inheritable
+                ? (Object) INHERITABLE.invokeExact(thread)
+                : (Object) OWN.invokeExact(thread);
+        return map == null ? NONE : (Object[]) (Object) TABLE.invokeExact(map);
+      } catch (Throwable failure) {
+        throw Reflect.rethrow(failure);
+      }
+    }
+
+    static Object valueOf(Object entry) {
+      try {
+        return (Object) VALUE.invokeExact(entry);
+      } catch (Throwable failure) {
+        throw Reflect.rethrow(failure);
+      }
+    }
+
+    private static Field field(Class<?> type, String name) {
+      try {
+        return type.getDeclaredField(name);
+      } catch (NoSuchFieldException unknownJdk) {
+        throw new IllegalStateException(
+            "This JDK keeps thread-locals in an unknown way, so a call's user could reach the next"
+                + " caller. Clear them in an around-call hook, and add keepThreadLocals().",
+            unknownJdk);
+      }
+    }
+
+    private static MethodHandle getter(Class<?> type, String name) {
+      try {
+        return MethodHandles.lookup()
+            .unreflectGetter(NativeFields.open(field(type, name)))
+            .asType(MethodType.methodType(Object.class, Object.class));
+      } catch (IllegalAccessException cannotHappen) {
+        throw new IllegalStateException(cannotHappen);
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.host;
 
+import io.github.mcpgraft.internal.bind.FormParameters;
 import io.github.mcpgraft.internal.bind.RequestParameters;
 import io.github.mcpgraft.internal.invoke.HostExchange;
 import io.github.mcpgraft.internal.model.Reflect;
@@ -10,6 +11,7 @@ import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -91,9 +93,13 @@ final class ToolRequest extends ServletApi.StandIn {
     }
   }
 
-  /** Only those that {@code pagedByRequest} sets. */
+  /** A controller's own arguments, and those that {@code pagedByRequest} sets. */
   private Map<String, String[]> parameters() {
-    Map<String, String[]> parameters = new HashMap<>();
+    Map<String, String[]> parameters = new LinkedHashMap<>();
+    FormParameters form = call.call.attached(FormParameters.class);
+    if (form != null) {
+      parameters.putAll(form.values);
+    }
     RequestParameters set = call.call.attached(RequestParameters.class);
     if (set != null) {
       set.values.forEach((name, value) -> parameters.put(name, new String[] {value}));

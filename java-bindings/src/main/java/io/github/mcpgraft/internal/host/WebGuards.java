@@ -20,6 +20,7 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 /** What an application has added to Spring MVC, and tools do not pass through. */
 final class WebGuards {
   private static final String MVC = "org.springframework.web.servlet.";
+  private static final String ADAPTER = MVC + "mvc.method.annotation.RequestMappingHandlerAdapter";
   private static final String MAPPED = MVC + "handler.MappedInterceptor";
 
   /** The resolvers of these libraries, and for their types, tell nothing of who is calling. */
@@ -52,6 +53,12 @@ final class WebGuards {
    * not choose those, so such a parameter fails its call until the entry class gives it a value.
    */
   void closeResolvedTypes(McpServer.Builder builder) {
+    for (Object adapter : host.beansOf(ADAPTER)) {
+      for (Object advice :
+          ((Map<?, ?>) SpringHost.field(adapter, "modelAttributeAdviceCache")).keySet()) {
+        builder.controllerAdvice((Class<?>) Reflect.call(advice, "getBeanType"));
+      }
+    }
     Set<Class<?>> closed = new HashSet<>();
     for (Object resolver : customResolvers()) {
       for (MethodParameter parameter : handlerParameters()) {
@@ -82,8 +89,7 @@ final class WebGuards {
 
   private List<Object> customResolvers() {
     List<Object> resolvers = new ArrayList<>();
-    for (Object adapter :
-        host.beansOf(MVC + "mvc.method.annotation.RequestMappingHandlerAdapter")) {
+    for (Object adapter : host.beansOf(ADAPTER)) {
       resolvers.addAll((List<?>) Reflect.call(adapter, "getArgumentResolvers"));
     }
     resolvers.removeIf(resolver -> Reflect.startsWithAny(nameOf(resolver), LIBRARIES));

@@ -47,7 +47,7 @@ final class NativeCall implements Call {
    * @return the reply's kind, or null if the call goes on without this thread
    */
   static ReplyKind run(NativeServer server, Channel channel, HostExchange exchange) {
-    try {
+    try (AutoCloseable fenced = server.registration.fence.get()) {
       NativeCall call = new NativeCall(server, channel, exchange);
       Operation operation = server.registration.operation(channel.takeInt());
       call.callerName = channel.takeField(UTF_8);
@@ -108,7 +108,7 @@ final class NativeCall implements Call {
     Channel own = new Channel();
     channel = own;
     ReplyKind kind;
-    try {
+    try (AutoCloseable fenced = server.registration.fence.get()) {
       nextStep.accept(result, failure);
       kind = conclude();
     } catch (Throwable unhandled) {

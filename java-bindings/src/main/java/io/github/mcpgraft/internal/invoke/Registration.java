@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What the parts of a builder gather for one server. It lives on, for what is added while running.
@@ -21,6 +22,9 @@ import java.util.function.Function;
 public final class Registration {
   /** Hooks around every tool, resource and prompt, outermost first. */
   public final List<AroundCall> hooks = new ArrayList<>();
+
+  /** Entered before any operation runs; closing it takes back what that left on the thread. */
+  public Supplier<AutoCloseable> fence = () -> null;
 
   /** Sources of hidden parameters. */
   public final List<ParameterSource> parameterSources = new ArrayList<>();

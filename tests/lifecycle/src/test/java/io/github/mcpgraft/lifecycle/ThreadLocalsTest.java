@@ -11,18 +11,24 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.testing.InProcessClient;
-import java.io.Serializable;
 import java.io.StringReader;
+import java.lang.ref.SoftReference;
 import java.text.SimpleDateFormat;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@EnabledForJreRange(maxVersion = 15)
 class ThreadLocalsTest {
   private final OldCode old = new OldCode();
 
@@ -31,6 +37,7 @@ class ThreadLocalsTest {
     final ThreadLocal<String> user = new InheritableThreadLocal<>();
     final ThreadLocal<Object> context = new ThreadLocal<>();
     Object toLeave;
+    Runnable during = () -> {};
 
     @Tool(description = "-", readOnly = true)
     public String currentUser(McpContext context) {
@@ -43,6 +50,7 @@ class ThreadLocalsTest {
     @Tool(description = "-", readOnly = true)
     public String leaveAndFail() {
       context.set(toLeave);
+      during.run();
       throw new IllegalArgumentException("Failed midway");
     }
   }
@@ -64,9 +72,22 @@ class ThreadLocalsTest {
     }
   }
 
-  /** A bean as old code keeps it in a session. */
-  static class User implements Serializable {
-    private static final long serialVersionUID = 1L;
+  static class User {}
+
+  /** Old code's context, which is closeable only so that it can be cleared. */
+  static class Context implements AutoCloseable {
+    User user;
+    long dept;
+    Object connection;
+    final Map<String, Object> attributes = new HashMap<>();
+
+    @Override
+    public void close() {}
+
+    @Override
+    public String toString() {
+      return user + " " + dept + " " + attributes;
+    }
   }
 
   static Stream<Arguments> leftovers() {
@@ -75,18 +96,90 @@ class ThreadLocalsTest {
         arguments(null, "archive", false),
         arguments("main", "archive", false),
         arguments(null, new User(), false),
+        arguments(null, new Object(), false),
+        arguments(null, Optional.of(new User()), false),
+        arguments(null, new SoftReference<>("alice"), false),
+        arguments(null, new long[] {7}, false),
+        arguments(null, new Context(), false),
         arguments(null, singletonMap("user", singletonList(new User())), false),
+        arguments(singletonMap("a", "old"), singletonMap("a", "new"), false),
         arguments(null, connection, true),
         arguments(null, singletonMap("session", connection), true),
-        arguments(null, new Object(), true),
-        arguments(null, new SimpleDateFormat(), true),
-        arguments(singletonMap("a", "old"), singletonMap("a", "new"), true));
+        arguments(null, new byte[8], true),
+        arguments(null, new SimpleDateFormat(), true));
   }
 
   @ParameterizedTest
   @MethodSource("leftovers")
-  void onlyDataIsTakenBackFromALentThread(Object before, Object left, boolean stays) {
+  void allButResourcesAndScratchSpaceIsTakenBack(Object before, Object left, boolean stays) {
     assertThat(afterACall(before, left, builder -> {})).isSameAs(stays ? left : before);
+  }
+
+  private static <T> Arguments holder(T holder, Consumer<T> signIn) {
+    return arguments(holder, (Runnable) () -> signIn.accept(holder));
+  }
+
+  static Stream<Arguments> holders() {
+    Context inUse = new Context();
+    inUse.dept = 3;
+    return Stream.of(
+        holder(new HashMap<>(), map -> map.put("user", new User())),
+        holder(new HashMap<>(singletonMap("user", "guest")), map -> map.put("user", "alice")),
+        holder(new ArrayDeque<>(), stack -> stack.push(new User())),
+        holder(new AtomicReference<>(), box -> box.set(new User())),
+        holder(new Object[1], array -> array[0] = new User()),
+        holder(new Context(), context -> context.dept = 7),
+        holder(inUse, context -> context.user = new User()),
+        holder(inUse, context -> context.attributes.put("me", "alice")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("holders")
+  void aUserThatIsPutInsideWhatTheThreadHeldIsTakenOut(Object holder, Runnable signIn) {
+    String before = Arrays.deepToString(new Object[] {holder});
+    old.during = signIn;
+    assertThat(afterACall(holder, holder, builder -> {})).isSameAs(holder);
+    assertThat(Arrays.deepToString(new Object[] {holder})).isEqualTo(before);
+  }
+
+  @Test
+  void aConnectionStaysForItsFilterButTheUserBesideItDoesNot() {
+    Object connection = new StringReader("");
+    Map<String, Object> map = new HashMap<>(singletonMap("session", connection));
+    map.put("me", new User());
+    assertThat(afterACall(null, map, builder -> {})).isEqualTo(singletonMap("session", connection));
+
+    Context context = new Context();
+    context.user = new User();
+    context.connection = connection;
+    assertThat(afterACall(null, context, builder -> {})).isSameAs(context);
+    assertThat(context.user).isNull();
+    assertThat(context.connection).isSameAs(connection);
+  }
+
+  @Test
+  void authenticatorsChecksAndWordsForFailuresLeaveNoUserEither() {
+    List<String> found = new ArrayList<>();
+    Runnable signIn =
+        () -> {
+          found.add(old.user.get());
+          old.user.set("alice");
+        };
+    afterACall(
+        null,
+        null,
+        builder ->
+            builder
+                .authenticator(request -> after(signIn, null))
+                .exception(IllegalArgumentException.class, e -> after(signIn, e.getMessage()))
+                .configure("leaveAndFail", t -> t.allowIf(caller -> after(signIn, true))));
+    assertThat(found).hasSizeGreaterThanOrEqualTo(3).containsOnlyNulls();
+    assertThat(old.user.get()).isNull();
+  }
+
+  private static <T> T after(Runnable step, T value) {
+    step.run();
+    return value;
   }
 
   @Test

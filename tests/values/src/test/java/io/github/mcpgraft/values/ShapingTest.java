@@ -69,6 +69,7 @@ class ShapingTest extends Served {
     }
 
     public User patch(long userId, User changes) {
+      stored = changes;
       return changes;
     }
 
@@ -295,6 +296,7 @@ class ShapingTest extends Served {
         t ->
             t.writes()
                 .loadFirst("id", Long.class, service::get)
+                .mayBeEmpty("roles")
                 .inputs("userName", "dept.leader", "address.city")
                 .input("status", i -> i.clearable()));
 
@@ -317,6 +319,7 @@ class ShapingTest extends Served {
             t.writes()
                 .inputs("changes.status")
                 .loadFirst("userId", long.class, service::get)
+                .mayBeEmpty("roles")
                 .precondition(
                     "The user is disabled.",
                     a ->

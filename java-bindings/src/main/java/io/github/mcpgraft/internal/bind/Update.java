@@ -1,0 +1,176 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.bind.BeanReader.Changes;
+import io.github.mcpgraft.internal.host.HibernateSessions;
+import io.github.mcpgraft.internal.model.Accessor;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Bean;
+import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Lazy;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Property;
+import io.github.mcpgraft.internal.model.Proxies;
+import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.TypeModel;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** What {@code loadFirst} does: loads the stored entity, and applies a call's changes to a copy. */
+final class Update {
+  /** The index of the entity's id among the arguments, or else among the bean's own values. */
+  int idIndex;
+
+  boolean idIsArgument;
+
+  private final TypeModel types;
+  private final InputRules rules;
+  private final Class<?> type;
+
+  Update(TypeModel types, InputRules rules, Class<?> type) {
+    this.types = types;
+    this.rules = rules;
+    this.type = type;
+    rules.mayBeEmpty.forEach(this::checkPath);
+  }
+
+  private void checkPath(String path) {
+    Class<?> owner = type;
+    for (String step : path.split("\\.", -1)) {
+      Bean bean = types.bean(owner);
+      Property property = bean.property(step);
+      if (property == null || property.source() == null) {
+        throw new Misuse("mayBeEmpty names \"" + path + "\", but " + bean.lacks(step));
+      }
+      owner = property.sourceClass();
+    }
+  }
+
+  /** The entity as it is stored. */
+  Object load(Object[] arguments, Changes changes) throws Exception {
+    Object id = (idIsArgument ? arguments : changes.values)[idIndex];
+    Object entity = TypeInputs.present(rules.stored.find(id), type.getSimpleName(), id);
+    return type.cast(DetachedCopy.behind(entity));
+  }
+
+  /** A copy of the stored entity with the changes made, as a request's body would have given it. */
+  Object apply(Object stored, Changes changes, Checked in) throws Exception {
+    DetachedCopy copies = new DetachedCopy();
+    Object copy = copies.own(stored);
+    List<String> empty = new ArrayList<>();
+    findEmpty(copy, changes, "", copies, empty);
+    if (!empty.isEmpty()) {
+      throw new ToolException(
+          String.format(
+              "The call was not made: the stored %s was loaded without %s, and saving it so could"
+                  + " erase what is stored there. Send the whole of it, if it is an input."
+                  + " Otherwise the server's loadFirst(...) must load it, or the tool must say"
+                  + " mayBeEmpty(\"%s\").",
+              type.getSimpleName(), String.join(", ", empty), String.join("\", \"", empty)));
+    }
+    Object changed =
+        changes == null ? copy : changes.reader.apply(copy, changes.values, in, copies);
+    HibernateSessions.evict(stored);
+    return changed;
+  }
+
+  /** Looks through a bean, and through those inside it that the call changes. */
+  private void findEmpty(
+      Object bean, Changes changes, String prefix, DetachedCopy copies, List<String> empty) {
+    if (bean == null || types.kind(Proxies.userClass(bean.getClass())) != Kind.BEAN) {
+      return;
+    }
+    for (Property property : types.bean(Proxies.userClass(bean.getClass())).properties) {
+      String path = prefix + property.javaName;
+      Part part = changes == null ? null : changes.reader.part(property.javaName);
+      Object sent = part == null || part.index < 0 ? null : changes.values[part.index];
+      boolean isSet = sent != null || (part != null && part.site.rule.isSupplied());
+      if (sent instanceof Changes) {
+        findEmpty(copies.own(part.get(bean)), (Changes) sent, path + ".", copies, empty);
+      } else if (!isSet && !rules.mayBeEmpty.contains(path) && seemsUnloaded(bean, property)) {
+        empty.add(path);
+      }
+    }
+  }
+
+  /**
+   * A loader gives an empty list for a relation that has no rows, and null for one that it did not
+   * read. Lists of ids, and what is no column, are there for forms, so it reads none of those.
+   */
+  private static boolean seemsUnloaded(Object bean, Property property) {
+    if (property.source() == null || (property.sink() == null && property.position < 0)) {
+      return false;
+    }
+    Class<?> type = property.sourceClass();
+    boolean holdsIds = property.javaName.matches(".*(Ids|IDs|IdList|IdSet|_ids)");
+    boolean holdsMany =
+        Collection.class.isAssignableFrom(type)
+            || (Map.class.isAssignableFrom(type) && !isFreeForm(bean, property))
+            || (type.isArray() && type != byte[].class && type != char[].class);
+    if (!holdsMany && !holdsIds) {
+      return false;
+    }
+    Object held = stored(bean, property);
+    if (held != null && Lazy.unloaded(held.getClass()) != null) {
+      // The ORM's own collection, which it fills when asked and else leaves alone.
+      return false;
+    }
+    Object value;
+    try {
+      value = Accessor.reading(property.source()).get(bean);
+    } catch (RuntimeException cannotBeRead) {
+      // Then the method cannot read it either, and nothing is lost in silence.
+      return false;
+    }
+    return value == null || (isEmpty(value) && (holdsIds || isNoColumn(bean, property)));
+  }
+
+  /** Such a map carries a request's extras, and no relation. */
+  private static boolean isFreeForm(Object bean, Property map) {
+    return map.typeOut(JavaType.of(bean.getClass())).items().raw == Object.class;
+  }
+
+  private static boolean isEmpty(Object value) {
+    return value instanceof Collection
+        ? Lazy.unloaded(value.getClass()) == null && ((Collection<?>) value).isEmpty()
+        : value.getClass().isArray() && Array.getLength(value) == 0;
+  }
+
+  private static boolean isNoColumn(Object bean, Property property) {
+    Field field = fieldOf(bean, property);
+    if (field == null) {
+      return false;
+    }
+    Annotated marks = new Annotated().add(field.getAnnotations());
+    marks.add(((AnnotatedElement) property.source()).getAnnotations());
+    return Modifier.isTransient(field.getModifiers())
+        || marks.has("Transient")
+        || marks.says(false, "TableField.exist");
+  }
+
+  /** What the property's field holds, since its getter may wrap or copy a lazy collection. */
+  private static Object stored(Object bean, Property property) {
+    Field field = fieldOf(bean, property);
+    return field == null ? null : Accessor.reading(field).get(bean);
+  }
+
+  private static Field fieldOf(Object bean, Property property) {
+    for (Class<?> type : Reflect.supertypes(bean.getClass())) {
+      for (Field field : type.getDeclaredFields()) {
+        if (field.getName().equals(property.javaName)
+            && !Modifier.isStatic(field.getModifiers())
+            && !Reflect.isPlatform(type)) {
+          return field;
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,148 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.io.Serializable;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** A class whose objects, kept in a thread-local, may hold a user in one of their fields. */
+final class HolderClass {
+  private static final Pattern IDENTITY =
+      Pattern.compile(
+          "(?i)user|principal|subject|tenant|account|login|auth|member|operator|caller|identity"
+              + "|customer|employee|staff|role|token|uid\\b|current");
+
+  private final List<Field> fields = new ArrayList<>();
+  private final List<Field> ofIdentity = new ArrayList<>();
+  final boolean looksLikeIdentity;
+
+  /** It may be the session's or the database's object, whose changes are meant to last. */
+  private final boolean mayBeShared;
+
+  private final boolean isEntity;
+
+  HolderClass(Class<?> type) {
+    mayBeShared = Serializable.class.isAssignableFrom(type);
+    isEntity = Annotated.ofClass(type).has("Entity");
+    for (Class<?> level = type; !Reflect.isPlatform(level); level = level.getSuperclass()) {
+      for (Field field : openFields(level)) {
+        fields.add(field);
+        if (IDENTITY.matcher(field.getName() + " " + field.getType().getSimpleName()).find()) {
+          ofIdentity.add(field);
+        }
+      }
+    }
+    String name = type.getName().substring(type.getName().lastIndexOf('.') + 1);
+    looksLikeIdentity =
+        !ofIdentity.isEmpty()
+            || IDENTITY.matcher(name).find()
+            || name.matches(".*(Context|Scope|Holder)");
+  }
+
+  private static List<Field> openFields(Class<?> type) {
+    try {
+      List<Field> open = new ArrayList<>();
+      for (Field field : type.getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+          open.add(Reflect.open(field));
+        }
+      }
+      return open;
+    } catch (RuntimeException | LinkageError closedModuleOrMissingClass) {
+      return Collections.emptyList();
+    }
+  }
+
+  boolean reduceToResources(Object holder, ThreadValues values) {
+    if (fields.stream().noneMatch(field -> values.isResource(read(field, holder)))) {
+      return false;
+    }
+    List<Field> due = new ArrayList<>(ofIdentity);
+    due.removeIf(field -> values.isResource(read(field, holder)));
+    if (due.stream().anyMatch(field -> Modifier.isFinal(field.getModifiers()))) {
+      // It was made for one user, and cannot serve another.
+      return false;
+    }
+    due.forEach(field -> write(field, holder, blankOf(field)));
+    return true;
+  }
+
+  /**
+   * A blank holder is waiting for its next user, and is made blank again. One that is in use
+   * belongs to a filter or a library, and gets back only the fields that may name a user.
+   */
+  Runnable undoFor(Object holder, ThreadValues values) {
+    if (fields.isEmpty() || isEntity) {
+      return null;
+    }
+    boolean blank = true;
+    for (int i = 0; blank && i < fields.size(); i++) {
+      blank = isBlank(read(fields.get(i), holder));
+    }
+    if (!blank && !looksLikeIdentity) {
+      return null;
+    }
+    List<Runnable> undos = new ArrayList<>();
+    for (Field field : fields) {
+      Object old = read(field, holder);
+      boolean watched = blank || (ofIdentity.contains(field) && (!mayBeShared || isBlank(old)));
+      if (old != null && ThreadValues.itemsOf(old) != null && (watched || isBag(old))) {
+        undos.add(values.undoFor(old));
+      }
+      if (watched && !Modifier.isFinal(field.getModifiers())) {
+        undos.add(() -> restore(field, holder, old, values));
+      }
+    }
+    undos.removeIf(Objects::isNull);
+    return () -> undos.forEach(Runnable::run);
+  }
+
+  private boolean isBag(Object attributes) {
+    return !mayBeShared && attributes instanceof Map;
+  }
+
+  private static void restore(Field field, Object holder, Object old, ThreadValues values) {
+    Object now = read(field, holder);
+    if (now != old && values.mayRestore(old, now)) {
+      write(field, holder, old);
+    }
+  }
+
+  private static boolean isBlank(Object value) {
+    Collection<?> items = ThreadValues.itemsOf(value);
+    return value == null
+        || Boolean.FALSE.equals(value)
+        || "".equals(value)
+        || (value instanceof Number && ((Number) value).doubleValue() == 0)
+        || (items != null && items.isEmpty());
+  }
+
+  private static Object blankOf(Field field) {
+    return Array.get(Array.newInstance(field.getType(), 1), 0);
+  }
+
+  private static Object read(Field field, Object owner) {
+    try {
+      return field.get(owner);
+    } catch (IllegalAccessException failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+
+  private static void write(Field field, Object owner, Object value) {
+    try {
+      field.set(owner, value);
+    } catch (IllegalAccessException failure) {
+      throw Reflect.rethrow(failure);
+    }
+  }
+}

@@ -1,0 +1,261 @@
+package io.github.mcpgraft.internal.host;
+
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+
+/**
+ * Tells what the value of a thread-local is. Anything may be a user, except for known scratch space
+ * and for resources, such as a session that a filter has yet to commit and close.
+ */
+final class ThreadValues {
+  /** A larger map or list is a cache, which would be costly to note for each call. */
+  private static final int MOST_ITEMS = 256;
+
+  private static final Pattern SCRATCH =
+      Pattern.compile(
+          "(\\[[BC]|(\\[L)?(sun\\.(nio|misc)\\.|jdk\\.internal\\.)"
+              + "|java\\.(text\\.|math\\.BigDecimal\\$|nio\\.(Heap|Direct|charset))"
+              + "|java\\.lang\\.String(Coding|Builder|Buffer)"
+              + "|java\\.util\\.(regex\\.|zip\\.|concurrent\\.locks\\.|Random|GregorianCalendar)"
+              + "|java\\.security\\.(MessageDigest|SecureRandom)|javax\\.crypto\\.(Cipher|Mac)$"
+              + "|com\\.zaxxer\\.hikari\\.|.*\\.BufferRecycler$).*");
+
+  /** Resources that are not, or not in every version, {@code AutoCloseable}. */
+  private static final Pattern RESOURCE =
+      Pattern.compile(
+          "org\\.hibernate\\.(Session|StatelessSession|Transaction)"
+              + "|org\\.springframework\\.transaction\\.(support\\.ResourceHolder"
+              + "|support\\.TransactionSynchronization|TransactionStatus)"
+              + "|org\\.apache\\.ibatis\\.session\\.SqlSession"
+              + "|(javax|jakarta)\\.(persistence\\.Entity(Manager|Transaction)"
+              + "|transaction\\.Transaction|jms\\.(Session|Connection))");
+
+  private enum Sort {
+    SCRATCH,
+    RESOURCE,
+    /** A soft or weak reference, which is whatever it refers to. */
+    REFERENCE,
+    OTHER
+  }
+
+  private final Map<Class<?>, Sort> sorts = new ConcurrentHashMap<>();
+  private final Map<Class<?>, HolderClass> holders = new ConcurrentHashMap<>();
+
+  /** Whether this value is left on the thread as it is. */
+  boolean stays(Object value) {
+    Sort sort = sortOf(value);
+    if (sort == Sort.REFERENCE) {
+      Object referent = ((Reference<?>) value).get();
+      return referent == null || sortOf(referent) == Sort.SCRATCH;
+    }
+    return sort == Sort.SCRATCH || sort == Sort.RESOURCE;
+  }
+
+  boolean isResource(Object value) {
+    return value != null && sortOf(value) == Sort.RESOURCE;
+  }
+
+  private boolean isAllResources(Collection<?> items) {
+    return items.stream().allMatch(this::isResource);
+  }
+
+  /** A resource that the call opened has to stay, and one that it closed must not come back. */
+  boolean mayRestore(Object old, Object now) {
+    return !isResource(now) && !isResource(old);
+  }
+
+  private Sort sortOf(Object value) {
+    Sort known = sorts.get(value.getClass());
+    return known != null ? known : sorts.computeIfAbsent(value.getClass(), ThreadValues::sort);
+  }
+
+  private static Sort sort(Class<?> type) {
+    if (SCRATCH.matcher(type.getName()).matches()) {
+      return Sort.SCRATCH;
+    } else if (Reference.class.isAssignableFrom(type)) {
+      return Sort.REFERENCE;
+    }
+    for (Class<?> supertype : Reflect.supertypes(type)) {
+      if (RESOURCE.matcher(supertype.getName()).matches()) {
+        return Sort.RESOURCE;
+      }
+    }
+    // A user's context is often closeable only so that try-with-resources can clear it.
+    boolean closes =
+        AutoCloseable.class.isAssignableFrom(type)
+            && (isLibraryResource(type) || !new HolderClass(type).looksLikeIdentity);
+    return closes ? Sort.RESOURCE : Sort.OTHER;
+  }
+
+  private static boolean isLibraryResource(Class<?> type) {
+    return Reflect.isPlatform(type)
+        || Reflect.is(type, "java.sql.Wrapper", "java.net.Socket")
+        || Reflect.startsWithAny(type.getName(), "redis.clients.", "com.mongodb.", "com.rabbitmq.");
+  }
+
+  /**
+   * If a new value holds a resource, it has to stay. Then this takes from it what could be a user,
+   * and returns true.
+   */
+  boolean reduceToResources(Object value) {
+    Collection<?> items = itemsOf(value);
+    if (items == null) {
+      return holderOf(value).reduceToResources(value, this);
+    }
+    try {
+      if (items.stream().noneMatch(this::isResource)) {
+        return false;
+      }
+      if (!isAllResources(items)) {
+        items.removeIf(item -> !isResource(item));
+      }
+      return true;
+    } catch (RuntimeException unchangeable) {
+      return false;
+    }
+  }
+
+  /** Null for all but the JDK's collections and maps, since looking into another may load it. */
+  static Collection<?> itemsOf(Object value) {
+    if (value instanceof Map) {
+      return isJdks(value) ? ((Map<?, ?>) value).values() : null;
+    }
+    return value instanceof Collection && isJdks(value) ? (Collection<?>) value : null;
+  }
+
+  private static boolean isJdks(Object container) {
+    Class<?> type = container.getClass();
+    while (!type.getName().startsWith("java.")) {
+      type = type.getSuperclass();
+    }
+    return type != Object.class && type != Proxy.class && !Modifier.isAbstract(type.getModifiers());
+  }
+
+  /**
+   * Notes what a value holds, since a call may put its user inside one that the thread already has.
+   *
+   * @return takes that out again; null if the value can hold nothing
+   */
+  @SuppressWarnings("unchecked")
+  Runnable undoFor(Object value) {
+    if (value instanceof AtomicReference) {
+      AtomicReference<Object> box = (AtomicReference<Object>) value;
+      Object old = box.get();
+      return () -> box.updateAndGet(now -> mayRestore(old, now) ? old : now);
+    } else if (value instanceof AtomicLong) {
+      // Any other is a counter.
+      return ((AtomicLong) value).get() == 0 ? () -> ((AtomicLong) value).set(0) : null;
+    } else if (value.getClass().isArray()) {
+      return undoForArray(value);
+    }
+    Collection<?> items = itemsOf(value);
+    if (items == null) {
+      return holderOf(value).undoFor(value, this);
+    }
+    try {
+      if (items.size() > MOST_ITEMS) {
+        return null;
+      }
+      return tolerant(
+          value instanceof Map
+              ? undoForMap((Map<Object, Object>) value)
+              : undoForCollection((Collection<Object>) value));
+    } catch (RuntimeException sharedWithOtherThreads) {
+      return null;
+    }
+  }
+
+  private static Runnable tolerant(Runnable undo) {
+    return () -> {
+      try {
+        undo.run();
+      } catch (RuntimeException viewOrShared) {
+        // Then it is not this thread's own, and holds nothing for this thread alone.
+      }
+    };
+  }
+
+  private Runnable undoForArray(Object array) {
+    int length = Array.getLength(array);
+    if (length > MOST_ITEMS) {
+      return null;
+    }
+    Object old = Array.newInstance(array.getClass().getComponentType(), length);
+    System.arraycopy(array, 0, old, 0, length);
+    return () -> {
+      for (int i = 0; i < length; i++) {
+        Object now = Array.get(array, i);
+        if (now != null && !stays(now)) {
+          System.arraycopy(old, i, array, i, 1);
+        }
+      }
+    };
+  }
+
+  private Runnable undoForMap(Map<Object, Object> map) {
+    Object[] keys = new Object[map.size()];
+    Object[] old = new Object[keys.length];
+    int count = 0;
+    for (Map.Entry<Object, Object> entry : map.entrySet()) {
+      keys[count] = entry.getKey();
+      old[count++] = entry.getValue();
+    }
+    return () -> {
+      if (isSame(old, map.values()) && isSame(keys, map.keySet())) {
+        return;
+      }
+      List<Object> known = Arrays.asList(keys);
+      for (Object key : map.keySet().toArray()) {
+        if (!known.contains(key) && !isResource(map.get(key))) {
+          map.remove(key);
+        }
+      }
+      for (int i = 0; i < keys.length; i++) {
+        Object now = map.get(keys[i]);
+        if (now != old[i] && mayRestore(old[i], now)) {
+          map.put(keys[i], old[i]);
+        }
+      }
+    };
+  }
+
+  private Runnable undoForCollection(Collection<Object> items) {
+    Object[] old = items.toArray();
+    return () -> {
+      if (!isSame(old, items) && !(isAllResources(Arrays.asList(old)) && isAllResources(items))) {
+        List<Object> kept = new ArrayList<>(Arrays.asList(old));
+        kept.removeIf(this::isResource);
+        items.stream().filter(this::isResource).forEach(kept::add);
+        items.clear();
+        items.addAll(kept);
+      }
+    };
+  }
+
+  private static boolean isSame(Object[] old, Collection<?> items) {
+    int count = 0;
+    for (Object item : items) {
+      if (count == old.length || item != old[count++]) {
+        return false;
+      }
+    }
+    return count == old.length;
+  }
+
+  private HolderClass holderOf(Object value) {
+    HolderClass known = holders.get(value.getClass());
+    return known != null ? known : holders.computeIfAbsent(value.getClass(), HolderClass::new);
+  }
+}
