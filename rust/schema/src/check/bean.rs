@@ -139,8 +139,13 @@ impl Checker<'_> {
         found: Found,
         start: usize,
     ) -> Result<bool, Stop> {
-        // In an update, blank text asks for a change that the constraints forbid.
-        let is_meant = property.nullable && matches!(property.of, Type::Scalar(Scalar::Text(_)));
+        // Blank is a value to any text, which its constraints forbid. Only a parsed form can do without it.
+        let is_meant = match &property.of {
+            Type::Scalar(Scalar::Text(rules)) => {
+                property.nullable || !rules.as_ref().is_some_and(|rules| rules.is_parsed())
+            }
+            _ => false,
+        };
         if found == Found::Blank && (property.required || is_meant) {
             self.problems.add(None, must_be(&property.of.expected(), "blank", Misfit(None)))?;
             return Ok(true);

@@ -28,6 +28,11 @@ impl TextRules {
             && self.allowed.is_empty()
     }
 
+    /// Nothing that Java parses is blank or "null", so these mean "no value". An address may be emptied.
+    pub(crate) fn is_parsed(&self) -> bool {
+        self.format.as_deref().is_some_and(|format| format != "email")
+    }
+
     /// The text to pass on: an allowed value comes out in its declared spelling.
     pub(super) fn accept<'t>(&'t self, text: &'t str) -> Result<&'t str, Misfit> {
         let text = self.allowed_spelling(text)?;
@@ -37,8 +42,7 @@ impl TextRules {
             ));
         }
         let is_blank = || text.chars().all(|c| c <= ' ' || c.is_whitespace());
-        // Nothing that Java parses is blank or "null", so these mean "no value". An address may be emptied.
-        let is_parsed = self.format.as_deref().is_some_and(|format| format != "email");
+        let is_parsed = self.is_parsed();
         if ((self.not_blank || is_parsed) && is_blank()) || (is_parsed && text == "null") {
             return Err(Misfit(None));
         }

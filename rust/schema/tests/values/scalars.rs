@@ -106,7 +106,10 @@ fn text_is_left_alone_and_a_number_keeps_its_digits() {
 #[test]
 fn text_constraints_hold() {
     let name = r#"{"kind":"string","minSize":2,"maxSize":3,"notBlank":true}"#;
-    assert_reads(name, &[(r#""订单号""#, r#""订单号""#), (r#""  ""#, "")]);
+    assert_reads(name, &[(r#""订单号""#, r#""订单号""#)]);
+    for rule in [r#""minSize":1"#, r#""notBlank":true"#, r#""pattern":"a+""#, r#""allowed":["a"]"#] {
+        assert_refuses(&format!(r#"{{"kind":"string",{rule}}}"#), &[(r#""""#, "but was blank")]);
+    }
     assert_refuses(name, &[(r#""a""#, "That is 1 character."), (r#""🚀🚀""#, "That is 4 characters.")]);
     assert_refuses(r#"{"kind":"string","mask":"*"}"#, &[(r#""138****0000""#, "masked value")]);
     let order = r#"{"kind":"string","allowed":["createTime","id"]}"#;

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.OldCalendar;
 import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -48,11 +49,19 @@ final class DateReader implements Reader {
     }
     LocalDateTime local = date.atTime(time);
     int zoneForm = in.u8();
+    boolean isOld =
+        OldCalendar.differsAt(local)
+            && (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type));
+    if (zoneForm == 0 && isOld) {
+      return convert(OldCalendar.instant(local, zone).atZone(zone));
+    }
     if (zoneForm == 0) {
       return kind == Kind.LOCAL_DATE_TIME ? local : convert(inOwnZone(local));
     }
     ZonedDateTime given = local.atZone(ZoneOffset.ofTotalSeconds(in.i32()));
-    return convert(zoneForm == 1 ? given : inRegion(given, in.string()));
+    ZonedDateTime moment = zoneForm == 1 ? given : inRegion(given, in.string());
+    return convert(
+        isOld ? OldCalendar.instant(local, given.getOffset()).atZone(moment.getZone()) : moment);
   }
 
   private ZonedDateTime inOwnZone(LocalDateTime local) {

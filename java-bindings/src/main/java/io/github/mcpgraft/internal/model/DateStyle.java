@@ -16,7 +16,8 @@ public final class DateStyle {
   private final ZoneId declaredZone;
   private final TypeModel types;
 
-  private DateStyle(String pattern, Annotated annotations, TypeModel types) {
+  private DateStyle(String declared, Annotated annotations, TypeModel types) {
+    String pattern = declared == null ? null : DatePatterns.asMeant(declared);
     formatter = formatter(pattern);
     this.pattern = formatter == null ? null : pattern;
     String zoneName = annotations.text("JsonFormat.timezone");

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.DateStyle;
+import io.github.mcpgraft.internal.model.OldCalendar;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -47,11 +48,7 @@ final class Dates {
 
   private static String patterned(TemporalAccessor temporal, DateStyle style) {
     try {
-      // A pattern may drop the offset, and is then read back in the style's zone.
-      return style.formatter.format(
-          temporal instanceof ZonedDateTime
-              ? ((ZonedDateTime) temporal).withZoneSameInstant(style.zone())
-              : temporal);
+      return style.formatter.format(temporal);
     } catch (UnsupportedTemporalTypeException namesFieldsItLacks) {
       return null;
     }
@@ -59,24 +56,29 @@ final class Dates {
 
   private static TemporalAccessor temporal(Object value, DateStyle style) {
     if (value instanceof Timestamp) {
-      return ((Timestamp) value).toInstant().atZone(style.zone());
+      return OldCalendar.shown(((Timestamp) value).toInstant(), style.zone());
     }
     if (value instanceof Date) {
-      return Instant.ofEpochMilli(((Date) value).getTime()).atZone(style.zone());
+      return OldCalendar.shown(Instant.ofEpochMilli(((Date) value).getTime()), style.zone());
     }
     if (value instanceof LocalDateTime) {
       return (LocalDateTime) value;
     }
+    // A pattern may drop the offset, and is then read back in the style's zone.
+    boolean keepsZone = style.formatter == null;
     if (value instanceof Calendar) {
       Calendar calendar = (Calendar) value;
-      return calendar.toInstant().atZone(calendar.getTimeZone().toZoneId());
+      return OldCalendar.shown(
+          calendar.toInstant(), keepsZone ? calendar.getTimeZone().toZoneId() : style.zone());
     }
     if (value instanceof Instant) {
-      return ((Instant) value).atZone(ZoneOffset.UTC);
+      return ((Instant) value).atZone(keepsZone ? ZoneOffset.UTC : style.zone());
     }
-    return value instanceof OffsetDateTime
-        ? ((OffsetDateTime) value).toZonedDateTime()
-        : (TemporalAccessor) value;
+    if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+      ZonedDateTime moment = ZonedDateTime.from((TemporalAccessor) value);
+      return keepsZone ? moment : moment.withZoneSameInstant(style.zone());
+    }
+    return (TemporalAccessor) value;
   }
 
   private static void date(Buffer out, LocalDate date) {
