@@ -65,7 +65,8 @@ enum McpGraftRequest
   MCP_GRAFT_REQUEST_VERSION,
   // The log events that are waiting, as JSON.
   MCP_GRAFT_REQUEST_LOGS,
-  // Whether the payload is the name of a secret.
+  // Whether the payload is the name of a secret. The detail is 1 for a map's key. The number says what it holds:
+  // text (0), a flag or date (1), a small (2) or large (3) whole number, or a list or object (4).
   MCP_GRAFT_REQUEST_IS_SECRET,
   // Takes standard output for the protocol.
   MCP_GRAFT_REQUEST_CLAIM_OUTPUT,
@@ -105,6 +106,10 @@ enum McpGraftRequest
   MCP_GRAFT_REQUEST_DETACH,
   // Lane: drops the request, as when its client has gone.
   MCP_GRAFT_REQUEST_END,
+  // Gives a text without its secrets, and the flag if there were any. The payload is the text, whose length is
+  // the number, then revealed names, one a line.
+  // The detail is 0 for any text, 1 for JSON's strings, and 2 for a failure's message.
+  MCP_GRAFT_REQUEST_SCRUB,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -13,6 +13,7 @@ use crate::lane::Lane;
 use crate::log;
 use crate::message::{Answer, Kind, Request, read_body, read_head, read_reply};
 use crate::pin::pin_library;
+use crate::secrets;
 use crate::served::Served;
 
 /// One request from the host.
@@ -95,9 +96,8 @@ fn dispatch(
     Ok(match request {
         Request::Version => Answer::carrying(Kind::Done, env!("CARGO_PKG_VERSION")),
         Request::Logs => Answer::carrying(Kind::Done, log::take()),
-        Request::IsSecret => {
-            Answer::done(graft_engine::guard::is_secret_name(&String::from_utf8_lossy(&payload)).into())
-        }
+        Request::IsSecret => secrets::judge(detail, number, &payload),
+        Request::Scrub => secrets::scrub(detail, number, &payload)?,
         Request::ClaimOutput => claim_standard_output()
             .map(|_| Answer::done(0))
             .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,

@@ -11,6 +11,7 @@ mod lane;
 mod log;
 mod message;
 mod pin;
+mod secrets;
 mod served;
 
 pub use c_abi::{CAnswer, mcp_graft_answer_free, mcp_graft_cross};

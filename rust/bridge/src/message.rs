@@ -19,7 +19,8 @@ pub enum Request {
     Version,
     /// The log events that are waiting, as JSON.
     Logs,
-    /// Whether the payload is the name of a secret.
+    /// Whether the payload is the name of a secret. The detail is 1 for a map's key. The number says what it holds:
+    /// text (0), a flag or date (1), a small (2) or large (3) whole number, or a list or object (4).
     IsSecret,
     /// Takes standard output for the protocol.
     ClaimOutput,
@@ -59,6 +60,10 @@ pub enum Request {
     Detach,
     /// Lane: drops the request, as when its client has gone.
     End,
+    /// Gives a text without its secrets, and the flag if there were any. The payload is the text, whose length is
+    /// the number, then revealed names, one a line.
+    /// The detail is 0 for any text, 1 for JSON's strings, and 2 for a failure's message.
+    Scrub,
 }
 
 /// What an answer is.

@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::guard::is_secret_name;
+use crate::guard::secrets::{Form, Held, MARKER_START, Place, is_secret, scrub};
 
 const MASK: &str = "[redacted]";
 const MAX_DEPTH: usize = 64;
 const LONGEST_NAME: usize = 128;
+/// How far past an excerpt's end a secret that starts inside it may show what it is.
+const LOOK_AHEAD: usize = 512;
 
 /// At most `limit` bytes.
 pub(super) fn shorten(text: &str, limit: usize) -> &str {
@@ -19,8 +21,13 @@ pub(super) fn shorten(text: &str, limit: usize) -> &str {
 
 /// The start of any text, up to the first value with a secret name. Where that value ends cannot be known.
 pub(super) fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
-    let text = shorten(text, limit);
-    first_secret(text).map_or(text.into(), |value| format!("{}{MASK}", &text[..value]).into())
+    let scrubbed = scrub(shorten(text, limit.saturating_add(LOOK_AHEAD)), Form::Text, &[]);
+    let shown = shorten(&scrubbed, limit);
+    match first_secret(&scrubbed).filter(|value| *value <= shown.len()) {
+        Some(value) => format!("{}{MASK}", &shown[..value]).into(),
+        None if matches!(scrubbed, Cow::Borrowed(_)) => shorten(text, limit).into(),
+        None => shown.to_owned().into(),
+    }
 }
 
 /// Where the first secret value starts: in JSON, in JSON inside a string, in a query, or in `toString()` output.
@@ -28,9 +35,21 @@ fn first_secret(text: &str) -> Option<usize> {
     let names_secret = |separator: &usize| {
         let name = name_before(&text[..*separator]);
         // An escape could spell or split any word, and a name that is too long to look at may hold one.
-        name.is_none_or(|name| is_secret_name(name) || name.as_bytes().contains(&b'\\'))
+        name.is_none_or(|name| {
+            is_secret(name, Place::Property, held_at_start(&text[separator + 1..]))
+                || name.as_bytes().contains(&b'\\')
+        })
     };
     memchr::memchr2_iter(b':', b'=', text.as_bytes()).find(names_secret).map(|separator| separator + 1)
+}
+
+/// What value a text starts with. Any but a flag or number that plainly ends is taken for text.
+fn held_at_start(text: &str) -> Held {
+    let end = text.bytes().take(32).position(|byte| matches!(byte, b',' | b'}' | b')' | b']' | b'&'));
+    let value = end
+        .map(|end| text[..end].trim())
+        .filter(|value| value.starts_with(|first: char| first.is_ascii_alphanumeric()));
+    value.map_or(Held::Text, Held::of_json)
 }
 
 /// A name in quotes runs back to the quote before; a bare one to the nearest punctuation.
@@ -52,11 +71,11 @@ fn name_before(text: &str) -> Option<&str> {
 
 /// Valid JSON with its secrets masked, and whether there were any.
 pub(super) fn redact(json: String) -> (String, bool) {
-    if first_secret(&json).is_none() {
+    if first_secret(&json).is_none() && matches!(scrub(&json, Form::Text, &[]), Cow::Borrowed(_)) {
         return (json, false);
     }
     let masked = mask(json.trim_start(), MAX_DEPTH);
-    let held_secret = masked.contains(MASK);
+    let held_secret = masked.contains(MASK) || masked.contains(MARKER_START);
     (masked, held_secret)
 }
 
@@ -68,7 +87,12 @@ fn mask(json: &str, depth: usize) -> String {
         _ if depth == 0 => None,
         Some(b'{') => serde_json::from_str::<BTreeMap<String, &RawValue>>(json).ok().map(|members| {
             let member = |(name, value): (String, &RawValue)| {
-                format!("{}:{}", json!(name), if is_secret_name(&name) { hidden() } else { inner(value) })
+                let is_hidden = is_secret(&name, Place::Key, Held::of_json(value.get()));
+                format!(
+                    "{}:{}",
+                    json!(scrub(&name, Form::Text, &[])),
+                    if is_hidden { hidden() } else { inner(value) }
+                )
             };
             format!("{{{}}}", members.into_iter().map(member).collect::<Vec<_>>().join(","))
         }),

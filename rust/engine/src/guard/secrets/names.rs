@@ -61,7 +61,8 @@ impl Held {
     pub(super) fn of_text(text: &str) -> Self {
         if text.bytes().all(|byte| byte == b'*') {
             Self::Harmless
-        } else if text.len() >= CARD_DIGITS && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
+        } else if text.len() >= CARD_DIGITS
+            && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
         {
             Self::LargeNumber
         } else {
@@ -100,18 +101,25 @@ struct Found<'a> {
 impl<'a> Found<'a> {
     fn ending_at(words: &'a [&'a [u8]], last: usize) -> Option<Self> {
         let (word, previous) = (words[last], last.checked_sub(1).map(|at| words[at]));
-        let paired = previous.filter(|previous| previous.len() + word.len() <= LONGEST).and_then(|previous| {
-            let mut pair = SmallVec::<[u8; LONGEST]>::from_slice(previous);
-            pair.extend_from_slice(word);
-            let is_split = previous.ends_with(b"pass") && matches!(singular(word), b"word" | b"wd" | b"phrase");
-            if is_split { Some(Term::Code) } else { listed(&pair) }
-        });
+        let paired =
+            previous.filter(|previous| previous.len() + word.len() <= LONGEST).and_then(|previous| {
+                let mut pair = SmallVec::<[u8; LONGEST]>::from_slice(previous);
+                pair.extend_from_slice(word);
+                let is_split =
+                    previous.ends_with(b"pass") && matches!(singular(word), b"word" | b"wd" | b"phrase");
+                if is_split { Some(Term::Code) } else { listed(&pair) }
+            });
         if paired.is_none() && previous.is_some_and(|before| vocabulary::disarms(before, singular(word))) {
             return None;
         }
         let term = paired.or_else(|| term_in(word))?;
         let first = last - usize::from(paired.is_some());
-        Some(Self { term, plural: singular(word) != word, before: &words[..first], after: &words[last + 1..] })
+        Some(Self {
+            term,
+            plural: singular(word) != word,
+            before: &words[..first],
+            after: &words[last + 1..],
+        })
     }
 }
 
@@ -126,20 +134,23 @@ struct Name<'a> {
 
 impl Name<'_> {
     fn weigh(&self, found: &Found<'_>) -> bool {
-        let is_main_word = found.after.iter().take(MOST_WORDS).all(|word| vocabulary::carries(singular(word)));
+        let is_main_word =
+            found.after.iter().take(MOST_WORDS).all(|word| vocabulary::carries(singular(word)));
         let is_everyday = matches!(found.term, Term::EverydayCode | Term::EverydayKey);
         if !is_main_word {
             // The text under `passwordForMail` is a password. A number under such a name is a count or an id.
-            let described = found.after.last().is_some_and(|last| {
-                vocabulary::describes(last) || vocabulary::describes(singular(last))
-            });
+            let described = found
+                .after
+                .last()
+                .is_some_and(|last| vocabulary::describes(last) || vocabulary::describes(singular(last)));
             let is_qualified = matches!(found.after[0], b"for" | b"of");
             return !described
                 && !self.held.is_number()
                 && (!is_everyday || is_qualified)
                 && !(found.term == Term::Card && self.is_phrase);
         }
-        let has_usual_lead = || found.before.iter().take(MOST_WORDS).all(|word| vocabulary::accompanies(word));
+        let has_usual_lead =
+            || found.before.iter().take(MOST_WORDS).all(|word| vocabulary::accompanies(word));
         if self.is_phrase && (is_everyday || self.held == Held::SmallNumber) && !has_usual_lead() {
             return false;
         }
@@ -210,7 +221,12 @@ fn term_in(word: &[u8]) -> Option<Term> {
         (2..word.len().saturating_sub(1)).take_while(|_| word.len() <= LONGEST).find_map(|cut| {
             let (head, tail) = word.split_at(cut);
             let led = vocabulary::accompanies(head).then(|| listed(tail)).flatten();
-            led.or_else(|| vocabulary::accompanies(tail).then(|| listed(head)).flatten().filter(|_| head.len() > 3 && head != b"pass"))
+            led.or_else(|| {
+                vocabulary::accompanies(tail)
+                    .then(|| listed(head))
+                    .flatten()
+                    .filter(|_| head.len() > 3 && head != b"pass")
+            })
         })
     })
 }

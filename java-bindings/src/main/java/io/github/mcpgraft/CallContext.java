@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.expose.Values;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -68,16 +69,18 @@ final class CallContext implements McpContext {
       Double knownTotal = Double.isFinite(total) && total > 0 ? total : null;
       query(
           "progress",
-          Json.object(
-              "progress", done, "total", knownTotal, "message", Content.wellFormed(message)));
+          Json.object("progress", done, "total", knownTotal, "message", shown(message)));
     }
   }
 
   @Override
   public void log(Level level, String message) {
     String name = level.name().toLowerCase(Locale.ROOT);
-    query(
-        "log", Json.object("level", name, "message", Content.wellFormed(String.valueOf(message))));
+    query("log", Json.object("level", name, "message", shown(String.valueOf(message))));
+  }
+
+  private static String shown(String message) {
+    return Secrets.scrub(Content.wellFormed(message));
   }
 
   @Override

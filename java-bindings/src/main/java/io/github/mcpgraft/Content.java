@@ -3,27 +3,36 @@ package io.github.mcpgraft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
 /**
- * One block of a result or a prompt. A tool, resource or prompt may return one, or a list. It is
- * sent as it is: no secret is removed, and nothing is cut. An older client gets the nearest kind
- * that it knows.
+ * One block of a result or a prompt. A tool, resource or prompt may return one, or a list. Its text
+ * is scanned for secrets unless it is {@link #revealed()}, and nothing is cut. An older client gets
+ * the nearest kind that it knows.
  */
 public final class Content {
   private static final int MOST_BYTES = 32 << 20;
 
   /** As the protocol writes it, with bytes where it has Base64. */
-  final Map<String, Object> json;
+  private final Map<String, Object> json;
+
+  private final boolean revealed;
+
+  private Content(Map<String, Object> json, boolean revealed) {
+    this.json = json;
+    this.revealed = revealed;
+  }
 
   private Content(Object... keysAndValues) {
-    json = required(keysAndValues);
+    this(required(keysAndValues), false);
   }
 
   /** Text. */
@@ -73,8 +82,34 @@ public final class Content {
     return new Content("type", "resource_link", "uri", uri, "name", name);
   }
 
+  /** This block, to be sent as it is, with no scan for secrets. */
+  public Content revealed() {
+    return new Content(json, true);
+  }
+
+  /** The block as it is sent. */
+  Map<String, Object> toJson() {
+    return revealed ? json : scrubbed(json);
+  }
+
+  private static Map<String, Object> scrubbed(Map<String, Object> json) {
+    Map<String, Object> copy = new LinkedHashMap<>(json);
+    if (!isAppPage(json.get("mimeType"))) {
+      copy.replaceAll(
+          (key, value) -> value instanceof String ? Secrets.scrub((String) value) : value);
+    }
+    copy.computeIfPresent("resource", (key, inner) -> scrubbed(Json.asObject(inner)));
+    return copy;
+  }
+
+  /** The page of an MCP App is the team's own program, which a scan would break. */
+  static boolean isAppPage(Object mimeType) {
+    return String.valueOf(mimeType).contains("profile=mcp-app");
+  }
+
   /** This block as a resource's contents. The engine fills in a missing URI or type. */
   Map<String, Object> asContents() {
+    Map<String, Object> json = toJson();
     if (json.containsKey("resource")) {
       return Json.asObject(json.get("resource"));
     }

@@ -8,7 +8,7 @@ public final class PromptMessage {
   final Map<String, Object> json;
 
   private PromptMessage(String role, Content content) {
-    json = Json.object("role", role, "content", content.json);
+    json = Json.object("role", role, "content", content.toJson());
   }
 
   /** What the user says. */

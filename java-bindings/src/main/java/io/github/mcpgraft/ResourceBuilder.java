@@ -1,12 +1,16 @@
 package io.github.mcpgraft;
 
+import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.expose.Values;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -24,13 +28,16 @@ public final class ResourceBuilder extends OfferBuilder<ResourceBuilder> {
   /** The type of the contents, such as {@code text/markdown}. */
   public ResourceBuilder mimeType(String mimeType) {
     definition.put("mimeType", mimeType);
-    return this;
+    return self();
   }
 
   /** How long a client may keep the contents before reading them again; not at all unless set. */
   public ResourceBuilder cacheFor(Duration duration) {
-    definition.put("cacheMillis", Math.max(0, duration.toMillis()));
-    return this;
+    if (duration.isNegative()) {
+      throw new Misuse("cacheFor cannot be negative, but is " + duration + ".");
+    }
+    definition.put("cacheMillis", duration.toMillis());
+    return self();
   }
 
   void annotate(HostMethod method, McpResource resource) {
@@ -53,7 +60,11 @@ public final class ResourceBuilder extends OfferBuilder<ResourceBuilder> {
     List<Content> blocks = blocksOf(value);
     if (value instanceof String) {
       Content.checkSize(((String) value).length());
-      call.replyText(ReplyKind.TEXT, (String) value);
+      Buffer text = call.reply(ReplyKind.TEXT);
+      text.append((String) value);
+      if (!Content.isAppPage(definition.get("mimeType"))) {
+        Secrets.scrub(text, Collections.emptySet());
+      }
       return;
     } else if (value instanceof byte[]) {
       Content.checkSize(((byte[]) value).length);

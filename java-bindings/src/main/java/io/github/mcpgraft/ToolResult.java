@@ -44,10 +44,10 @@ public final class ToolResult {
 
   void reply(Call call, Values values) {
     List<Object> content = new ArrayList<>();
-    blocks.forEach(block -> content.add(block.json));
+    blocks.forEach(block -> content.add(block.toJson()));
     if (content.isEmpty()) {
       // Some clients reject a result with no block.
-      content.add(Content.text("The call succeeded. It returns no content.").json);
+      content.add(Content.text("The call succeeded. It returns no content.").toJson());
     }
     Object structuredJson = rendered(call, values, structured);
     Object metaJson = rendered(call, values, meta);

@@ -1,7 +1,6 @@
 package io.github.mcpgraft.internal.bridge;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.mcpgraft.internal.Buffer;
 import java.util.Collection;
 
 /** The engine's rule for secrets, so that results and audit records hide the same things. */
@@ -18,6 +17,15 @@ public final class NativeSecrets {
     STRUCTURE
   }
 
+  /** What kind of text is scanned; the order is the library's. */
+  public enum Form {
+    TEXT,
+    /** JSON whose members have been judged, so that only the inside of each string is scanned. */
+    JSON,
+    /** A failure's message, which ends where a secret without quotes begins. */
+    MESSAGE
+  }
+
   private NativeSecrets() {}
 
   /** Whether such a value is a secret under this name, which is a property's or a map's key. */
@@ -28,15 +36,18 @@ public final class NativeSecrets {
     return channel.expectDone().number() != 0;
   }
 
-  /** A text, or each string of some JSON, without its secrets; null if nothing changes. */
-  public static byte[] scrub(
-      boolean isJson, Collection<String> revealedNames, byte[] text, int start, int end) {
-    Channel channel = new Channel();
-    channel.putField(String.join("\n", revealedNames).getBytes(UTF_8));
-    byte[] payload = channel.outgoing.reserve(end - start);
-    System.arraycopy(text, start, payload, channel.outgoing.size, end - start);
-    channel.outgoing.size += end - start;
-    channel.send(Request.SCRUB, isJson ? 1 : 0, 0, 0);
-    return channel.expectDone().flag() ? channel.payload() : null;
+  /** Puts markers in place of the secrets in a buffer's text, and says whether that changed it. */
+  public static boolean scrub(Buffer text, Form form, Collection<String> revealedNames) {
+    int length = text.size;
+    text.append(String.join("\n", revealedNames));
+    // The text may be large, so it is lent and not copied.
+    Channel answer = new Channel();
+    answer.outgoing.bytes = text.bytes;
+    answer.outgoing.size = text.size;
+    answer.send(Request.SCRUB, form.ordinal(), 0, length);
+    answer.expectDone();
+    text.size = answer.flag() ? 0 : length;
+    text.append(answer.payload());
+    return answer.flag();
   }
 }

@@ -2,7 +2,6 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
-import io.github.mcpgraft.internal.bridge.NativeNames;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -16,7 +15,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns what was thrown into words fit for the caller. */
@@ -82,7 +80,7 @@ public final class Failures {
       return "The call failed because of an internal error. " + reference(name + " failed", thrown);
     }
     Log.MAIN.log(Log.Level.DEBUG, name + " failed", thrown);
-    return shown;
+    return Secrets.scrub(shown);
   }
 
   private static String reference(String event, Throwable cause) {
@@ -185,22 +183,10 @@ public final class Failures {
     return Patterns.INTERNALS.matcher(message).find();
   }
 
-  /**
-   * A message of modest length. It ends where a secret's value would begin, as in an entity's
-   * {@code toString()}, since nothing tells where such a value ends.
-   */
+  /** A message of modest length, without its secrets. */
   static String tidy(String message) {
-    String text =
-        message.length() > LONGEST_MESSAGE
-            ? message.substring(0, LONGEST_MESSAGE) + "..."
-            : message;
-    Matcher name = Patterns.NAME.matcher(text);
-    while (name.find()) {
-      if (NativeNames.isSecret(name.group(1))) {
-        return text.substring(0, name.end()) + Treatment.MASK;
-      }
-    }
-    return text;
+    String text = Secrets.scrubMessage(message);
+    return text.length() > LONGEST_MESSAGE ? text.substring(0, LONGEST_MESSAGE) + "..." : text;
   }
 
   /** Compiled at the first failure, not at start-up. */
@@ -209,8 +195,6 @@ public final class Failures {
         Pattern.compile(
             "### (Error|SQL|Cause)|SQL\\w{0,40}Exception|bad SQL grammar|SQL \\[|nested exception is|jdbc:\\w"
                 + "|java\\.(io|net|sql)\\.\\w{1,40}Exception|NullPointerException|\\n\\tat ");
-    static final Pattern NAME =
-        Pattern.compile("(?<![\\p{L}\\p{N}_-])([\\p{L}\\p{N}_-]++)\\\\*+[\"']?\\s*+[:=：] ?");
   }
 
   /** The method returned, and what went wrong came after. */

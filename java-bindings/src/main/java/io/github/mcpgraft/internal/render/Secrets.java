@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.bridge.NativeSecrets;
+import io.github.mcpgraft.internal.bridge.NativeSecrets.Form;
 import io.github.mcpgraft.internal.bridge.NativeSecrets.Held;
 import io.github.mcpgraft.internal.model.Kind;
 import java.util.Collection;
@@ -11,11 +12,14 @@ import java.util.Collections;
 
 /** Asks the engine's rule for secrets, which weighs a name, a type and a value together. */
 public final class Secrets {
-  /** A shorter text holds no secret, unless it has one of {@link #MARKS} or is not ASCII. */
+  /** A shorter text holds no secret, unless it has one of {@link #MARKS}. */
   static final int SHORTEST_TOKEN = 20;
 
   /** What joins a name to its value, or opens a hash's scheme. */
   static final String MARKS = "=:{<";
+
+  /** The one mark that is not ASCII. */
+  static final char WIDE_COLON = '：';
 
   private static final int SHORTEST_CARD_NUMBER = 12;
   private static final double SMALLEST_CARD_NUMBER = 1e11;
@@ -88,7 +92,7 @@ public final class Secrets {
       return true;
     }
     for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > 0x7f || MARKS.indexOf(text.charAt(i)) >= 0) {
+      if (text.charAt(i) == WIDE_COLON || MARKS.indexOf(text.charAt(i)) >= 0) {
         return true;
       }
     }
@@ -102,12 +106,27 @@ public final class Secrets {
 
   /** The same, but what stands in the text under one of these names stays. */
   public static String scrub(String text, Collection<String> revealedNames) {
-    if (!mayHold(text)) {
+    return scrub(text, Form.TEXT, revealedNames);
+  }
+
+  /** The same, for all the text in a buffer. */
+  public static void scrub(Buffer text, Collection<String> revealedNames) {
+    NativeSecrets.scrub(text, Form.TEXT, revealedNames);
+  }
+
+  /** The same, and the message ends where a secret without quotes begins. */
+  static String scrubMessage(String message) {
+    return scrub(message, Form.MESSAGE, Collections.emptySet());
+  }
+
+  private static String scrub(String text, Form form, Collection<String> revealedNames) {
+    if (text == null || !mayHold(text)) {
       return text;
     }
-    byte[] bytes = text.getBytes(UTF_8);
-    byte[] scrubbed = NativeSecrets.scrub(false, revealedNames, bytes, 0, bytes.length);
-    return scrubbed == null ? text : new String(scrubbed, UTF_8);
+    Buffer bytes = new Buffer(0);
+    bytes.append(text);
+    boolean changed = NativeSecrets.scrub(bytes, form, revealedNames);
+    return changed ? new String(bytes.bytes, 0, bytes.size, UTF_8) : text;
   }
 
   /** Has {@link #scrubJson} pass over the string that was just written. That takes the mark out. */
@@ -115,12 +134,8 @@ public final class Secrets {
     JsonOut.put(out, '\t');
   }
 
-  /** Scrubs each string of the JSON from {@code start} on, in one crossing. It stays valid. */
-  static void scrubJson(Buffer out, int start, Collection<String> revealedNames) {
-    byte[] scrubbed = NativeSecrets.scrub(true, revealedNames, out.bytes, start, out.size);
-    if (scrubbed != null) {
-      out.size = start;
-      out.append(scrubbed);
-    }
+  /** Scrubs each string of the JSON, in one crossing. It stays valid. */
+  static void scrubJson(Buffer out, Collection<String> revealedNames) {
+    NativeSecrets.scrub(out, Form.JSON, revealedNames);
   }
 }

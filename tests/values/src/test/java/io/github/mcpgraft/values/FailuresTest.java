@@ -45,10 +45,11 @@ class FailuresTest extends Served {
         arguments(new RuntimeException("LEAK", new NoResultException("LEAK")), notFound),
         arguments(
             new RuntimeException("Bad User(name=ann, password={bcrypt}LEAK,LEAK)"),
-            "Bad User(name=ann, password=****"),
+            "Bad User(name=ann, password=[withheld: secret]"),
         arguments(
-            new RuntimeException("Got {\\\"token\\\": \\\"LEAK\\\"}"), "Got {\\\"token\\\": ****"),
-        arguments(new RuntimeException("保存失败，密码：LEAK"), "保存失败，密码：****"));
+            new RuntimeException("Got {\\\"token\\\": \\\"LEAK\\\"}"),
+            "Got {\\\"token\\\": \\\"[withheld: secret]\\\"}"),
+        arguments(new RuntimeException("保存失败，密码：LEAK"), "保存失败，密码：[withheld: secret]"));
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.cli.scan;
 
 import io.github.mcpgraft.internal.javadoc.Javadoc;
 import io.github.mcpgraft.internal.javadoc.SourceComments;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -46,7 +47,8 @@ final class Comments {
       String comment =
           of(candidate.declarers.get(i)).get(Javadoc.keyOf(method.name, types) + suffix);
       if (comment != null) {
-        return comment;
+        // The draft makes it a description, which every caller reads.
+        return Secrets.scrub(comment);
       }
     }
     return null;

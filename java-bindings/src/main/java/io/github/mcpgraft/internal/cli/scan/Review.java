@@ -1,6 +1,5 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.bridge.NativeNames;
 import io.github.mcpgraft.internal.model.Names;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -119,7 +118,7 @@ final class Review {
   private void judgeParameter(Candidate candidate, String name, TypeName type) {
     if (name == null) {
       candidate.obstacles.add("a parameter has no name; compile with -g or -parameters");
-    } else if (NativeNames.isSecret(name)) {
+    } else if (shapes.isSecret(name, type)) {
       candidate.obstacles.add("it takes a secret, " + name);
     } else if (type.name.equals("java/lang/String") && SQL_FRAGMENT.matcher(name).matches()) {
       candidate.obstacles.add(name + " may be spliced into SQL; fix it, or list its values");
@@ -143,7 +142,7 @@ final class Review {
           "declare how " + TypeName.simple(result.name) + " tells failure, with envelope(...)");
     } else if (candidate.reads() && !shapes.isKnownData(result)) {
       candidate.obstacles.add("what " + result + " holds cannot be seen from here");
-    } else if (shapes.isPlain(result) && NativeNames.isSecret(candidate.method.name)) {
+    } else if (shapes.isPlain(result) && shapes.isSecret(candidate.method.name, result)) {
       candidate.obstacles.add("its name says that it returns a secret");
     }
     if (!candidate.reads()) {

@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.bridge.NativeNames;
+import io.github.mcpgraft.internal.bridge.NativeSecrets;
 import io.github.mcpgraft.internal.cli.Progress;
 import io.github.mcpgraft.internal.cli.SourceTree;
 import java.io.IOException;
@@ -85,7 +85,7 @@ public final class ScanCommand implements Callable<Integer> {
 
   private static void requireEngine() throws IOException {
     try {
-      NativeNames.isSecret("password");
+      NativeSecrets.isSecret("password", false, NativeSecrets.Held.TEXT);
     } catch (IllegalStateException | LinkageError failure) {
       throw new IOException(
           "The engine judges which names are secret, but " + failure.getMessage(), failure);

@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.bridge.NativeNames;
+import io.github.mcpgraft.internal.bridge.NativeSecrets;
+import io.github.mcpgraft.internal.bridge.NativeSecrets.Held;
 import io.github.mcpgraft.internal.render.Envelope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +58,20 @@ final class Shapes {
         || (node != null && (node.access & Opcodes.ACC_ENUM) != 0);
   }
 
+  /** Whether a value of this type is a secret under this name. */
+  boolean isSecret(String name, TypeName type) {
+    String simple = TypeName.simple(type.name);
+    Held held = Held.HARMLESS;
+    if (simple.equals("String") || !isScalar(type)) {
+      held = Held.TEXT;
+    } else if (simple.matches("(?i)byte|short|int|Integer")) {
+      held = Held.SMALL_NUMBER;
+    } else if (simple.matches("(?i)long|Big\\w+")) {
+      held = Held.LARGE_NUMBER;
+    }
+    return NativeSecrets.isSecret(name, false, simple.equals("UUID") ? Held.TEXT : held);
+  }
+
   static boolean isList(TypeName type) {
     return LIST.matcher(type.name).matches() && !type.toString().equals("byte[]");
   }
@@ -109,7 +124,7 @@ final class Shapes {
         .forEach(
             (name, property) -> {
               boolean risky =
-                  NativeNames.isSecret(name) || Review.SQL_FRAGMENT.matcher(name).matches();
+                  isSecret(name, property.type) || Review.SQL_FRAGMENT.matcher(name).matches();
               if (property.hasSetter && !property.isMapped && !risky && isPlain(property.type)) {
                 names.add(name);
               }
@@ -130,7 +145,7 @@ final class Shapes {
             .forEach(
                 (name, property) -> {
                   queue.add(property.type);
-                  if (NativeNames.isSecret(name)) {
+                  if (isSecret(name, property.type)) {
                     secrets.add(TypeName.simple(type.name) + "." + name);
                   }
                 });

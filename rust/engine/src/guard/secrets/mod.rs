@@ -1,0 +1,16 @@
+//! The rule for secrets, which results, failure messages and audit records share. docs/secrets.md describes it.
+
+mod anchors;
+mod members;
+mod names;
+mod scrub;
+mod shapes;
+mod vocabulary;
+
+pub use names::{Held, Place, is_secret};
+pub use scrub::{Form, MARKER_START, scrub};
+
+/// Whether text is a secret under a property of this name.
+pub fn is_secret_name(name: &str) -> bool {
+    is_secret(name, Place::Property, Held::Text)
+}
