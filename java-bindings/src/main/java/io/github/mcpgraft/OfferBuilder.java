@@ -7,14 +7,15 @@ import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.render.Blocks;
 import io.github.mcpgraft.internal.render.Futures;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
@@ -41,7 +42,7 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
     Object produce(Call call) throws Exception;
   }
 
-  /** Replies with what the source produced, outside any {@code Optional}. */
+  /** Replies with what the source produced, outside its wrappers. */
   abstract void reply(Call call, Object value);
 
   /** Takes the attributes that {@link McpResource} and {@link McpPrompt} share. */
@@ -98,6 +99,7 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
             (String) input.get("value"), Json.asObject(input.get("arguments")), call.context());
     List<String> suggestions = found == null ? new ArrayList<>() : new ArrayList<>(found);
     suggestions.removeIf(suggestion -> suggestion == null);
+    suggestions.replaceAll(Secrets::scrub);
     return suggestions;
   }
 
@@ -105,13 +107,12 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
     return new Procedure() {
       @Override
       public Object invoke(Call call) throws Exception {
-        return Futures.adapt(source.produce(call));
+        return Futures.adapt(call, source.produce(call));
       }
 
       @Override
       public void render(Call call, Object result) {
-        replier.accept(
-            call, result instanceof Optional ? ((Optional<?>) result).orElse(null) : result);
+        replier.accept(call, Blocks.gather(values.wrappers.openSingle(call, result), Object.class));
       }
 
       @Override
@@ -125,6 +126,9 @@ public abstract class OfferBuilder<B extends OfferBuilder<B>> extends Listing<B>
   static List<Content> blocksOf(Object value) {
     if (value instanceof Content) {
       return ToolResult.of((Content) value).blocks;
+    }
+    if (value instanceof Content[]) {
+      return ToolResult.of((Content[]) value).blocks;
     }
     return value instanceof ToolResult ? ((ToolResult) value).blocks : null;
   }

@@ -14,6 +14,12 @@ public final class PageRequest {
   /** How many rows there are in all; negative if unknown. */
   public long total = -1;
 
+  /** The page that PageHelper's query got, where that was used. */
+  public int numberQueried;
+
+  /** How many rows that query got; negative if there was none. */
+  public int rowsQueried = -1;
+
   PageRequest(int number, int size) {
     this.number = number;
     this.size = size;

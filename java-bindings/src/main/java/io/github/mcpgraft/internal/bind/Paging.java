@@ -7,10 +7,12 @@ import io.github.mcpgraft.internal.model.Creators;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -52,7 +54,7 @@ public final class Paging {
   private boolean takesSort;
   private int firstIndex = -1;
   private int sortIndex = -1;
-  private Class<?> pageHelper;
+  private PageHelperApi pageHelper;
 
   /** How to make a parameter from the arguments, or null if it has nothing to do with paging. */
   Function<Object[], Object> parameter(Class<?> type, Annotated annotations) {
@@ -107,29 +109,49 @@ public final class Paging {
     return Creators.create(method, arguments);
   }
 
+  /**
+   * The order asked for; else that of {@code @SortDefault}, which beats {@code @PageableDefault}'s.
+   */
   private Object sort(Class<?> type, Annotated annotations, Object[] values) {
     String asked = sortIndex < 0 ? null : (String) values[sortIndex];
-    String[] properties =
-        asked != null
-            ? new String[] {asked.split(" ")[0]}
-            : annotations
-                .values("PageableDefault.sort", "SortDefault.sort", "SortDefault.value")
-                .toArray(new String[0]);
-    if (properties.length == 0) {
+    List<Object> orders = new ArrayList<>();
+    if (asked != null) {
+      orders.add(order(type, asked.split(" ")[0], asked.endsWith(" desc")));
+    }
+    List<Annotated> defaults = new ArrayList<>(Arrays.asList(annotations));
+    for (Object listed : annotations.values("SortDefaults.value")) {
+      defaults.add(new Annotated().add((Annotation) listed));
+    }
+    for (Annotated each : asked == null ? defaults : new ArrayList<Annotated>()) {
+      for (Object property :
+          new LinkedHashSet<>(each.values("SortDefault.sort", "SortDefault.value"))) {
+        Object order = order(type, property, each.says("DESC", "SortDefault.direction"));
+        orders.add(
+            each.says(false, "SortDefault.caseSensitive")
+                ? Reflect.call(order, "ignoreCase")
+                : order);
+      }
+    }
+    if (orders.isEmpty()) {
+      for (Object property : annotations.values("PageableDefault.sort")) {
+        orders.add(order(type, property, annotations.says("DESC", "PageableDefault.direction")));
+      }
+    }
+    if (orders.isEmpty()) {
       Method unsorted = Reflect.method(type, "unsorted");
       return unsorted == null ? null : Reflect.invoke(unsorted, null);
     }
-    boolean descending =
-        asked != null
-            ? asked.endsWith(" desc")
-            : annotations.says("DESC", "PageableDefault.direction", "SortDefault.direction");
-    Class<?> direction = Reflect.load(SPRING + "Sort$Direction", type);
+    return make(type, "by", new Class<?>[] {List.class}, orders);
+  }
+
+  private static Object order(Class<?> sort, Object property, boolean descending) {
+    Class<?> direction = Reflect.load(SPRING + "Sort$Direction", sort);
     return make(
-        type,
+        Reflect.load(SPRING + "Sort$Order", sort),
         "by",
-        new Class<?>[] {direction, String[].class},
+        new Class<?>[] {direction, String.class},
         Literals.fit(descending ? "DESC" : "ASC", direction),
-        properties);
+        property);
   }
 
   /** Adds the inputs that the method's parameters, or the team's settings, call for. */
@@ -148,11 +170,7 @@ public final class Paging {
       throw new Misuse(
           "paging adds the inputs page and pageSize, and one of those names is taken. Leave that input out, or rename it.");
     }
-    pageHelper =
-        mode == Mode.PAGE_HELPER ? Reflect.load("com.github.pagehelper.PageHelper", host) : null;
-    if (mode == Mode.PAGE_HELPER && pageHelper == null) {
-      throw new Misuse("PageHelper is not on the class path. Use paged() instead.");
-    }
+    pageHelper = mode == Mode.PAGE_HELPER ? PageHelperApi.of(host) : null;
     int size = Math.min(defaultSize == 0 ? 20 : defaultSize, maxSize);
     firstIndex =
         addCount(arguments, "page", "Which page to return, from 1", 1, Integer.MAX_VALUE / maxSize);
@@ -219,20 +237,6 @@ public final class Paging {
 
   /** Pages the method's first query, and leaves nothing behind for the thread's next. */
   Object withPageHelper(PageRequest request, Callable<Object> method) throws Exception {
-    Object page =
-        Reflect.invoke(
-            Reflect.method(pageHelper, "startPage", int.class, int.class),
-            null,
-            request.number,
-            request.size);
-    try {
-      Object result = method.call();
-      // A method that answered from a cache has left the page unused.
-      request.applied = Reflect.invoke(Reflect.method(pageHelper, "getLocalPage"), null) != page;
-      request.total = ((Number) Reflect.call(page, "getTotal")).longValue();
-      return result;
-    } finally {
-      Reflect.invoke(Reflect.method(pageHelper, "clearPage"), null);
-    }
+    return pageHelper.around(request, method);
   }
 }

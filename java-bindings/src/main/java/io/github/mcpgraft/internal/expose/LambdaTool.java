@@ -41,6 +41,6 @@ public final class LambdaTool extends ToolProcedure {
 
   @Override
   public Object invoke(Call call) throws Exception {
-    return Futures.adapt(handler.call(Json.asObject(call.inputJson()), call.context()));
+    return Futures.adapt(call, handler.call(Json.asObject(call.inputJson()), call.context()));
   }
 }

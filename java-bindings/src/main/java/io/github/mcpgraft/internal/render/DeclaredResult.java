@@ -5,6 +5,8 @@ import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
+import java.util.HashSet;
+import java.util.Set;
 
 /** What a method's return type says of its result, once the wrappers are taken off. */
 public final class DeclaredResult {
@@ -19,11 +21,17 @@ public final class DeclaredResult {
   /** Whether the method gives nothing. */
   public final boolean isVoid;
 
+  /** The folded names of the properties beside the data of its envelopes. */
+  final Set<String> besideNames = new HashSet<>();
+
   DeclaredResult(JavaType returned, Class<?> rows, TypeModel types, Wrappers wrappers) {
     JavaType awaited = Futures.awaited(returned);
     JavaType inner = awaited == null ? returned : awaited;
     for (int layer = 0; layer < MOST_LAYERS; layer++) {
       Wrapper wrapper = wrappers.of(inner.raw);
+      if (wrapper instanceof Envelope) {
+        besideNames.addAll(((Envelope) wrapper).besideNames);
+      }
       JavaType next = wrapper == null ? null : wrapper.payload(inner, types);
       inner = next == null ? inner : next;
     }

@@ -16,9 +16,13 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** A class that wraps a result with a code and a message, as a team has declared it. */
 public final class Envelope implements Wrapper {
@@ -56,6 +60,11 @@ public final class Envelope implements Wrapper {
 
   private final Class<?> type;
   private final Map<String, Accessor> getters = new HashMap<>();
+
+  private final Map<Selection, Selection> wholes = new ConcurrentHashMap<>();
+
+  /** The folded names of a bean's properties that lie beside its data. */
+  final Set<String> besideNames = new HashSet<>();
 
   /** A declaration for a class and its subclasses. */
   public Envelope(Class<?> type) {
@@ -110,6 +119,50 @@ public final class Envelope implements Wrapper {
         getters.put(name, Accessor.reading(property.source()));
       }
     }
+    if (bean != null && data != null) {
+      bean.properties.forEach(property -> besideNames.add(Names.fold(property.javaName)));
+      besideNames.removeIf(this::isDeclared);
+    }
+  }
+
+  private boolean isDeclared(String folded) {
+    return Stream.of(code, message, data, total)
+        .anyMatch(name -> name != null && Names.fold(name).equals(folded));
+  }
+
+  /**
+   * The allow-list for the whole envelope, if that for its data names a value beside it; else null.
+   */
+  Selection beside(Object envelope, Selection outputs) {
+    if (!outputs.closed || data == null) {
+      return null;
+    }
+    for (Object key : envelope instanceof Map ? ((Map<?, ?>) envelope).keySet() : besideNames) {
+      String name = key instanceof String ? Names.fold((String) key) : "";
+      Selection node = outputs.children.get(name);
+      if (node != null && node.named && !isDeclared(name)) {
+        return wholes.computeIfAbsent(outputs, this::around);
+      }
+    }
+    return null;
+  }
+
+  /** Each name holds both for the data and for what lies beside it. */
+  private Selection around(Selection outputs) {
+    Selection whole = new Selection();
+    whole.allow(total == null ? new String[] {data} : new String[] {data, total});
+    Selection inside = whole.at(data);
+    Selection spelledOut = outputs.children.get(Names.fold(data));
+    inside.closed = true;
+    inside.children.putAll(
+        (spelledOut != null && spelledOut.closed ? spelledOut : outputs).children);
+    outputs.children.forEach(
+        (name, node) -> {
+          if (!isDeclared(name)) {
+            whole.children.put(name, node);
+          }
+        });
+    return whole;
   }
 
   private Object member(Object envelope, String name) {
@@ -145,7 +198,7 @@ public final class Envelope implements Wrapper {
     Object payload = member(envelope, data);
     if (total != null) {
       Object count = member(envelope, total);
-      return new Page(payload, count instanceof Number ? ((Number) count).longValue() : -1, -1, -1);
+      return Page.enveloped(payload, count instanceof Number ? ((Number) count).longValue() : -1);
     }
     if (envelope instanceof Map) {
       // Such envelopes take further payload under any key.

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.Method;
@@ -20,6 +21,7 @@ public final class Futures {
     "java.util.concurrent.CompletionStage",
     "java.util.concurrent.Future",
     "java.util.concurrent.Callable",
+    Published.MONO,
     DEFERRED,
     TASK
   };
@@ -33,6 +35,24 @@ public final class Futures {
   }
 
   /** A stage for a future that can call back; the value of one that cannot; else the result. */
+  public static Object adapt(Call call, Object result) throws Exception {
+    boolean isMono =
+        result != null
+            && result.getClass().getName().startsWith("reactor.")
+            && Reflect.is(result.getClass(), Published.MONO);
+    return isMono ? subscribe(call, result) : adapt(result);
+  }
+
+  private static CompletionStage<?> subscribe(Call call, Object mono) {
+    CompletableFuture<?> stage = (CompletableFuture<?>) Reflect.call(mono, "toFuture");
+    if (!stage.isDone()) {
+      // That cancels the subscription too.
+      call.context().onCancel(() -> stage.cancel(false));
+    }
+    return stage;
+  }
+
+  /** The same, but a {@code Mono} is left to be awaited when the result is rendered. */
   public static Object adapt(Object result) throws Exception {
     if (result == null || result instanceof CompletionStage) {
       return result;

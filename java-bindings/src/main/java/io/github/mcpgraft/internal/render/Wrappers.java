@@ -1,22 +1,26 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.BaseStream;
+import java.util.stream.Stream;
 
 /** Knows the classes that results come inside of: the libraries' own, and declared envelopes. */
 public final class Wrappers {
+  private static final int MOST_LAYERS = 16;
+
   /** A team's envelopes. A null value says that a class only looks like one. */
   public final Map<Class<?>, Envelope> envelopes = new LinkedHashMap<>();
 
@@ -65,21 +69,16 @@ public final class Wrappers {
     return null;
   }
 
-  private static long number(Object page, String getter) {
-    boolean present = Reflect.method(page.getClass(), getter) != null;
-    return present ? ((Number) Reflect.call(page, getter)).longValue() : -1;
-  }
-
   private Object body(Object response) {
     Object body = Reflect.call(response, "getBody");
     if (Reflect.method(response.getClass(), "getStatusCode") == null) {
       return body;
     }
-    int status =
-        (int)
-            (Reflect.method(response.getClass(), "getStatusCodeValue") != null
-                ? number(response, "getStatusCodeValue")
-                : number(Reflect.call(response, "getStatusCode"), "value"));
+    Object code =
+        Reflect.method(response.getClass(), "getStatusCodeValue") != null
+            ? Reflect.call(response, "getStatusCodeValue")
+            : Reflect.call(Reflect.call(response, "getStatusCode"), "value");
+    int status = (Integer) code;
     if (status < 300) {
       return body;
     }
@@ -95,6 +94,43 @@ public final class Wrappers {
   }
 
   /** Opens one layer. */
+  Object open(Call call, Wrapper wrapper, Object value) {
+    if (wrapper == Library.PUBLISHER) {
+      return Published.subscribe(call, value);
+    }
+    if (wrapper == Library.MONO) {
+      try (Stream<Object> items = Published.subscribe(call, value)) {
+        return items.findFirst().orElse(null);
+      }
+    }
+    return open(wrapper, value);
+  }
+
+  /** The value inside any wrappers that hold just one. It throws if they report a failure. */
+  public Object openSingle(Call call, Object result) {
+    Object value = result;
+    for (int layer = 0; layer < MOST_LAYERS && value != null; layer++) {
+      Wrapper wrapper = of(value.getClass());
+      if (wrapper == null || (wrapper instanceof Library && !((Library) wrapper).holdsOne())) {
+        break;
+      }
+      Object inner = open(call, wrapper, value);
+      if (inner instanceof Page || inner instanceof Envelope.Outcome) {
+        break;
+      }
+      value = inner;
+    }
+    return value;
+  }
+
+  /**
+   * The allow-list by which to show a whole envelope, if the given one names a value beside its
+   * data; else null.
+   */
+  Selection beside(Wrapper wrapper, Object envelope, Selection outputs) {
+    return wrapper instanceof Envelope ? ((Envelope) wrapper).beside(envelope, outputs) : null;
+  }
+
   Object open(Wrapper wrapper, Object value) {
     return wrapper == Library.RESPONSE ? body(value) : wrapper.open(value);
   }
@@ -103,9 +139,11 @@ public final class Wrappers {
   private enum Library implements Wrapper {
     OPTIONAL("java.util.Optional"),
     RESPONSE("org.springframework.http.HttpEntity"),
+    MONO(Published.MONO),
+    PUBLISHER(Published.PUBLISHERS),
     STREAM("java.util.stream.BaseStream", "java.util.Iterator"),
     SPRING_DATA("org.springframework.data.domain.Slice"),
-    PAGE_HELPER("com.github.pagehelper.Page"),
+    PAGE_HELPER(LibraryPages.PAGE_HELPER),
     PAGE_INFO("com.github.pagehelper.PageInfo", "com.github.pagehelper.PageSerializable"),
     MYBATIS_PLUS(
         "com.baomidou.mybatisplus.core.metadata.IPage", "com.baomidou.mybatisplus.plugins.Page");
@@ -120,45 +158,36 @@ public final class Wrappers {
     public Object open(Object value) {
       switch (this) {
         case STREAM:
-          Iterator<?> items =
-              value instanceof Iterator
-                  ? (Iterator<?>) value
-                  : ((BaseStream<?, ?>) value).iterator();
-          return once(items);
+          return value instanceof Iterator
+              ? once(Spliterators.spliteratorUnknownSize((Iterator<?>) value, 0))
+              : once(((BaseStream<?, ?>) value).sequential().spliterator());
         case SPRING_DATA:
-          return new Page(
-              Reflect.call(value, "getContent"),
-              number(value, "getTotalElements"),
-              number(value, "getNumber") + 1,
-              number(value, "getSize"),
-              (Boolean) Reflect.call(value, "hasNext"));
+          return LibraryPages.springData(value);
         case PAGE_HELPER:
+          return LibraryPages.pageHelper(value);
         case PAGE_INFO:
-          Object rows =
-              this == PAGE_INFO
-                  ? Reflect.call(value, "getList")
-                  : new ArrayList<>((Collection<?>) value);
-          return new Page(
-              rows,
-              number(value, "getTotal"),
-              number(value, "getPageNum"),
-              number(value, "getPageSize"));
+          return LibraryPages.pageInfo(value);
         case MYBATIS_PLUS:
-          return new Page(
-              Reflect.call(value, "getRecords"),
-              number(value, "getTotal"),
-              number(value, "getCurrent"),
-              number(value, "getSize"));
+          return LibraryPages.myBatisPlus(value);
         default:
           return ((Optional<?>) value).orElse(null);
       }
     }
 
-    private static <T> Iterable<T> once(Iterator<T> items) {
+    boolean holdsOne() {
+      return this == OPTIONAL || this == RESPONSE || this == MONO;
+    }
+
+    private static <T> Iterable<T> once(Spliterator<T> items) {
       return new Iterable<T>() {
         @Override
         public Iterator<T> iterator() {
-          return items;
+          return Spliterators.iterator(items);
+        }
+
+        @Override
+        public void forEach(Consumer<? super T> action) {
+          items.forEachRemaining(action);
         }
       };
     }
@@ -166,7 +195,7 @@ public final class Wrappers {
     @Override
     public JavaType payload(JavaType declared, TypeModel types) {
       JavaType inner = declared.argument(Reflect.supertype(declared.raw, classNames), 0);
-      return this == OPTIONAL || this == RESPONSE ? inner : inner.list();
+      return holdsOne() ? inner : inner.list();
     }
   }
 }

@@ -101,6 +101,11 @@ public final class ResultCheck<T> extends ForwardingProcedure {
               .peek(examine)
               .iterator();
         }
+
+        @Override
+        public void forEach(Consumer<? super Object> action) {
+          ((Iterable<?>) value).forEach(examine.andThen(action));
+        }
       };
     }
   }
