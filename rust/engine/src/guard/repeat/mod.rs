@@ -17,6 +17,8 @@ use claims::{RECOVERY, Refusal, Terms};
 
 /// The least time for which a replica may be out of touch with the store before its running calls count as dead.
 const SHORTEST_LEASE: Duration = Duration::from_secs(60);
+/// By so much may the clock of the replica that signed a state be ahead of this one's.
+const CLOCK_SKEW: Duration = Duration::from_secs(2);
 
 impl Guard {
     /// Claims a call of a tool with `runOnceWithin`.
@@ -72,7 +74,7 @@ impl Guard {
             self.limits.timeout(entry, true).max(Duration::from_millis(self.limits.settings.queue_timeout));
         let window = Duration::from_millis(origin.lifetime).saturating_add(queued);
         let age = Duration::from_millis(now_millis(&*self.services.clock).saturating_sub(origin.began));
-        self.claims.claim(self.terms(attempt, key, window), age).await.map_err(|refusal| {
+        self.claims.claim(self.terms(attempt, key, window), age.saturating_add(CLOCK_SKEW)).await.map_err(|refusal| {
             refusal.stop(&entry.name, |_| {
                 "If these answers were sent before, check their effect. Otherwise start the call again without \
                  requestState."

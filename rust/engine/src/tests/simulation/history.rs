@@ -57,7 +57,10 @@ impl History {
             }
             ("refund" | "erase", _) => {
                 let (question, _) = call.consent.as_ref().expect("a write ran with no yes");
-                assert!(self.used_consents.insert(*question), "one yes gave two writes: call {number}");
+                assert!(
+                    self.used_consents.insert(*question),
+                    "one yes gave two writes: call {number} at {now:?}"
+                );
             }
             _ => {}
         }

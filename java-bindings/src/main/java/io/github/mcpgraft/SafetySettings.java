@@ -103,8 +103,7 @@ public abstract class SafetySettings<B extends SafetySettings<B>> extends LimitS
    * mcp:metrics} may.
    */
   public B allowMetrics(String... callers) {
-    guard.texts("allowMetrics", "metricsReaders", callers);
-    return self();
+    return allow("allowMetrics", "metricsReaders", callers);
   }
 
   /** Shows the {@link Controls} in JMX as {@code io.github.mcpgraft:type=McpServer,name=NAME}. */
