@@ -197,6 +197,7 @@ fn one_json_line(line: &[u8]) -> &str {
 
 fn checked_events(events: &[u8]) -> &str {
     let text = str::from_utf8(events).unwrap();
+    assert!(!text.contains(['\u{85}', '\u{2028}', '\u{2029}']), "{text}");
     for line in text.split('\n').filter(|line| !line.is_empty()) {
         match line.split_once(':').map(|(field, value)| (field, value.trim_start())) {
             Some(("data", data)) if !data.is_empty() && !data.starts_with('/') => {
