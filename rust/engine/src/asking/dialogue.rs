@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::question::{Posed, Question, Unaskable, is_yes};
 use crate::client::{Ability, Client};
+use crate::shared::encode;
 
 const MOST_ROUNDS: u8 = 16;
 
@@ -88,6 +90,15 @@ impl Dialogue {
         }
         self.unwinding = Some(Unwinding::Ask(missing));
         Ok(None)
+    }
+
+    /// With `by_answers`, other answers to the same questions count as another dialogue.
+    pub(crate) fn origin(&self, by_answers: bool) -> Option<Origin> {
+        let mut origin = self.origin.clone()?;
+        if by_answers {
+            origin.id += &hex::encode(digest(&SHA256, &encode(&self.responses)));
+        }
+        Some(origin)
     }
 
     /// Notes what a key now asks, and forgets the answer to anything else.

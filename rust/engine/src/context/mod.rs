@@ -124,8 +124,8 @@ impl CallContext {
     }
 
     /// Where the answers that the client carried back to this call began, if it carried any.
-    pub(crate) fn answered(&self) -> Option<Origin> {
-        self.may_ask.then(|| self.state.lock().dialogue.as_ref()?.origin.clone())?
+    pub(crate) fn answered(&self, by_answers: bool) -> Option<Origin> {
+        self.may_ask.then(|| self.state.lock().dialogue.as_ref()?.origin(by_answers))?
     }
 
     /// Drops the answers that came with no signed state, to questions that nobody had put.

@@ -149,8 +149,10 @@ impl Guard {
             context.forget_volunteered_answers();
         }
         let mut claims = Vec::new();
-        // A confirmation works only once by itself.
-        if let Some(origin) = context.answered().filter(|_| entry.may_write() && confirmation.is_none()) {
+        // A confirmation works only once by itself. A tool of unknown effect runs once for each set of answers.
+        if let Some(origin) =
+            context.answered(!entry.declares_writes()).filter(|_| entry.may_write() && confirmation.is_none())
+        {
             claims.push(Box::pin(self.claim_answers(attempt, origin)).await?);
         }
         if let Some(window) = entry.policy.repeat_window {

@@ -9,7 +9,7 @@ use futures_util::FutureExt;
 use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 
-use super::{Dice, SECOND};
+use super::{Dice, SECOND, WINDOW};
 use crate::services::Services;
 use crate::store::{Store, StoreError, Stored};
 
@@ -26,6 +26,8 @@ struct State {
     fault: Fault,
     faulty_until: Duration,
     last_loss: Option<Duration>,
+    /// A loss can take the withdrawal that was to block a late claim. That claim then stands until its lease ends.
+    stale_until: Duration,
     keys: BTreeSet<String>,
     dice: Dice,
 }
@@ -43,15 +45,15 @@ enum Fault {
 
 impl FaultyStore {
     pub(super) fn new(services: &Services) -> Arc<Self> {
-        let (faulty_until, last_loss, keys) = Default::default();
-        let state = State { fault: Fault::Slow, faulty_until, last_loss, keys, dice: Dice(0) };
+        let (faulty_until, last_loss, stale_until, keys) = Default::default();
+        let state = State { fault: Fault::Slow, faulty_until, last_loss, stale_until, keys, dice: Dice(0) };
         Arc::new(Self { services: services.clone(), state: Mutex::new(state) })
     }
 
     /// After late commands have arrived too.
     pub(super) fn calm_since(&self) -> Duration {
         let state = self.state.lock();
-        state.faulty_until.max(state.last_loss.unwrap_or_default()) + 2 * RECOVERY
+        state.faulty_until.max(state.last_loss.unwrap_or_default()).max(state.stale_until) + 2 * RECOVERY
     }
 
     pub(super) fn misbehave(&self, dice: &mut Dice) {
@@ -62,6 +64,9 @@ impl FaultyStore {
             let odds = dice.pick(&[1, 3]);
             for key in state.keys.iter().filter(|_| dice.below(odds) == 0) {
                 drop(self.services.store.take(key).now_or_never());
+            }
+            if state.fault == Fault::Late && now < state.faulty_until + RECOVERY {
+                state.stale_until = state.faulty_until + 60 * SECOND + WINDOW;
             }
             state.last_loss = Some(now.max(state.faulty_until));
         } else if now > state.faulty_until + RECOVERY {
