@@ -13,6 +13,7 @@
   <modules>
     <module>containers</module>
     <module>spring</module>
+    <module>ejb</module>
     <module>boot15</module>
     <module>boot4</module>
   </modules>

@@ -10,6 +10,8 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.security.access.annotation.Secured;
+import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.userdetails.User;
@@ -72,6 +74,20 @@ public class Application {
     @Tool(description = "A product", readOnly = true)
     public Product product() {
       return new Product();
+    }
+  }
+
+  /** A service whose guards are on its methods. */
+  @Service
+  public static class Catalog {
+    @PreAuthorize("hasAuthority('greet:alice')")
+    public String rename(long id, Product product) {
+      return product.name;
+    }
+
+    @Secured("ROLE_ADMIN")
+    public String clear() {
+      return "cleared";
     }
   }
 

@@ -1,9 +1,14 @@
 package io.github.mcpgraft.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.mcpgraft.Catalogue;
+import io.github.mcpgraft.spring.SpringMcp;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,6 +64,29 @@ class GenerationTest {
         .isEqualTo("hello alice of t");
     Http bob = keyless.header("X-API-Key", "sample-key-of-bobby");
     assertThat(bob.call("greet", "{\"word\":\"hello\"}").text()).contains("greet:alice");
+  }
+
+  @Test
+  void aGuardIsVerifiedAndComesBeforeTheLoader() {
+    Catalogue tools = context.getBean(SpringMcp.class).server().get().catalogue();
+    Object catalog = context.getBean(Application.Catalog.class);
+    assertThatThrownBy(() -> tools.addTool("clear", catalog, "clear", t -> t.readOnly()))
+        .hasMessageContaining("has @Secured, but no advice of its proxy enforces that");
+
+    List<Long> loaded = new CopyOnWriteArrayList<>();
+    tools.addTool(
+        "rename",
+        catalog,
+        "rename",
+        t ->
+            t.readOnly()
+                .loadFirst(
+                    "id", Long.class, id -> loaded.add(id) ? new Application.Product() : null));
+    Http bob = keyless.header("X-API-Key", "sample-key-of-bobby");
+    assertThat(bob.call("rename", "{\"id\":1}").text()).containsIgnoringCase("denied");
+    assertThat(alice.call("rename", "{\"id\":2,\"product\":{\"name\":\"ink\"}}").text())
+        .isEqualTo("ink");
+    assertThat(loaded).containsExactly(2L);
   }
 
   @Test

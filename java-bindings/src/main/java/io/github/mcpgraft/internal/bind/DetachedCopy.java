@@ -43,6 +43,7 @@ final class DetachedCopy {
 
   private final Map<Object, Object> copies = new IdentityHashMap<>();
   private final Set<Object> made = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Object> ofOrm = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Class<?>, Boolean> changeable = new HashMap<>();
 
   /** Work lists, since a chain of entities may be longer than the stack is deep. */
@@ -65,6 +66,11 @@ final class DetachedCopy {
       (toFill.isEmpty() ? toHash : toFill).pop().run();
     }
     return copy;
+  }
+
+  /** Whether this is an ORM's own collection, or the copy of one. */
+  boolean isOrms(Object collection) {
+    return ofOrm.contains(collection) || Lazy.unloaded(collection.getClass()) != null;
   }
 
   /** The entity behind a proxy, whose own fields are all empty. */
@@ -235,6 +241,9 @@ final class DetachedCopy {
       return original;
     }
     note(original, copy);
+    if (isOrms(original)) {
+      ofOrm.add(copy);
+    }
     toFill.add(
         () -> {
           copyFields(original, copy, false);

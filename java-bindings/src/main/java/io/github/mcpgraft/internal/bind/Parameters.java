@@ -78,7 +78,10 @@ final class Parameters {
     JavaType type = method.parameterTypes.get(index);
     String name = name(index, annotations);
     Parameter parameter = new Parameter(name, type, annotations);
-    parameter.compiledName = method.compiledName(index);
+    if (rules.stored != null || Controllers.isController(method.owner)) {
+      // Only these need it, and it may mean reading the class file.
+      parameter.compiledName = method.compiledName(index);
+    }
     all.add(parameter);
     InputRule rule = unplaced.get(name);
     if (rule == null && binding.fromCall.containsKey(type.raw)) {

@@ -4,17 +4,14 @@ import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.bind.BeanReader.Changes;
 import io.github.mcpgraft.internal.host.HibernateSessions;
 import io.github.mcpgraft.internal.model.Accessor;
-import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Bean;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
-import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Proxies;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -94,42 +91,41 @@ final class Update {
       boolean isSet = sent != null || (part != null && part.site.rule.isSupplied());
       if (sent instanceof Changes) {
         findEmpty(copies.own(part.get(bean)), (Changes) sent, path + ".", copies, empty);
-      } else if (!isSet && !rules.mayBeEmpty.contains(path) && seemsUnloaded(bean, property)) {
+      } else if (!isSet
+          && !rules.mayBeEmpty.contains(path)
+          && mayBeUnloaded(bean, property, copies)) {
         empty.add(path);
       }
     }
   }
 
   /**
-   * A loader gives an empty list for a relation that has no rows, and null for one that it did not
-   * read. Lists of ids, and what is no column, are there for forms, so it reads none of those.
+   * Only an ORM's own collection tells a relation with no rows from one that was not read. Lists of
+   * ids, in a text too, are there for forms, and loaders seldom fill them.
    */
-  private static boolean seemsUnloaded(Object bean, Property property) {
+  private static boolean mayBeUnloaded(Object bean, Property property, DetachedCopy copies) {
     if (property.source() == null || (property.sink() == null && property.position < 0)) {
       return false;
     }
     Class<?> type = property.sourceClass();
-    boolean holdsIds = property.javaName.matches(".*(Ids|IDs|IdList|IdSet|_ids)");
     boolean holdsMany =
         Collection.class.isAssignableFrom(type)
             || (Map.class.isAssignableFrom(type) && !isFreeForm(bean, property))
-            || (type.isArray() && type != byte[].class && type != char[].class);
-    if (!holdsMany && !holdsIds) {
+            || (type.isArray() && type != byte[].class && type != char[].class)
+            || property.javaName.matches(".*(Ids|IDs|_ids)");
+    if (!holdsMany) {
       return false;
     }
-    Object held = stored(bean, property);
-    if (held != null && Lazy.unloaded(held.getClass()) != null) {
-      // The ORM's own collection, which it fills when asked and else leaves alone.
-      return false;
-    }
-    Object value;
+    // The field, since a getter may wrap or copy a lazy collection.
+    Field field = fieldOf(bean, property);
+    Object held;
     try {
-      value = Accessor.reading(property.source()).get(bean);
+      held = Accessor.reading(field != null ? field : property.source()).get(bean);
     } catch (RuntimeException cannotBeRead) {
       // Then the method cannot read it either, and nothing is lost in silence.
       return false;
     }
-    return value == null || (isEmpty(value) && (holdsIds || isNoColumn(bean, property)));
+    return held == null || (!copies.isOrms(held) && isEmpty(held));
   }
 
   /** Such a map carries a request's extras, and no relation. */
@@ -138,27 +134,12 @@ final class Update {
   }
 
   private static boolean isEmpty(Object value) {
-    return value instanceof Collection
-        ? Lazy.unloaded(value.getClass()) == null && ((Collection<?>) value).isEmpty()
-        : value.getClass().isArray() && Array.getLength(value) == 0;
-  }
-
-  private static boolean isNoColumn(Object bean, Property property) {
-    Field field = fieldOf(bean, property);
-    if (field == null) {
-      return false;
+    if (value instanceof Map) {
+      return ((Map<?, ?>) value).isEmpty();
     }
-    Annotated marks = new Annotated().add(field.getAnnotations());
-    marks.add(((AnnotatedElement) property.source()).getAnnotations());
-    return Modifier.isTransient(field.getModifiers())
-        || marks.has("Transient")
-        || marks.says(false, "TableField.exist");
-  }
-
-  /** What the property's field holds, since its getter may wrap or copy a lazy collection. */
-  private static Object stored(Object bean, Property property) {
-    Field field = fieldOf(bean, property);
-    return field == null ? null : Accessor.reading(field).get(bean);
+    return value instanceof Collection
+        ? ((Collection<?>) value).isEmpty()
+        : value.getClass().isArray() && Array.getLength(value) == 0;
   }
 
   private static Field fieldOf(Object bean, Property property) {

@@ -24,7 +24,8 @@ final class GuardMark {
       Pattern.compile(
           "(Pre|Post)(Authorize|Filter)|PreAuth|Secured|RolesAllowed|DenyAll|PermissionsAllowed"
               + "|Authenticated|SecurityBindingType|SaCheck\\w+"
-              + "|Requires(Permissions?|Roles?|Authentication|Login|User|Guest)");
+              + "|Requires(User|Guest)|LoginRequired"
+              + "|(Requires?|Check|Need|Has)(Permissions?|Roles?|Authority|Authentication|Login)");
 
   final Annotation annotation;
 
@@ -80,6 +81,9 @@ final class GuardMark {
       if (seen.add(annotation.annotationType())) {
         marks.add(new GuardMark(annotation, carrier, ofClass));
         added.add(annotation.annotationType());
+      } else if (annotation.annotationType().getName().startsWith("cn.dev33.satoken.")) {
+        // Sa-Token's all hold, where others' nearest one wins.
+        marks.add(new GuardMark(annotation, carrier, ofClass));
       }
     }
     added.forEach(type -> gather(type, ofClass, seen, marks));

@@ -30,22 +30,45 @@ final class HolderClass {
 
   private final boolean isEntity;
 
+  /** It holds a library's own kind of thread-locals, as Netty's and Dubbo's do. */
+  private final boolean isTable;
+
   HolderClass(Class<?> type) {
     mayBeShared = Serializable.class.isAssignableFrom(type);
     isEntity = Annotated.ofClass(type).has("Entity");
     for (Class<?> level = type; !Reflect.isPlatform(level); level = level.getSuperclass()) {
       for (Field field : openFields(level)) {
         fields.add(field);
-        if (IDENTITY.matcher(field.getName() + " " + field.getType().getSimpleName()).find()) {
+        if (IDENTITY.matcher(field.getName() + " " + shortName(field.getType())).find()) {
           ofIdentity.add(field);
         }
       }
     }
-    String name = type.getName().substring(type.getName().lastIndexOf('.') + 1);
+    String name = shortName(type);
+    isTable = name.endsWith("ThreadLocalMap");
     looksLikeIdentity =
         !ofIdentity.isEmpty()
             || IDENTITY.matcher(name).find()
             || name.matches(".*(Context|Scope|Holder)");
+  }
+
+  /** JDK 8's {@code getSimpleName} throws for some of Scala's and Groovy's classes. */
+  private static String shortName(Class<?> type) {
+    String name = type.getName();
+    return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+  }
+
+  /** Whether it holds texts or ids, and nothing through which it could reach a resource. */
+  boolean isPlainData() {
+    return fields.stream()
+            .anyMatch(field -> field.getType() == String.class || field.getType() == Long.class)
+        && fields.stream()
+            .map(Field::getType)
+            .allMatch(
+                type ->
+                    type.isPrimitive()
+                        || type.isEnum()
+                        || (Reflect.isPlatform(type) && Comparable.class.isAssignableFrom(type)));
   }
 
   private static List<Field> openFields(Class<?> type) {
@@ -84,6 +107,9 @@ final class HolderClass {
     if (fields.isEmpty() || isEntity) {
       return null;
     }
+    if (isTable) {
+      return undoForTable(holder, values);
+    }
     boolean blank = true;
     for (int i = 0; blank && i < fields.size(); i++) {
       blank = isBlank(read(fields.get(i), holder));
@@ -104,6 +130,22 @@ final class HolderClass {
     }
     undos.removeIf(Objects::isNull);
     return () -> undos.forEach(Runnable::run);
+  }
+
+  private Runnable undoForTable(Object table, ThreadValues values) {
+    for (Field field : fields) {
+      if (field.getType() == Object[].class) {
+        Object old = read(field, table);
+        Runnable slots = values.undoFor(old);
+        return () -> {
+          restore(field, table, old, values);
+          if (slots != null) {
+            slots.run();
+          }
+        };
+      }
+    }
+    return null;
   }
 
   private boolean isBag(Object attributes) {

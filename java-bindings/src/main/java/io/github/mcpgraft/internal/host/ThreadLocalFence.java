@@ -54,8 +54,13 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
     @Override
     public void close() {
       for (Before held = this; held != null; held = held.next) {
-        if (held.undo != null) {
-          held.undo.run();
+        try {
+          if (held.undo != null) {
+            held.undo.run();
+          }
+        } catch (RuntimeException viewOrShared) {
+          // Then it is not this thread's own, and holds nothing for this thread alone.
+          continue;
         }
       }
       // Changing a thread-local moves entries in its table, so the changes wait for the search.

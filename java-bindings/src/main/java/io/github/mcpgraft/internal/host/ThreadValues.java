@@ -30,6 +30,7 @@ final class ThreadValues {
               + "|java\\.lang\\.String(Coding|Builder|Buffer)"
               + "|java\\.util\\.(regex\\.|zip\\.|concurrent\\.locks\\.|Random|GregorianCalendar)"
               + "|java\\.security\\.(MessageDigest|SecureRandom)|javax\\.crypto\\.(Cipher|Mac)$"
+              + "|io\\.netty\\.(buffer\\.|util\\.Recycler)"
               + "|com\\.zaxxer\\.hikari\\.|.*\\.BufferRecycler$).*");
 
   /** Resources that are not, or not in every version, {@code AutoCloseable}. */
@@ -92,11 +93,14 @@ final class ThreadValues {
         return Sort.RESOURCE;
       }
     }
+    if (!AutoCloseable.class.isAssignableFrom(type)) {
+      return Sort.OTHER;
+    } else if (isLibraryResource(type)) {
+      return Sort.RESOURCE;
+    }
     // A user's context is often closeable only so that try-with-resources can clear it.
-    boolean closes =
-        AutoCloseable.class.isAssignableFrom(type)
-            && (isLibraryResource(type) || !new HolderClass(type).looksLikeIdentity);
-    return closes ? Sort.RESOURCE : Sort.OTHER;
+    HolderClass holder = new HolderClass(type);
+    return holder.looksLikeIdentity || holder.isPlainData() ? Sort.OTHER : Sort.RESOURCE;
   }
 
   private static boolean isLibraryResource(Class<?> type) {
@@ -168,23 +172,12 @@ final class ThreadValues {
       if (items.size() > MOST_ITEMS) {
         return null;
       }
-      return tolerant(
-          value instanceof Map
-              ? undoForMap((Map<Object, Object>) value)
-              : undoForCollection((Collection<Object>) value));
+      return value instanceof Map
+          ? undoForMap((Map<Object, Object>) value)
+          : undoForCollection((Collection<Object>) value);
     } catch (RuntimeException sharedWithOtherThreads) {
       return null;
     }
-  }
-
-  private static Runnable tolerant(Runnable undo) {
-    return () -> {
-      try {
-        undo.run();
-      } catch (RuntimeException viewOrShared) {
-        // Then it is not this thread's own, and holds nothing for this thread alone.
-      }
-    };
   }
 
   private Runnable undoForArray(Object array) {

@@ -90,6 +90,13 @@ class ThreadLocalsTest {
     }
   }
 
+  static class Visit implements AutoCloseable {
+    String name = "alice";
+
+    @Override
+    public void close() {}
+  }
+
   static Stream<Arguments> leftovers() {
     Object connection = new StringReader("");
     return Stream.of(
@@ -101,6 +108,7 @@ class ThreadLocalsTest {
         arguments(null, new SoftReference<>("alice"), false),
         arguments(null, new long[] {7}, false),
         arguments(null, new Context(), false),
+        arguments(null, new Visit(), false),
         arguments(null, singletonMap("user", singletonList(new User())), false),
         arguments(singletonMap("a", "old"), singletonMap("a", "new"), false),
         arguments(null, connection, true),

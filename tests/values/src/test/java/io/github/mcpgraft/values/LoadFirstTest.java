@@ -206,6 +206,19 @@ class LoadFirstTest extends Served {
   }
 
   @Test
+  void aRelationThatHibernateFoundEmptyNeedsNoAcknowledgement() {
+    EntityManager entities = new Purchases().entities;
+    servePurchases(
+        "merge",
+        id -> entities.find(Purchase.class, id),
+        t -> t.aroundCall(SpringHooks.jpaSession(factory)));
+    store("new");
+    assertThat(call("it", "{'id':1,'tags':[]}")).isEqualTo("saved");
+    assertThat(call("it", "{'id':1,'status':'open'}")).isEqualTo("saved");
+    assertThat(stored()).isEqualTo("open Oslo Main Ann [] 6");
+  }
+
+  @Test
   void whatADetachedEntityNeverLoadedSurvivesItsUpdate() {
     servePurchases("merge", id -> inSession(session -> session.get(Purchase.class, id)), t -> {});
     store("new");
@@ -293,7 +306,11 @@ class LoadFirstTest extends Served {
     serve(
         members,
         "spoil",
-        t -> t.writes().loadFirst("id", Long.class, cache::get).inputs("name", "deputy.name"));
+        t ->
+            t.writes()
+                .loadFirst("id", Long.class, cache::get)
+                .inputs("name", "deputy.name")
+                .mayBeEmpty("reports", "deputy.reports"));
     for (int seed = 0; seed < 50; seed++) {
       cache.put(1L, generated(new Random(seed), 3));
       assertThat(failure("it", "{'id':1,'name':'x','deputy':{'name':'y'}}")).isEqualTo("Declined.");
@@ -309,7 +326,8 @@ class LoadFirstTest extends Served {
   @Test
   void aListThatTheLoaderLeftEmptyMustBeSentOrAcknowledged() {
     Members members = new Members();
-    Member stored = new Member();
+    Member stored = generated(new Random(1), 0);
+    stored.reports.add(new Member());
     stored.roleIds = null;
     stored.postIds.clear();
     Consumer<ToolBuilder> update =
@@ -340,6 +358,7 @@ class LoadFirstTest extends Served {
             t.writes()
                 .loadFirst("id", Long.class, id -> loaded.add(id) ? new Member() : null)
                 .inputs("name")
+                .mayBeEmpty("reports", "badges", "byYear")
                 .precondition("Out of scope.", a -> a.get("id", Long.class) == 1));
     assertThat(failure("it", "{'id':2}")).isEqualTo("Out of scope.");
     assertThat(call("it", "{'id':1}")).isEqualTo("[1]");

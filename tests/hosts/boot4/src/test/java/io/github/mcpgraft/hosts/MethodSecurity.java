@@ -1,0 +1,9 @@
+package io.github.mcpgraft.hosts;
+
+import org.springframework.context.annotation.Configuration;
+import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
+
+/** Switches on {@code @PreAuthorize}, and not {@code @Secured}. */
+@Configuration
+@EnableMethodSecurity
+class MethodSecurity {}
