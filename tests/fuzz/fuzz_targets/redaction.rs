@@ -6,11 +6,15 @@
 mod redact;
 
 use graft_engine::guard;
+use graft_engine::guard::secrets::{Form, Held, Place, is_secret, scrub};
 use serde_json::Value;
 
 const SECRET: &str = "tr0ub4dor";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    drop((scrub(text, Form::Text, &[]), scrub(text, Form::Message, &[])));
+    let json = serde_json::json!([text]).to_string();
+    serde_json::from_str::<Value>(&scrub(&json, Form::Json, &[])).expect("scrubbed JSON is JSON");
     if serde_json::from_str::<Value>(text).is_ok() {
         let (redacted, _) = redact::redact(text.to_owned());
         assert_masked(&serde_json::from_str(&redacted).expect("redacted JSON is JSON"));
@@ -23,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
     // A name may be any text.
-    if guard::is_secret_name(text) {
+    if is_secret(text, Place::Key, Held::Text) {
         let member = serde_json::json!({ text: SECRET }).to_string();
         assert_masked(&serde_json::from_str(&redact::redact(member).0).expect("redacted JSON is JSON"));
     }
@@ -34,7 +38,11 @@ fn assert_masked(value: &Value) {
         Value::Array(items) => items.iter().for_each(assert_masked),
         Value::Object(members) => {
             for (name, value) in members {
-                assert!(!guard::is_secret_name(name) || value == "[redacted]", "{name:?} holds {value}");
+                let is_shown = value != "[redacted]" && !name.contains("[withheld: ");
+                assert!(
+                    !(is_shown && is_secret(name, Place::Key, Held::of_json(&value.to_string()))),
+                    "{name:?} holds {value}"
+                );
                 assert_masked(value);
             }
         }
