@@ -2,6 +2,7 @@
 //! configuration file, a header or a `toString()`.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::names::{Held, Place, is_secret};
 use super::scrub::{Cut, Form, MARKER_START, run_end};
@@ -13,9 +14,11 @@ const MOST_ESCAPES: usize = 15;
 
 /// What a scan knows besides its text.
 pub(super) struct Members<'a> {
-    pub(super) text: &'a str,
-    pub(super) form: Form,
-    pub(super) revealed: &'a [&'a str],
+    text: &'a str,
+    form: Form,
+    revealed: &'a [&'a str],
+    /// Names in quotes that are no secret's. The rows of a list repeat a few.
+    plain: [Cell<&'a str>; 64],
 }
 
 /// What a name's value turns out to be.
@@ -32,11 +35,16 @@ struct Quote {
     escapes: usize,
 }
 
+/// How many of the backslashes before a quote escape it. The others are content, at two or more each.
+fn own_escapes(backslashes: usize) -> usize {
+    (1 << backslashes.trailing_ones()) - 1
+}
+
 impl Quote {
     fn at(text: &[u8], at: usize) -> Option<Self> {
         let end = run_end(&text[..text.len().min(at + MOST_ESCAPES)], at, |byte| byte == b'\\');
         text.get(end)
-            .filter(|mark| matches!(mark, b'"' | b'\''))
+            .filter(|mark| matches!(mark, b'"' | b'\'') && own_escapes(end - at) == end - at)
             .map(|mark| Self { mark: *mark, escapes: end - at })
     }
 
@@ -47,10 +55,9 @@ impl Quote {
     /// Where the string whose content starts here ends, and whether it has its closing quote.
     fn close(self, text: &[u8], from: usize) -> (usize, bool) {
         for at in memchr::memchr2_iter(self.mark, b'"', &text[from..]).map(|at| from + at) {
-            let escapes = text[from..at].iter().rev().take_while(|byte| **byte == b'\\').count();
-            // Each backslash of the content takes two at this depth.
-            if text[at] == self.mark && escapes % (2 * self.len()) == self.escapes {
-                return (at - self.escapes, true);
+            let escapes = own_escapes(text[from..at].iter().rev().take_while(|byte| **byte == b'\\').count());
+            if text[at] == self.mark && escapes == self.escapes {
+                return (at - escapes, true);
             }
             if text[at] == b'"' && (escapes < self.escapes || self.mark != b'"' && ends_value(text, at + 1)) {
                 return (at - escapes, false);
@@ -60,17 +67,31 @@ impl Quote {
     }
 }
 
-impl Members<'_> {
+impl<'a> Members<'a> {
+    pub(super) fn new(text: &'a str, form: Form, revealed: &'a [&'a str]) -> Self {
+        Self { text, form, revealed, plain: [const { Cell::new("") }; 64] }
+    }
+
     /// The value after a `:` or `=` that lies in this range.
     pub(super) fn at_separator(&self, start: usize, end: usize) -> Option<Value> {
         let bytes = self.text.as_bytes();
         let before = self.text[..start].trim_end_matches([' ', '\t']);
         let (name, name_quote) = quoted_name(before).or_else(|| Some((bare_name(before)?.into(), None)))?;
         let place = if name_quote.is_some() { Place::Key } else { Place::Property };
+        let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        let known = &self.plain[hash % self.plain.len()];
+        if place == Place::Key && known.get() == name {
+            return None;
+        }
         let is_revealed = self.is_revealed(&name);
         // Most names are no secret's whatever they hold, and their values need not be measured.
-        if !is_revealed && !is_secret(&name, place, Held::Text) && !is_secret(&name, place, Held::LargeNumber)
+        if !is_revealed
+            && !is_secret(&name, place, Held::Random)
+            && !is_secret(&name, place, Held::LargeNumber)
         {
+            if let (Cow::Borrowed(name), Place::Key) = (name, place) {
+                known.set(name);
+            }
             return None;
         }
         let is_space =
@@ -82,7 +103,7 @@ impl Members<'_> {
         let opening = Quote::at(bytes, from);
         // In `"url":"a?token=","b"` the quote closes the string that holds the name.
         let closes = |quote: Quote| match name_quote {
-            Some(outer) if outer.mark == quote.mark => quote.escapes < outer.escapes,
+            Some(outer) if outer.mark == quote.mark => quote.escapes != outer.escapes,
             _ => ends_value(bytes, from + quote.len()),
         };
         let (range, held, quote) = match (opening, bytes.get(from)?) {
@@ -137,11 +158,22 @@ impl Members<'_> {
         let closing = self.text[end..].trim_start_matches(['<', '\\']).strip_prefix('/')?;
         closing.starts_with(&self.text[at + 1..name_end]).then_some(())?;
         let value = self.text[from..end].trim_end_matches("]]>");
+        // The two tags may lie in different strings of some JSON, which must stay whole.
+        let outer = value.match_indices('"').find(|(at, _)| ends_value(bytes, from + at + 1));
+        let value = outer.map_or(value, |(at, _)| value[..at].trim_end_matches('\\'));
         if self.is_revealed(name) {
             return Some(Value::Revealed(end));
         }
         is_secret(name, Place::Property, Held::of_bare(value.trim()))
             .then(|| Value::Secret(Cut::new(from..from + value.len(), "secret")))
+    }
+
+    /// Whether a member of JSON holds a secret that its name and type alone do not show. Its string opens here.
+    pub(super) fn holds_random_key(&self, open: usize, value: &str) -> bool {
+        Held::of_text(value) == Held::Random
+            && self.text[..open].strip_suffix(':').and_then(quoted_name).is_some_and(|(name, _)| {
+                is_secret(&name, Place::Key, Held::Random) && !self.is_revealed(&name)
+            })
     }
 
     fn is_revealed(&self, name: &str) -> bool {
@@ -157,6 +189,9 @@ impl Members<'_> {
         let is_cookie = name.ends_with("ookie") && after_colon;
         let has_scheme =
             ["Basic ", "Bearer ", "Digest ", "Token "].iter().any(|scheme| text[from..].starts_with(scheme));
+        // A value that is left to stand is scanned again, so only one that will be passed over may be long.
+        let is_passed_over = is_secret(name, Place::Property, Held::Text) || self.is_revealed(name);
+        let most = if is_passed_over { bytes.len() } else { bytes.len().min(from + 4 * LONGEST_NAME) };
         let ends = |at: &usize| match bytes[*at] {
             b'\r' | b'\n' | b'"' => true,
             b'\\' if bytes[at - 1] != b'\\' => {
@@ -170,7 +205,9 @@ impl Members<'_> {
             b' ' => !starts_line && !(has_scheme && *at < from + 7),
             _ => false,
         };
-        let end = (from..bytes.len()).find(ends).unwrap_or(bytes.len());
+        let end = (from..bytes.len())
+            .find(|at| ends(at) || *at >= most && text.is_char_boundary(*at))
+            .unwrap_or(bytes.len());
         let value = text[from..end].trim_end_matches([' ', ',', ';', ')', ']', '}', '\'']);
         let held = Held::of_bare(value);
         if self.form == Form::Message {
@@ -226,6 +263,9 @@ fn quoted_name(before: &str) -> Option<(Cow<'_, str>, Option<Quote>)> {
     let quote = Quote { mark, escapes: before.len() - 1 - inner.len() };
     let length = inner.bytes().rev().take(6 * LONGEST_NAME).position(|byte| byte == mark)?;
     let name = &inner[inner.len() - length..];
+    if name.contains('"') {
+        return None;
+    }
     if !name.contains('\\') {
         return Some((name.into(), Some(quote)));
     }
@@ -235,6 +275,11 @@ fn quoted_name(before: &str) -> Option<(Cow<'_, str>, Option<Quote>)> {
 
 /// Where the object or list that opens here ends, or else the string that holds it.
 fn structure_end(text: &[u8], from: usize, name_quote: Option<Quote>) -> usize {
+    let ends_holder = |name: Quote, quote: Quote, at: usize| {
+        quote.escapes < name.escapes
+            || (name.mark, quote.mark) == (b'\'', b'"')
+                && matches!(text.get(at + quote.len()), Some(b',' | b']' | b'}'))
+    };
     let (mut at, mut depth) = (from, 0_usize);
     while at < text.len() {
         match text[at] {
@@ -242,12 +287,15 @@ fn structure_end(text: &[u8], from: usize, name_quote: Option<Quote>) -> usize {
             b'}' | b']' if depth == 1 => return at + 1,
             b'}' | b']' => depth -= 1,
             b'\\' | b'"' | b'\'' => match Quote::at(text, at) {
-                Some(quote) if name_quote.is_some_and(|outer| quote.escapes < outer.escapes) => return at,
+                Some(quote) if name_quote.is_some_and(|name| ends_holder(name, quote, at)) => return at,
                 Some(quote) => match quote.close(text, at + quote.len()) {
                     (end, true) => at = end + quote.escapes,
                     (end, false) => return end,
                 },
-                None => at = run_end(text, at, |byte| byte == b'\\') - 1,
+                None => {
+                    let run = run_end(text, at, |byte| byte == b'\\') - at;
+                    at += (run - own_escapes(run)).checked_sub(1).unwrap_or(run - 1);
+                }
             },
             _ => {}
         }

@@ -9,6 +9,8 @@ use super::vocabulary::{self, Term};
 pub enum Held {
     /// Text or bytes, or something unknown.
     Text,
+    /// Text that looks like a machine's random key.
+    Random,
     /// A flag, a date, a fraction, one of a few choices, or nothing.
     Harmless,
     /// A whole number too small to be a card's.
@@ -32,6 +34,7 @@ pub enum Place {
 const LONGEST: usize = 32;
 /// How many words are looked at on either side of a term, which keeps a long name's time linear.
 const MOST_WORDS: usize = 8;
+const SHORTEST_KEY: usize = 24;
 const CARD_DIGITS: usize = 12;
 
 impl Held {
@@ -65,6 +68,8 @@ impl Held {
             && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
         {
             Self::LargeNumber
+        } else if is_random(text.as_bytes()) {
+            Self::Random
         } else {
             Self::Text
         }
@@ -75,6 +80,18 @@ impl Held {
     }
 }
 
+/// Whether a text is hex or Base64 of a key's length. Words in camel case change their kind of character less often.
+fn is_random(text: &[u8]) -> bool {
+    let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase());
+    let has = |test: fn(&u8) -> bool| text.iter().any(test);
+    text.len() >= SHORTEST_KEY
+        && text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(byte))
+        && has(u8::is_ascii_digit)
+        && (has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase)
+            || text.len() >= 32 && text.iter().all(u8::is_ascii_hexdigit))
+        && text.windows(2).filter(|pair| kind(&pair[0]) != kind(&pair[1])).count() * 10 >= text.len() * 3
+}
+
 /// Whether such a value is a secret under this name.
 pub fn is_secret(name: &str, place: Place, held: Held) -> bool {
     if held == Held::Harmless {
@@ -82,8 +99,16 @@ pub fn is_secret(name: &str, place: Place, held: Held) -> bool {
     }
     let mut letters = SmallVec::<[u8; 64]>::from_slice(name.as_bytes());
     letters.make_ascii_lowercase();
-    let words: SmallVec<[&[u8]; 8]> = words(name.as_bytes()).map(|range| &letters[range]).collect();
+    let words: SmallVec<[&[u8]; 8]> = words(name.as_bytes())
+        .map(|range| &letters[range])
+        // A version, as in `apiV3Key`.
+        .filter(|word| *word != b"v")
+        .collect();
     let is_phrase = place == Place::Key && name.trim().contains([' ', '/', '@']);
+    if held == Held::Random && vocabulary::may_name_key(&words) {
+        return true;
+    }
+    let held = if held == Held::Random { Held::Text } else { held };
     let name = Name { text: name, words: &words, place, held, is_phrase };
     name.has_unspaced_term()
         || name.is_session_id()
@@ -144,10 +169,8 @@ impl Name<'_> {
                 .last()
                 .is_some_and(|last| vocabulary::describes(last) || vocabulary::describes(singular(last)));
             let is_qualified = matches!(found.after[0], b"for" | b"of");
-            return !described
-                && !self.held.is_number()
-                && (!is_everyday || is_qualified)
-                && !(found.term == Term::Card && self.is_phrase);
+            let is_data = is_everyday && !is_qualified || found.term == Term::Card && self.is_phrase;
+            return !(described || is_data || self.held.is_number());
         }
         let has_usual_lead =
             || found.before.iter().take(MOST_WORDS).all(|word| vocabulary::accompanies(word));

@@ -41,7 +41,7 @@ pub fn scrub<'a>(text: &'a str, form: Form, revealed: &[&str]) -> Cow<'a, str> {
     if form == Form::Json {
         scrub_json(text, revealed)
     } else {
-        scrub_text(&Members { text, form, revealed }, text)
+        scrub_text(&Members::new(text, form, revealed), text)
     }
 }
 
@@ -81,7 +81,7 @@ fn scrub_text<'a>(members: &Members<'_>, text: &'a str) -> Cow<'a, str> {
 }
 
 fn scrub_json<'a>(json: &'a str, revealed: &[&str]) -> Cow<'a, str> {
-    let bytes = json.as_bytes();
+    let (bytes, members) = (json.as_bytes(), Members::new(json, Form::Json, revealed));
     let is_bare =
         |quote: &usize| bytes[..*quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0;
     let (mut anchors, mut edited, mut from) = (Anchors::new(json, true), Edited::new(json), 0);
@@ -100,7 +100,9 @@ fn scrub_json<'a>(json: &'a str, revealed: &[&str]) -> Cow<'a, str> {
             plain if !plain.contains('\\') => Cow::Borrowed(plain),
             _ => Cow::Owned(serde_json::from_str(&json[open..from]).unwrap_or_default()),
         };
-        if let Cow::Owned(scrubbed) = scrub(&text, Form::Text, revealed) {
+        if members.holds_random_key(open, &text) {
+            edited.replace(open + 1..close, &format!("{MARKER_START}secret]"));
+        } else if let Cow::Owned(scrubbed) = scrub(&text, Form::Text, revealed) {
             edited.replace(open..from, &serde_json::Value::String(scrubbed).to_string());
         }
     }

@@ -19,8 +19,7 @@ pub(super) enum Term {
 pub(super) const UNMISTAKABLE: &[&str] = &["password", "passwd", "passphrase", "passwort", "pwd"];
 
 /// The same, in scripts that put no spaces between words.
-pub(super) const UNSPACED: &str =
-    "密码 密碼 口令 密钥 密鑰 秘钥 私钥 私鑰 令牌 盐值 卡号 卡號 验证码 驗證碼 パスワード 暗証番号 비밀번호";
+pub(super) const UNSPACED: &str = "密码 密碼 口令 密钥 密鑰 秘钥 私钥 私鑰 令牌 盐值 卡号 卡號 验证码 驗證碼 パスワード 暗証番号 비밀번호 пароль";
 
 /// What follows one of those in a name that only describes the secret.
 pub(super) const UNSPACED_DESCRIPTIONS: &str =
@@ -28,21 +27,25 @@ pub(super) const UNSPACED_DESCRIPTIONS: &str =
 
 pub(super) fn term(word: &[u8]) -> Option<Term> {
     Some(match word {
-        b"pswd" | b"psw" | b"pw" | b"passcode" | b"passhash" | b"mima" | b"kennwort" | b"senha"
-        | b"contrasena" | b"otp" | b"totp" | b"hotp" | b"cvv" | b"cvc" | b"ssn" | b"pincode"
-        | b"pinblock" | b"cardno" | b"cardnum" | b"cardnumber" | b"ccnum" | b"ccnumber" | b"securitycode"
-        | b"securityanswer" | b"secretanswer" | b"recoverycode" | b"backupcode" | b"scratchcode"
-        | b"verifycode" | b"verificationcode" | b"smscode" | b"captcha" | b"resetcode"
-        | b"activationcode" | b"accesscode" | b"authorizationcode" | b"mfacode" | b"validationnumber"
-        | b"socialsecurity" => Term::Code,
-        b"credential" | b"creds" | b"jwt" | b"passkey" | b"psk" | b"privkey" | b"prikey" | b"apikey"
-        | b"secretkey" | b"connectionstring" | b"snmpcommunity" | b"communitystring" | b"readcommunity"
-        | b"writecommunity" | b"rocommunity" | b"rwcommunity" | b"trapcommunity" | b"mnemonic"
-        | b"seedphrase" | b"recoveryphrase" | b"keymaterial" | b"keybytes" | b"kubeconfig" | b"basicauth"
-        | b"authheader" | b"nthash" | b"lmhash" | b"ntlmhash" | b"codeverifier" | b"mfaseed" => Term::Key,
-        b"creditcard" | b"debitcard" | b"bankcard" | b"idcard" => Term::Card,
+        b"pswd" | b"psw" | b"pw" | b"passcode" | b"storepass" | b"keypass" | b"challengeanswer"
+        | b"motdepasse" | b"wachtwoord" | b"haslo" | b"mpin" | b"puk" | b"cvn" | b"unlockcode"
+        | b"doorcode" | b"passhash" | b"mima" | b"kennwort" | b"senha" | b"contrasena" | b"otp" | b"totp"
+        | b"hotp" | b"cvv" | b"cvc" | b"ssn" | b"pincode" | b"pinblock" | b"cardno" | b"cardnum"
+        | b"cardnumber" | b"ccnum" | b"ccnumber" | b"securitycode" | b"securityanswer" | b"secretanswer"
+        | b"recoverycode" | b"backupcode" | b"scratchcode" | b"verifycode" | b"verificationcode"
+        | b"smscode" | b"captcha" | b"resetcode" | b"activationcode" | b"accesscode"
+        | b"authorizationcode" | b"mfacode" | b"validationnumber" | b"socialsecurity" => Term::Code,
+        b"credential" | b"creds" | b"jwt" | b"passkey" | b"webhookurl" | b"jwk" | b"xprv" | b"keypem"
+        | b"privatepem" | b"factorseed" | b"faseed" | b"recoverywords" | b"resetlink" | b"magiclink"
+        | b"psk" | b"privkey" | b"prikey" | b"apikey" | b"secretkey" | b"connectionstring"
+        | b"snmpcommunity" | b"communitystring" | b"readcommunity" | b"writecommunity" | b"rocommunity"
+        | b"rwcommunity" | b"trapcommunity" | b"mnemonic" | b"seedphrase" | b"recoveryphrase"
+        | b"keymaterial" | b"keybytes" | b"kubeconfig" | b"basicauth" | b"authheader" | b"nthash"
+        | b"lmhash" | b"ntlmhash" | b"codeverifier" | b"mfaseed" | b"secretid" | b"authtoken"
+        | b"accesstoken" | b"refreshtoken" | b"pfx" | b"kek" => Term::Key,
+        b"creditcard" | b"debitcard" | b"bankcard" | b"pan" | b"idcard" => Term::Card,
         b"pin" | b"pass" | b"secret" => Term::EverydayCode,
-        b"token" | b"salt" | b"cookie" | b"authorization" | b"bearer" | b"keytab" | b"keystore" => {
+        b"token" | b"salt" | b"cookie" | b"authorization" | b"bearer" | b"keytab" | b"hmac" | b"keystore" => {
             Term::EverydayKey
         }
         _ => return word.strip_suffix(b"key").is_some_and(makes_key_secret).then_some(Term::Key),
@@ -109,6 +112,23 @@ fn makes_key_secret(word: &[u8]) -> bool {
             | b"mfa"
             | b"radius"
             | b"unseal"
+            | b"pem"
+            | b"vpn"
+            | b"ipsec"
+            | b"tacacs"
+            | b"network"
+            | b"verifier"
+            | b"factor"
+            | b"totp"
+            | b"sas"
+            | b"deploy"
+            | b"root"
+            | b"tsig"
+            | b"wrapping"
+            | b"fcm"
+            | b"vapid"
+            | b"oauth"
+            | b"developer"
     )
 }
 
@@ -132,7 +152,6 @@ pub(super) fn carries(word: &[u8]) -> bool {
             | b"hex"
             | b"base"
             | b"b"
-            | b"v"
             | b"content"
             | b"json"
             | b"info"
@@ -234,6 +253,7 @@ pub(super) fn describes(word: &[u8]) -> bool {
             | b"scope"
             | b"path"
             | b"file"
+            | b"resource"
             | b"location"
             | b"endpoint"
             | b"field"
@@ -244,6 +264,16 @@ pub(super) fn describes(word: &[u8]) -> bool {
             | b"template"
             | b"question"
             | b"fingerprint"
+            | b"username"
+            | b"expression"
+            | b"mapping"
+            | b"criteria"
+            | b"encryption"
+            | b"month"
+            | b"year"
+            | b"four"
+            | b"suffix"
+            | b"prefix"
     )
 }
 
@@ -283,6 +313,7 @@ pub(super) fn disarms(before: &[u8], word: &[u8]) -> bool {
                 | b"input"
                 | b"output"
         ),
+        b"cookie" => before == b"page",
         b"authorization" => matches!(before, b"prior" | b"work" | b"return" | b"travel"),
         _ => false,
     }
@@ -375,4 +406,39 @@ pub(super) fn accompanies(word: &[u8]) -> bool {
 /// A course or a sale has sessions too, and their ids are ordinary keys.
 pub(super) fn is_login_session(lead: &[u8]) -> bool {
     matches!(lead, b"" | b"j" | b"http" | b"web" | b"login" | b"auth" | b"user")
+}
+
+/// Whether a name leaves it to the value to show a secret. A key that identifies something may look random too.
+pub(super) fn may_name_key(words: &[&[u8]]) -> bool {
+    let identifies = |word: &&[u8]| {
+        matches!(
+            *word,
+            b"public"
+                | b"pub"
+                | b"site"
+                | b"primary"
+                | b"foreign"
+                | b"unique"
+                | b"partition"
+                | b"sort"
+                | b"row"
+                | b"hash"
+                | b"cache"
+                | b"lock"
+                | b"idempotency"
+                | b"dedup"
+                | b"business"
+                | b"object"
+                | b"file"
+                | b"image"
+                | b"media"
+                | b"storage"
+                | b"resource"
+                | b"product"
+                | b"next"
+                | b"last"
+                | b"start"
+        )
+    };
+    matches!(words, [lead @ .., b"key" | b"auth" | b"seed" | b"community"] if !lead.iter().any(identifies))
 }

@@ -123,6 +123,33 @@ fn ordinary_text_stays() {
 }
 
 #[test]
+fn under_a_doubtful_name_the_value_decides() {
+    let base64 = CORE.repeat(4);
+    for (name, value, is_withheld) in [
+        ("mapsKey", base64.as_str(), true),
+        ("key", "0a1b2c3d4e5f60718293a4b5c6d7e8f9", true),
+        ("mapsKey", "defaultProjectionForEurope2", false),
+        ("key", "3f2b8c1e-9d4a-4b7e-8c21-5a6f7e8d9c0b", false),
+        ("publicKey", &base64, false),
+        ("objectKey", &base64, false),
+        ("id", &base64, false),
+    ] {
+        let sample = json!({name: value}).to_string();
+        for form in [Form::Text, Form::Json] {
+            assert_eq!(scrub(&sample, form, &[]) != sample, is_withheld, "{sample}");
+        }
+    }
+}
+
+#[test]
+fn a_value_that_never_ends_is_cut_where_its_string_does() {
+    for start in [r#""pwd":"a\"#, r#""pwd":[a\"#, "<pwd>a", "pwd='a", "'pin"] {
+        let scrubbed = text(&json!([start, "b</pwd>':[", 1]).to_string());
+        assert_eq!(serde_json::from_str::<[Value; 3]>(&scrubbed).unwrap()[2], 1, "{scrubbed}");
+    }
+}
+
+#[test]
 fn a_revealed_name_or_string_stays() {
     let sample = r#"{"upload_token":"eyJhbGciOiJIUzI1NiJ9.e30.abc","pwd":"x"}"#;
     assert_eq!(
@@ -143,7 +170,7 @@ fn a_message_ends_where_a_secret_without_quotes_begins() {
 #[test]
 fn texts_made_to_be_slow_are_scanned_to_their_end() {
     let pieces = "pwd=|pwd: a b|pwd=${|\"Credit Card\":\"|\"Credit Card\":[|\\|$1|{md5}{|://|://a:|<a|<a>|eyJ-|\
-        -BEGIN PRIVATE KEY-|pwd=[withheld: |a_pin_|scrypt:|1|\"|'|tokens=1|{sha}aaaaaaaa/";
+        -BEGIN PRIVATE KEY-|pwd=[withheld: |a_pin_|scrypt:|1|\"|'|tokens=1|a_key=1)|{sha}aaaaaaaa/";
     for piece in pieces.split('|') {
         let sample = format!("{}\n\"\n'\n{{\"pwd\":\"{CORE}\"}}", piece.repeat(200_000 / piece.len()));
         assert!(!text(&sample).contains(CORE), "{piece}");

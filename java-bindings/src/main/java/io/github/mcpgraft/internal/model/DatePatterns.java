@@ -39,8 +39,7 @@ final class DatePatterns {
             ? 'M'
             : letter;
       case 'M':
-        boolean hasOtherMonth = fields.indexOf('M') < at || !fields.matches(".*[YyDd].*");
-        return afterHour && hasOtherMonth ? 'm' : letter;
+        return afterHour && !fields.substring(at).matches("M[Dd].*") ? 'm' : letter;
       case 'S':
         return "Mm".indexOf(before) >= 0 && !fields.contains("s") ? 's' : letter;
       default:
