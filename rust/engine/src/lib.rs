@@ -11,6 +11,7 @@ pub mod services;
 pub mod shares;
 pub mod store;
 
+mod aside;
 mod asking;
 mod carrier;
 mod catalogue;

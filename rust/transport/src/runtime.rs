@@ -1,22 +1,30 @@
 //! The engine's clock and spawner, on tokio.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use futures_util::future::{BoxFuture, FutureExt};
 use graft_engine::services::{Clock, Spawner};
 use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
+
+/// The blocking pool's other threads stay free for files and look-ups.
+const MOST_ASIDE: usize = 2;
 
 pub(crate) struct Tokio {
     handle: Handle,
     epoch: Instant,
     /// The latest second, counted from one, in which a pacing timer was set.
     paced_second: AtomicU64,
+    aside: Arc<Semaphore>,
 }
 
 impl Tokio {
     pub(crate) fn new(handle: Handle) -> Self {
-        Self { handle, epoch: Instant::now(), paced_second: AtomicU64::new(0) }
+        let half_of_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() / 2);
+        let aside = Arc::new(Semaphore::new(half_of_cores.clamp(1, MOST_ASIDE)));
+        Self { handle, epoch: Instant::now(), paced_second: AtomicU64::new(0), aside }
     }
 
     /// Setting a timer wakes the I/O driver unless an earlier one is pending. A short timer, set once in
@@ -53,5 +61,14 @@ impl Clock for Tokio {
 impl Spawner for Tokio {
     fn spawn(&self, work: BoxFuture<'static, ()>) {
         self.handle.spawn(work);
+    }
+
+    fn run_aside(&self, work: Box<dyn FnOnce() + Send>) {
+        let turn = self.aside.clone().acquire_owned();
+        self.handle.spawn(async move {
+            let _turn = turn.await;
+            // The panic hook has logged any failure.
+            drop(tokio::task::spawn_blocking(work).await);
+        });
     }
 }

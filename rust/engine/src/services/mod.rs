@@ -26,6 +26,10 @@ pub trait Clock: Send + Sync {
 pub trait Spawner: Send + Sync {
     /// Starts `work`.
     fn spawn(&self, work: BoxFuture<'static, ()>);
+    /// Runs a long computation, if possible where it holds up no I/O.
+    fn run_aside(&self, work: Box<dyn FnOnce() + Send>) {
+        work();
+    }
 }
 
 /// What the embedding program lends to the engine.
