@@ -56,7 +56,6 @@ final class LibraryLoader {
         } finally {
           System.clearProperty(CLASS);
         }
-        checkVersion();
         loaded = true;
       }
     }
@@ -81,7 +80,8 @@ final class LibraryLoader {
     for (String directory : directories()) {
       try (PrivateCopy copy = new PrivateCopy(Paths.get(directory), fileName);
           InputStream library = openLibrary()) {
-        if (tryToLoad(copy.write(library))) {
+        copy.write(library);
+        if (tryToLoad(copy.preferSpare())) {
           return;
         }
       } catch (IOException | InvalidPathException e) {
@@ -129,7 +129,6 @@ final class LibraryLoader {
   private boolean tryToLoad(Path file) {
     try {
       System.load(file.toString());
-      return true;
     } catch (UnsatisfiedLinkError e) {
       // The JVM's message names the file twice more.
       String cause = String.valueOf(e.getMessage()).replace(file + ": ", "");
@@ -145,6 +144,10 @@ final class LibraryLoader {
               + " module instead), or put \"Enable-Native-Access: ALL-UNNAMED\" in the manifest of"
               + " the executable jar.");
     }
+    // The first crossing also has the library open its file, which must still be there.
+    checkVersion();
+    LoadedCopies.adopt(file);
+    return true;
   }
 
   private IllegalStateException failure(String fix) {

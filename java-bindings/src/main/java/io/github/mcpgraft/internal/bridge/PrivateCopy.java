@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A copy of the library in a new directory that only its owner can enter. Closing removes it. */
 final class PrivateCopy implements AutoCloseable {
-  private static final String PREFIX = "mcp-graft-native-";
+  static final String PREFIX = "mcp-graft-native-";
 
   /** A younger copy may be about to be loaded by another process. */
   private static final long STALE_MILLIS = TimeUnit.MINUTES.toMillis(1);
@@ -25,8 +25,17 @@ final class PrivateCopy implements AutoCloseable {
     sweep(parent);
   }
 
-  Path write(InputStream library) throws IOException {
+  void write(InputStream library) throws IOException {
     Files.copy(library, file);
+  }
+
+  /** Puts a link to a copy that is loaded already in this one's place, if there is a spare one. */
+  Path preferSpare() throws IOException {
+    Path spare = LoadedCopies.spareLike(file);
+    if (spare != null) {
+      Files.delete(file);
+      Files.createSymbolicLink(file, spare);
+    }
     return file;
   }
 
