@@ -70,13 +70,12 @@ impl Lane {
     }
 
     /// Asks for so many bytes for the request's body or, with none, for its thread to stay.
-    #[expect(dead_code)]
-    pub(crate) fn hold(&self, bytes: usize) -> Answer {
+    pub(crate) fn hold(&self, bytes: usize) -> bool {
         let hold = |exchange: Arc<LentExchange>| match bytes {
             0 => exchange.hold_thread(),
             _ => exchange.hold_memory(bytes),
         };
-        Answer::done(self.exchange().is_some_and(hold).into())
+        self.exchange().is_some_and(hold)
     }
 
     pub(crate) fn pump(&self) -> Answer {

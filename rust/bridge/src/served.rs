@@ -7,7 +7,7 @@ use graft_transport::Server;
 use parking_lot::Mutex;
 
 use crate::faults::{self, Stage};
-use crate::handles::new_id;
+use crate::handles::{LANES, new_id};
 use crate::message::{Answer, Kind, take_field};
 
 pub(crate) struct Served {
@@ -39,10 +39,16 @@ impl Served {
         answer
     }
 
-    /// Answers with no payload once the job has ended.
-    pub(crate) fn query(&self, job: u64, question: &[u8]) -> Answer {
-        let context = self.running.lock().get(&job).and_then(|job| job.context.clone());
-        Answer::carrying(Kind::Done, context.map(|context| context.query(question)).unwrap_or_default())
+    /// Answers with no payload once the job has ended. A request's lane answers `{"hold": bytes}` too.
+    pub(crate) fn query(&self, asker: u64, question: &[u8]) -> Answer {
+        let context = self.running.lock().get(&asker).and_then(|job| job.context.clone());
+        let of_lane = || {
+            let lane = LANES.get(asker)?;
+            let bytes = *serde_json::from_slice::<HashMap<&str, usize>>(question).ok()?.get("hold")?;
+            Some(lane.hold(bytes).to_string().into_bytes())
+        };
+        let answer = context.map(|context| context.query(question)).or_else(of_lane);
+        Answer::carrying(Kind::Done, answer.unwrap_or_default())
     }
 
     pub(crate) fn finish(&self, job: u64, reply: Reply) {

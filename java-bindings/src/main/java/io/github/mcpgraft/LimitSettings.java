@@ -4,7 +4,8 @@ import io.github.mcpgraft.internal.safety.Section;
 import java.time.Duration;
 
 /**
- * The limits that protect the host. Past one, the caller gets a quick, clear refusal.
+ * The limits that protect the host. Past one, the caller gets a quick, clear refusal. The last
+ * quarter of each is kept for callers who hold little, so that none can shut out another.
  *
  * @param <B> the builder
  */
@@ -17,6 +18,7 @@ public abstract class LimitSettings<B extends LimitSettings<B>> extends AccessSe
   void contribute() {
     super.contribute();
     limits.put("longWork", registration.async);
+    limits.put("maxHeap", Runtime.getRuntime().maxMemory());
   }
 
   /** Calls a second for each caller. Unless set, the limit is 6,000 calls a minute. */
@@ -31,8 +33,8 @@ public abstract class LimitSettings<B extends LimitSettings<B>> extends AccessSe
   }
 
   /**
-   * How many calls run at once; 64 unless set, and at most 200. A tool with no limit of its own may
-   * take 32 of them, or half if that is more.
+   * How many calls run at once; 64 unless set, and at most 200. One caller may give a tool with no
+   * limit of its own 32 of them, or half if that is more.
    */
   public B maxConcurrent(int calls) {
     limits.number("maxConcurrent", "maxConcurrent", calls, 1);
@@ -45,15 +47,18 @@ public abstract class LimitSettings<B extends LimitSettings<B>> extends AccessSe
     return self();
   }
 
-  /** How long a call waits in a queue; ten seconds unless set. A container's thread never waits. */
+  /**
+   * How long a call waits in a queue; ten seconds unless set. A container's thread waits only if
+   * other callers hold every permit.
+   */
   public B queueTimeout(Duration timeout) {
     limits.duration("queueTimeout", "queueTimeout", timeout);
     return self();
   }
 
   /**
-   * How many of a container's threads may read bodies and run calls at once; unless set, 64 or
-   * {@link #maxConcurrent} if that is more.
+   * How many of a container's threads may serve requests at once; unless set, 64 or a third more
+   * than {@link #maxConcurrent}.
    */
   public B maxRequestThreads(int threads) {
     limits.number("maxRequestThreads", "maxRequestThreads", threads, 1);
@@ -82,8 +87,8 @@ public abstract class LimitSettings<B extends LimitSettings<B>> extends AccessSe
   }
 
   /**
-   * The native memory, outside {@code -Xmx}, that requests and replies over 64 KiB may hold at
-   * once; 256 MiB unless set.
+   * The memory, on the heap or off it, that bodies, arguments, replies, streams and stored state
+   * may take at once. Unless set, half as much as the heap, and at most 1 GiB.
    */
   public B maxMemoryBytes(long bytes) {
     limits.number("maxMemoryBytes", "maxMemory", bytes, 1);

@@ -1,11 +1,13 @@
 package io.github.mcpgraft.internal;
 
+import java.io.OutputStream;
 import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
+import java.util.function.LongConsumer;
 
 /**
  * Growable bytes, reused from call to call. The fields are open so that a renderer can write in
@@ -19,12 +21,22 @@ public final class Buffer {
 
   private static final int PIECE = 4096;
 
+  /** A spare array is not used for a need that is this many times smaller. */
+  private static final int MOST_WASTE = 8;
+
   /** The storage; {@link #reserve} may replace it. */
   public byte[] bytes;
 
   /** How many bytes are in use. */
   public int size;
 
+  /**
+   * Told how many more bytes are needed before the storage grows past {@link #KEPT_SIZE}. It throws
+   * to refuse them. Null for no limit, as after {@link #recycle}.
+   */
+  public LongConsumer budget;
+
+  private long granted;
   private byte[] kept = {};
   private SoftReference<byte[]> large;
 
@@ -42,11 +54,18 @@ public final class Buffer {
   }
 
   private void grow(int needed) {
-    int capacity = Math.max(needed, bytes.length * 2);
+    int capacity = Math.max(needed, bytes.length + bytes.length / (needed > KEPT_SIZE ? 2 : 1));
     byte[] larger = capacity > KEPT_SIZE && large != null ? large.get() : null;
-    if (larger == null || larger.length < needed) {
-      larger = new byte[capacity];
+    if (larger == null || larger.length < needed || larger.length / MOST_WASTE > capacity) {
+      larger = null;
     }
+    // Twice, for the array that it replaces and later for the engine's copy.
+    long cost = 2L * (larger == null ? capacity : larger.length);
+    if (capacity > KEPT_SIZE && budget != null && cost > granted) {
+      budget.accept(cost - granted);
+      granted = cost;
+    }
+    larger = larger == null ? new byte[capacity] : larger;
     System.arraycopy(bytes, 0, larger, 0, size);
     if (bytes.length <= KEPT_SIZE) {
       kept = larger.length <= KEPT_SIZE ? larger : bytes;
@@ -57,10 +76,33 @@ public final class Buffer {
   /** Empties the buffer. A large array is used again only if the heap has no better use for it. */
   public void recycle() {
     size = 0;
+    budget = null;
+    granted = 0;
     if (bytes.length > KEPT_SIZE) {
-      large = new SoftReference<>(bytes);
+      byte[] spare = bytes;
       bytes = kept;
+      try {
+        large = new SoftReference<>(spare);
+      } catch (OutOfMemoryError heapIsFull) {
+        large = null;
+      }
     }
+  }
+
+  /** A stream that appends. */
+  public OutputStream asStream() {
+    return new OutputStream() {
+      @Override
+      public void write(int one) {
+        reserve(1)[size++] = (byte) one;
+      }
+
+      @Override
+      public void write(byte[] source, int start, int length) {
+        System.arraycopy(source, start, reserve(length), size, length);
+        size += length;
+      }
+    };
   }
 
   /** Appends text as UTF-8. */

@@ -20,6 +20,7 @@ public final class Channel {
   public final Buffer outgoing = new Buffer(FIRST_SIZE);
 
   private byte[] answer = new byte[FIRST_SIZE];
+  private byte[] kept = answer;
   private int position;
 
   /** Loads the library, if this is its first use. */
@@ -58,13 +59,13 @@ public final class Channel {
   }
 
   private Kind cross(Request request, int detail, long handle, long number, byte[] in, int size) {
-    if (answer.length > Buffer.KEPT_SIZE) {
-      answer = new byte[FIRST_SIZE];
-    }
+    // Nothing is allocated on the way in, so that a reply gets through when the heap is full.
+    answer = kept;
     answer[KIND] = (byte) Kind.FAULT.ordinal();
     byte[] larger = Native.cross(request.ordinal() | detail << 8, handle, number, in, size, answer);
     if (larger != null) {
       answer = larger;
+      kept = larger.length <= Buffer.KEPT_SIZE ? larger : kept;
     }
     position = HEADER_SIZE;
     return kind();

@@ -65,6 +65,6 @@ public interface Call {
 
   /** Replies with maps, lists and scalars. */
   default void replyJson(ReplyKind kind, Object value) {
-    reply(kind).append(Json.write(value));
+    Json.write(value, reply(kind).asStream());
   }
 }

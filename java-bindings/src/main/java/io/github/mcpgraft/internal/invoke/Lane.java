@@ -8,7 +8,9 @@ import io.github.mcpgraft.internal.bridge.NativeLog;
 import io.github.mcpgraft.internal.bridge.Request;
 import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 
 /**
  * Carries one container request at a time through the engine, on the request thread. While that
@@ -17,8 +19,12 @@ import java.util.function.BiConsumer;
 final class Lane {
   final long id;
 
+  /** The same, boxed while the heap has room. */
+  final Long key;
+
   private final NativeServer server;
   private final BiConsumer<String, String> headerSink = this::putHeader;
+  private final LongConsumer bodyBudget = this::holdForBody;
   private Channel channel = new Channel();
   private volatile Thread thread;
   private HostExchange exchange;
@@ -30,6 +36,7 @@ final class Lane {
   Lane(NativeServer server, long id) {
     this.server = server;
     this.id = id;
+    key = id;
   }
 
   void serve(HostExchange request) throws IOException {
@@ -59,6 +66,7 @@ final class Lane {
     while (true) {
       switch (kind) {
         case READ_BODY:
+          channel.outgoing.budget = bodyBudget;
           RequestBody outcome = RequestBody.read(request, channel.number(), channel.outgoing);
           kind = channel.send(Request.BODY, outcome.ordinal(), id, 0);
           continue;
@@ -66,6 +74,8 @@ final class Lane {
           long job = channel.number();
           boolean mayBeFollowed = channel.flag();
           ReplyKind reply = NativeCall.run(server, channel, request);
+          // With the flag set, Tomcat would close the connection instead of writing to it.
+          Thread.interrupted();
           needsThread = reply != null || mayBeFollowed;
           synchronized (this) {
             kind = reply != null ? channel.send(Request.NEXT, reply.ordinal(), id, job) : next();
@@ -113,15 +123,20 @@ final class Lane {
   }
 
   private boolean holdThread() {
-    holdsThread = holdsThread || server.lanes.heldThreads.tryAcquire();
+    holdsThread = holdsThread || server.courier.hold(id, 0);
     return holdsThread;
   }
 
+  /** The engine knows that it refused, and tells the client so. */
+  private void holdForBody(long bytes) {
+    if (!server.courier.hold(id, bytes)) {
+      throw new UncheckedIOException(new IOException("No memory is left for this body."));
+    }
+  }
+
   private static String tooManyStreams() {
-    return "All "
-        + Lanes.MAX_HELD_THREADS
-        + " streams that may hold a container thread are open. For more, mark the MCP servlet and"
-        + " every filter in front of it as async-supported.";
+    return "This caller has its share of the streams that may hold a container thread. Close one, or"
+        + " mark the MCP servlet and every filter in front of it as async-supported.";
   }
 
   /** Hands the response to the workers, with its head if that is what the channel holds. */
@@ -184,15 +199,10 @@ final class Lane {
 
   private void leave(boolean sound) {
     thread = null;
-    if (holdsThread) {
-      holdsThread = false;
-      server.lanes.heldThreads.release();
-    }
+    holdsThread = false;
     if (!sound && channel.kind() == Kind.JOB) {
       // The heap had no room for the job's input. Its permit must still come back.
-      long job = channel.number();
-      channel.outgoing.size = 0;
-      channel.send(Request.FINISH, ReplyKind.FAILED.ordinal(), server.handle, job);
+      server.courier.fail(channel.number());
     }
     synchronized (this) {
       if (detached) {
@@ -227,7 +237,7 @@ final class Lane {
           return;
         }
       }
-    } catch (IOException clientGone) {
+    } catch (IOException | OutOfMemoryError partLost) {
       from.send(Request.END, id);
       endIfDetached();
     }

@@ -7,16 +7,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 
 /** The lanes through which container threads reach one server. */
 final class Lanes {
-  /** How many container threads may wait on streams at once. */
-  static final int MAX_HELD_THREADS = 32;
-
   private static final int MAX_SPARE = 32;
-
-  final Semaphore heldThreads = new Semaphore(MAX_HELD_THREADS);
 
   private final NativeServer server;
   private final Map<Long, Lane> byId = new ConcurrentHashMap<>();
@@ -38,7 +32,7 @@ final class Lanes {
         Refusal.send(exchange, 503, closed.getMessage());
         return;
       }
-      byId.put(lane.id, lane);
+      byId.put(lane.key, lane);
     }
     lane.serve(exchange);
   }
@@ -54,8 +48,8 @@ final class Lanes {
   }
 
   void discard(Lane lane) {
-    byId.remove(lane.id);
-    Channel.ask(Request.RELEASE, lane.id);
+    server.courier.send(Request.RELEASE, lane.id);
+    byId.remove(lane.key);
   }
 
   void pump(long id, Channel channel) {

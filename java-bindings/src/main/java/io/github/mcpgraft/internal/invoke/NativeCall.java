@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.invoke;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.mcpgraft.McpContext;
+import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
@@ -14,13 +15,21 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 
 /** A job from the engine. Whatever happens to it, the engine gets one reply. */
-final class NativeCall implements Call {
+final class NativeCall implements Call, LongConsumer {
   /** Made in advance, since the cause may be a full heap. */
   private static final byte[] FAILURE =
       "The call failed on the server, and may have run. The server's log has the cause."
           .getBytes(UTF_8);
+
+  private static final String NO_MEMORY =
+      "The method ran, but this caller has no memory left for so large a result (maxMemoryBytes)."
+          + " Ask for less, or try again when earlier replies have been read. Do not repeat a write"
+          + " without checking the current state.";
+
+  private static final ReplyKind FAILED = ReplyKind.FAILED;
 
   private final NativeServer server;
   private final long job;
@@ -40,6 +49,9 @@ final class NativeCall implements Call {
     this.channel = channel;
     this.exchange = exchange;
   }
+
+  /** Initialises this class, which would be unusable for good if that met a full heap. */
+  static void prepare() {}
 
   /**
    * Runs the job that the channel holds, and leaves its reply in the channel's outgoing bytes.
@@ -64,11 +76,16 @@ final class NativeCall implements Call {
   }
 
   /** Logs a failure that nothing else handled, and leaves its reply in the channel. */
-  static ReplyKind fail(Channel channel, Throwable failure) {
+  private static ReplyKind fail(Channel channel, Throwable failure) {
+    Threads.report("A call failed.", failure);
+    return fail(channel);
+  }
+
+  /** Leaves a failure's reply in the channel, without allocating. */
+  static ReplyKind fail(Channel channel) {
     channel.outgoing.size = 0;
     channel.outgoing.append(FAILURE);
-    Threads.report("A call failed.", failure);
-    return ReplyKind.FAILED;
+    return FAILED;
   }
 
   private ReplyKind conclude() {
@@ -91,7 +108,7 @@ final class NativeCall implements Call {
     CompletionStage<?> stage = awaited;
     awaited = null;
     exchange = null;
-    channel.outgoing.size = 0;
+    channel.outgoing.recycle();
     channel = null;
     // The completing thread is the host's, and has thread-locals of its own that hooks would upset.
     stage.whenComplete(
@@ -100,11 +117,21 @@ final class NativeCall implements Call {
             server.execute(() -> resume(result, failure));
           } catch (IllegalStateException closed) {
             Log.MAIN.warn("A call ended after its server had closed; its result is dropped.");
+          } catch (OutOfMemoryError heapIsFull) {
+            server.courier.fail(job);
           }
         });
   }
 
   private void resume(Object result, Throwable failure) {
+    try {
+      carryOn(result, failure);
+    } catch (OutOfMemoryError heapIsFull) {
+      server.courier.fail(job);
+    }
+  }
+
+  private void carryOn(Object result, Throwable failure) {
     Channel own = new Channel();
     channel = own;
     ReplyKind kind;
@@ -201,6 +228,15 @@ final class NativeCall implements Call {
   public Buffer reply(ReplyKind kind) {
     replyKind = kind;
     channel.outgoing.size = 0;
+    channel.outgoing.budget = this;
     return channel.outgoing;
+  }
+
+  /** Takes more of the caller's memory for the reply. */
+  @Override
+  public void accept(long bytes) {
+    if (!server.courier.hold(job, bytes)) {
+      throw new ToolException(NO_MEMORY);
+    }
   }
 }

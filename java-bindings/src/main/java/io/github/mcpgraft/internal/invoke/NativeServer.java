@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.bridge.Channel;
+import io.github.mcpgraft.internal.bridge.LoadedCopies;
 import io.github.mcpgraft.internal.bridge.NativeLog;
 import io.github.mcpgraft.internal.bridge.Request;
 import java.io.IOException;
@@ -27,6 +28,7 @@ public final class NativeServer implements Engine, Endpoint {
 
   final long handle;
   final Registration registration;
+  final Courier courier;
   final Lanes lanes = new Lanes(this);
 
   private final Workers workers = new Workers(this);
@@ -39,6 +41,9 @@ public final class NativeServer implements Engine, Endpoint {
   private NativeServer(Registration registration, long handle) {
     this.registration = registration;
     this.handle = handle;
+    courier = new Courier(handle);
+    NativeCall.prepare();
+    LoadedCopies.countServer(1);
   }
 
   /**
@@ -174,6 +179,7 @@ public final class NativeServer implements Engine, Endpoint {
         NativeLog.collect();
         removeShutdownHook();
       } finally {
+        LoadedCopies.countServer(-1);
         closed.countDown();
       }
     }

@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.invoke;
 import io.github.mcpgraft.internal.Buffer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.TimeUnit;
 
@@ -43,7 +44,7 @@ enum RequestBody {
         count = body.read(bytes, into.size, bytes.length - into.size);
       }
       return READ;
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       boolean timedOut =
           e instanceof SocketTimeoutException || e.getCause() instanceof SocketTimeoutException;
       return timedOut ? TIMED_OUT : BROKEN;

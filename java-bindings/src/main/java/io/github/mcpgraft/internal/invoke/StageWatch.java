@@ -43,9 +43,13 @@ final class StageWatch {
     Future<?> check =
         repeat(
             () -> {
-              // The engine's deadline sets the flag, and may ring a little later than ours.
-              if (!Boolean.FALSE.equals(call.query("cancelled"))) {
-                copy.completeExceptionally(new ToolException(GIVEN_UP));
+              try {
+                // The engine's deadline sets the flag, and may ring a little later than ours.
+                if (!Boolean.FALSE.equals(call.query("cancelled"))) {
+                  copy.completeExceptionally(new ToolException(GIVEN_UP));
+                }
+              } catch (OutOfMemoryError heapIsFull) {
+                // A check that throws would never run again.
               }
             },
             limitMillis);

@@ -52,7 +52,10 @@ final class Workers {
 
   void execute(Runnable task) {
     tasks.add(task);
-    Channel.ask(Request.HOST_TASK, server.handle);
+    if (!server.courier.send(Request.HOST_TASK, server.handle)) {
+      tasks.remove(task);
+      throw new IllegalStateException("The MCP server is closed.");
+    }
   }
 
   boolean includesThisThread() {
@@ -72,6 +75,7 @@ final class Workers {
     private final Channel channel = new Channel();
     private long finishedJob;
     private ReplyKind reply;
+    private boolean owesReply;
 
     Worker(long lane) {
       this.lane = lane;
@@ -85,7 +89,7 @@ final class Workers {
         try {
           retired = !step();
         } catch (Throwable failure) {
-          Threads.report("A worker failed, and goes on.", failure);
+          recover(failure);
         }
         // What one call did to the thread must not reach the next.
         Thread.interrupted();
@@ -96,19 +100,29 @@ final class Workers {
       }
     }
 
+    /** Never throws. With the heap full, even the first use of a string constant can. */
+    private void recover(Throwable failure) {
+      if (owesReply) {
+        owesReply = false;
+        finishedJob = channel.number();
+        reply = NativeCall.fail(channel);
+      }
+      try {
+        Threads.report("A worker failed, and goes on.", failure);
+      } catch (Throwable heapIsFull) {
+        // The worker matters more than its report.
+      }
+    }
+
     private boolean step() {
       long job = reply == null ? 0 : finishedJob;
       int detail = reply == null ? 0 : reply.ordinal();
       reply = null;
       try {
         channel.send(Request.NEXT, detail, lane, job);
-      } catch (OutOfMemoryError noRoomForInput) {
-        if (channel.kind() != Kind.JOB) {
-          throw noRoomForInput;
-        }
-        finishedJob = channel.number();
-        reply = NativeCall.fail(channel, noRoomForInput);
-        return true;
+      } finally {
+        // The answer's header has come even if the heap had no room for the job's input.
+        owesReply = channel.kind() == Kind.JOB;
       }
       if (channel.flag()) {
         addColleague();
@@ -117,6 +131,7 @@ final class Workers {
         case JOB:
           finishedJob = channel.number();
           reply = NativeCall.run(server, channel, null);
+          owesReply = false;
           return true;
         case PUMP:
           server.lanes.pump(channel.number(), channel);
