@@ -5,14 +5,17 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 
 /** Keeps checked exceptions out of the tests' lambdas. */
-final class Unchecked {
-  interface Action {
+public final class Unchecked {
+  /** Code that may throw anything. */
+  public interface Action {
+    /** Runs it. */
     void run() throws Exception;
   }
 
   private Unchecked() {}
 
-  static void run(Action action) {
+  /** Runs an action. */
+  public static void run(Action action) {
     get(
         () -> {
           action.run();
@@ -20,7 +23,8 @@ final class Unchecked {
         });
   }
 
-  static <T> T get(Callable<T> source) {
+  /** Gives a source's value. */
+  public static <T> T get(Callable<T> source) {
     try {
       return source.call();
     } catch (IOException e) {
