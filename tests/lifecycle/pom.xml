@@ -22,5 +22,11 @@
       <version>1.2.17</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
+      <version>4.2.21.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

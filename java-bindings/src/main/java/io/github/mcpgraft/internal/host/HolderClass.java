@@ -30,8 +30,14 @@ final class HolderClass {
 
   private final boolean isEntity;
 
-  /** It holds a library's own kind of thread-locals, as Netty's and Dubbo's do. */
-  private final boolean isTable;
+  /** Then any of its fields may name the user. */
+  private final boolean isNamedLikeIdentity;
+
+  /** If it holds a library's own thread-locals, as Netty's and Dubbo's do: its array of them. */
+  private final Field slots;
+
+  /** What an empty one of those slots holds. */
+  private final Object unset;
 
   HolderClass(Class<?> type) {
     mayBeShared = Serializable.class.isAssignableFrom(type);
@@ -45,17 +51,31 @@ final class HolderClass {
       }
     }
     String name = shortName(type);
-    isTable = name.endsWith("ThreadLocalMap");
+    unset = name.endsWith("ThreadLocalMap") ? unsetOf(type) : null;
+    slots =
+        unset == null
+            ? null
+            : fields.stream()
+                .filter(field -> field.getType() == Object[].class)
+                .findFirst()
+                .orElse(null);
+    isNamedLikeIdentity = IDENTITY.matcher(name.replace("Current", "")).find();
     looksLikeIdentity =
-        !ofIdentity.isEmpty()
-            || IDENTITY.matcher(name).find()
-            || name.matches(".*(Context|Scope|Holder)");
+        !ofIdentity.isEmpty() || isNamedLikeIdentity || name.matches(".*(Context|Scope|Holder)");
   }
 
   /** JDK 8's {@code getSimpleName} throws for some of Scala's and Groovy's classes. */
   private static String shortName(Class<?> type) {
     String name = type.getName();
     return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+  }
+
+  private static Object unsetOf(Class<?> table) {
+    try {
+      return read(Reflect.open(table.getDeclaredField("UNSET")), null);
+    } catch (NoSuchFieldException | RuntimeException ofAnotherKind) {
+      return null;
+    }
   }
 
   /** Whether it holds texts or ids, and nothing through which it could reach a resource. */
@@ -86,7 +106,12 @@ final class HolderClass {
   }
 
   boolean reduceToResources(Object holder, ThreadValues values) {
-    if (fields.stream().noneMatch(field -> values.isResource(read(field, holder)))) {
+    if (slots != null) {
+      restoreSlots(holder, new Object[0], values);
+      return true;
+    }
+    if (isNamedLikeIdentity
+        || fields.stream().noneMatch(field -> values.isResource(read(field, holder)))) {
       return false;
     }
     List<Field> due = new ArrayList<>(ofIdentity);
@@ -107,8 +132,9 @@ final class HolderClass {
     if (fields.isEmpty() || isEntity) {
       return null;
     }
-    if (isTable) {
-      return undoForTable(holder, values);
+    if (slots != null) {
+      Object[] old = ((Object[]) read(slots, holder)).clone();
+      return () -> restoreSlots(holder, old, values);
     }
     boolean blank = true;
     for (int i = 0; blank && i < fields.size(); i++) {
@@ -120,7 +146,10 @@ final class HolderClass {
     List<Runnable> undos = new ArrayList<>();
     for (Field field : fields) {
       Object old = read(field, holder);
-      boolean watched = blank || (ofIdentity.contains(field) && (!mayBeShared || isBlank(old)));
+      boolean watched =
+          blank
+              || ((isNamedLikeIdentity || ofIdentity.contains(field)) && !mayBeShared)
+              || (ofIdentity.contains(field) && isBlank(old));
       if (old != null && ThreadValues.itemsOf(old) != null && (watched || isBag(old))) {
         undos.add(values.undoFor(old));
       }
@@ -132,20 +161,14 @@ final class HolderClass {
     return () -> undos.forEach(Runnable::run);
   }
 
-  private Runnable undoForTable(Object table, ThreadValues values) {
-    for (Field field : fields) {
-      if (field.getType() == Object[].class) {
-        Object old = read(field, table);
-        Runnable slots = values.undoFor(old);
-        return () -> {
-          restore(field, table, old, values);
-          if (slots != null) {
-            slots.run();
-          }
-        };
+  /** The table itself stays, since its buffer caches are costly to make for each call. */
+  private void restoreSlots(Object table, Object[] old, ThreadValues values) {
+    Object[] now = (Object[]) read(slots, table);
+    for (int i = 0; i < now.length; i++) {
+      if (now[i] != unset && now[i] != null && !values.stays(now[i])) {
+        now[i] = i < old.length ? old[i] : unset;
       }
     }
-    return null;
   }
 
   private boolean isBag(Object attributes) {

@@ -8,11 +8,15 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -23,6 +27,8 @@ final class ThreadValues {
   /** A larger map or list is a cache, which would be costly to note for each call. */
   private static final int MOST_ITEMS = 256;
 
+  private static final int MOST_DEPTH = 2;
+
   private static final Pattern SCRATCH =
       Pattern.compile(
           "(\\[[BC]|(\\[L)?(sun\\.(nio|misc)\\.|jdk\\.internal\\.)"
@@ -31,7 +37,7 @@ final class ThreadValues {
               + "|java\\.util\\.(regex\\.|zip\\.|concurrent\\.locks\\.|Random|GregorianCalendar)"
               + "|java\\.security\\.(MessageDigest|SecureRandom)|javax\\.crypto\\.(Cipher|Mac)$"
               + "|io\\.netty\\.(buffer\\.|util\\.Recycler)"
-              + "|com\\.zaxxer\\.hikari\\.|.*\\.BufferRecycler$).*");
+              + "|com\\.zaxxer\\.hikari\\.util\\.|.*\\.BufferRecycler$).*");
 
   /** Resources that are not, or not in every version, {@code AutoCloseable}. */
   private static final Pattern RESOURCE =
@@ -64,8 +70,33 @@ final class ThreadValues {
     return sort == Sort.SCRATCH || sort == Sort.RESOURCE;
   }
 
+  /** Whether it is a resource, or a container of nothing else. */
   boolean isResource(Object value) {
-    return value != null && sortOf(value) == Sort.RESOURCE;
+    return isResource(value, MOST_DEPTH);
+  }
+
+  private boolean isResource(Object value, int depth) {
+    if (value == null) {
+      return false;
+    } else if (sortOf(value) == Sort.RESOURCE) {
+      return true;
+    }
+    Collection<?> items = depth == 0 ? null : contentsOf(value);
+    return items != null
+        && items.size() <= MOST_ITEMS
+        && items.stream().anyMatch(Objects::nonNull)
+        && items.stream().allMatch(item -> item == null || isResource(item, depth - 1));
+  }
+
+  private static Collection<?> contentsOf(Object value) {
+    if (value instanceof Object[]) {
+      return Arrays.asList((Object[]) value);
+    } else if (value instanceof Optional) {
+      return Collections.singleton(((Optional<?>) value).orElse(null));
+    } else if (value instanceof AtomicReference) {
+      return Collections.singleton(((AtomicReference<?>) value).get());
+    }
+    return itemsOf(value);
   }
 
   private boolean isAllResources(Collection<?> items) {
@@ -115,15 +146,21 @@ final class ThreadValues {
    */
   boolean reduceToResources(Object value) {
     Collection<?> items = itemsOf(value);
-    if (items == null) {
-      return holderOf(value).reduceToResources(value, this);
-    }
     try {
-      if (items.stream().noneMatch(this::isResource)) {
+      if (isResource(value)) {
+        return true;
+      } else if (items == null) {
+        return holderOf(value).reduceToResources(value, this);
+      }
+      // A map of connections often holds each in a wrapper of the application's own.
+      Predicate<Object> stays =
+          item ->
+              isResource(item) || (item != null && holderOf(item).reduceToResources(item, this));
+      if (items.stream().noneMatch(stays)) {
         return false;
       }
-      if (!isAllResources(items)) {
-        items.removeIf(item -> !isResource(item));
+      if (!items.stream().allMatch(stays)) {
+        items.removeIf(stays.negate());
       }
       return true;
     } catch (RuntimeException unchangeable) {

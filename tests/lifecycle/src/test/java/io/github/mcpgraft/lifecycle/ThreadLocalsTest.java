@@ -11,6 +11,7 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.testing.InProcessClient;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.io.StringReader;
 import java.lang.ref.SoftReference;
 import java.text.SimpleDateFormat;
@@ -90,6 +91,14 @@ class ThreadLocalsTest {
     }
   }
 
+  static class Work {
+    final Object connection;
+
+    Work(Object connection) {
+      this.connection = connection;
+    }
+  }
+
   static class Visit implements AutoCloseable {
     String name = "alice";
 
@@ -113,6 +122,9 @@ class ThreadLocalsTest {
         arguments(singletonMap("a", "old"), singletonMap("a", "new"), false),
         arguments(null, connection, true),
         arguments(null, singletonMap("session", connection), true),
+        arguments(null, singletonMap("db", singletonList(connection)), true),
+        arguments(null, singletonMap("db", new Work(connection)), true),
+        arguments(null, Optional.of(connection), true),
         arguments(null, new byte[8], true),
         arguments(null, new SimpleDateFormat(), true));
   }
@@ -148,6 +160,23 @@ class ThreadLocalsTest {
     old.during = signIn;
     assertThat(afterACall(holder, holder, builder -> {})).isSameAs(holder);
     assertThat(Arrays.deepToString(new Object[] {holder})).isEqualTo(before);
+  }
+
+  @Test
+  void nettysOwnThreadLocalsLoseTheirUserAndKeepTheirBuffers() {
+    FastThreadLocal<Object> user = new FastThreadLocal<>();
+    FastThreadLocal<Object> buffer = new FastThreadLocal<>();
+    old.during =
+        () -> {
+          user.set(new User());
+          buffer.set(new byte[8]);
+        };
+    // The first call makes Netty's table for the thread, and the second finds it there.
+    for (int call = 0; call < 2; call++) {
+      afterACall(null, null, builder -> {});
+      assertThat(user.get()).isNull();
+      assertThat(buffer.get()).isNotNull();
+    }
   }
 
   @Test
