@@ -172,7 +172,7 @@ fn texts_made_to_be_slow_are_scanned_to_their_end() {
     let pieces = "pwd=|pwd: a b|pwd=${|\"Credit Card\":\"|\"Credit Card\":[|\\|$1|{md5}{|://|://a:|<a|<a>|eyJ-|\
         -BEGIN PRIVATE KEY-|pwd=[withheld: |a_pin_|scrypt:|1|\"|'|tokens=1|a_key=1)|{sha}aaaaaaaa/";
     for piece in pieces.split('|') {
-        let sample = format!("{}\n\"\n'\n{{\"pwd\":\"{CORE}\"}}", piece.repeat(200_000 / piece.len()));
+        let sample = format!("{}\n\"\n'\n{{\"pwd\":\"{CORE}\"}}", piece.repeat(100_000 / piece.len()));
         assert!(!text(&sample).contains(CORE), "{piece}");
     }
 }

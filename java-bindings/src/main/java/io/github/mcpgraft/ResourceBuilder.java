@@ -19,7 +19,7 @@ public final class ResourceBuilder extends OfferBuilder<ResourceBuilder> {
   /** Return types, bare or wrapped, that are not rendered as JSON or say nothing of their value. */
   private static final Pattern NOT_JSON =
       Pattern.compile(
-          "((java\\.util\\.Optional|java\\.util\\.concurrent\\.\\w+)<)*(java\\.lang\\.(String|Object)|byte\\[]|.*\\.mcpgraft\\.Content)>*");
+          "((java\\.util\\.Optional|java\\.util\\.concurrent\\.\\w+|reactor\\.core\\.publisher\\.Mono)<)*(java\\.lang\\.(String|Object)|byte\\[]|.*\\.mcpgraft\\.Content)>*");
 
   ResourceBuilder(Values values) {
     super(values);

@@ -8,6 +8,7 @@ public class Team {
 
   public static class Member {
     public String password;
+    public boolean passwordExpired;
     public Team team;
   }
 }

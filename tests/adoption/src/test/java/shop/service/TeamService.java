@@ -5,6 +5,7 @@ import shop.model.Team;
 
 @Service
 public class TeamService {
+  /** Reads a team from ldap://admin:hunter2@directory. */
   public Team getTeam(long id) {
     return new Team();
   }

@@ -67,6 +67,7 @@ class ScanTest {
         "OrderService.list(OrderQuery    | true  | URL rules for /shop/orders.",
         "OrderService.list()             | true  | UNPAGED",
         "TeamService.getTeam             | true  | SECRETS: reaches Member.password.",
+        "TeamService.getTeam             | true  | ldap://admin:[withheld: password]@directory",
         "OrderService.findLargest        | true  | SKIPS: @PreAuthorize(hasRole('ADMIN')), at /shop/largest.",
         "OrderService.findAudited        | false | SKIPS: ShopController.checkAuditPermission()",
         "OrderService.findSorted         | false | orderBy may be spliced into SQL",

@@ -56,6 +56,26 @@ class ContextTest {
   }
 
   @Test
+  void progressAndLogsLoseTheirSecrets() {
+    ToolHandler careless =
+        (none, context) -> {
+          context.log(McpContext.Level.WARNING, "using pwd=hunter2");
+          context.progress(1, 0, "at ftp://ann:hunter2@files");
+          return "done";
+        };
+    try (Served served = serving(careless);
+        HttpReply reply =
+            served.send(
+                "tools/call",
+                "{'name':'t','_meta':{'progressToken':5,'io.modelcontextprotocol/logLevel':'info'}}")) {
+      assertThat(reply.json().getObject("params").getString("data"))
+          .isEqualTo("using pwd=[withheld: secret]");
+      assertThat(reply.json().getObject("params").getString("message"))
+          .isEqualTo("at ftp://ann:[withheld: password]@files");
+    }
+  }
+
+  @Test
   void progressAndLogsGoAheadOfTheResultIfWanted() {
     ToolHandler chatty =
         (none, context) -> {
