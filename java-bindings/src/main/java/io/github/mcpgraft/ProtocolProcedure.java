@@ -7,6 +7,7 @@ import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
 import io.github.mcpgraft.internal.invoke.ForwardingProcedure;
 import io.github.mcpgraft.internal.invoke.Procedure;
 import io.github.mcpgraft.internal.render.Failures;
+import io.github.mcpgraft.internal.render.Secrets;
 import java.util.List;
 
 /** Adds to a procedure the endings that belong to the protocol: unwinding and JSON-RPC errors. */
@@ -56,7 +57,8 @@ final class ProtocolProcedure extends ForwardingProcedure {
       call.replyText(ReplyKind.FAILED, SWALLOWED);
     } else if (error != null) {
       call.replyJson(
-          ReplyKind.ERROR, Json.object("code", error.code(), "message", error.getMessage()));
+          ReplyKind.ERROR,
+          Json.object("code", error.code(), "message", Secrets.scrub(error.getMessage())));
     } else {
       if (!(failure instanceof Failures.Unsendable) && Denial.is(failure)) {
         call.query("denied");

@@ -155,7 +155,7 @@ public final class MethodTool extends ToolProcedure {
   @Override
   public Object invoke(Call call) throws Exception {
     Signature.Bound bound = admitted(call);
-    return mayBeFuture ? Futures.adapt(bound.invoke()) : bound.invoke();
+    return mayBeFuture ? Futures.adapt(call, bound.invoke()) : bound.invoke();
   }
 
   /** The call's arguments, once its preconditions hold. */
