@@ -23,6 +23,7 @@
     <module>replicas</module>
     <module>platforms</module>
     <module>faults</module>
+    <module>neighbours</module>
     <module>adoption</module>
   </modules>
 

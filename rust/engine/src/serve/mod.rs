@@ -18,6 +18,7 @@ use futures_util::FutureExt;
 use futures_util::future::{Either, select};
 use serde_json::value::RawValue;
 
+use crate::aside::{LARGE_BODY, aside};
 use crate::asking::deliver_response;
 use crate::client::{Client, Level};
 use crate::conversation::{Conversation, Outbox};
@@ -79,18 +80,20 @@ impl Peer {
     /// Starts the work on a body.
     pub(crate) fn converse(self, engine: Arc<Engine>, body: Bytes) -> Conversation {
         let account = engine.services.budget.of(self.caller.holder);
-        Conversation::new(
-            self.outbox.clone(),
-            account,
-            matches!(self.carrier, Carrier::HttpSse),
-            async move {
-                match parse_body(&body) {
-                    Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
-                    Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
-                    Err(fault) => Some(Answer::fault(None, fault)),
-                }
-            },
-        )
+        let (outbox, is_relayed) = (self.outbox.clone(), matches!(self.carrier, Carrier::HttpSse));
+        let is_heavy = body.len() > LARGE_BODY && !self.host.lends_request_thread();
+        let spawner = is_heavy.then(|| engine.services.spawner.clone());
+        let work = async move {
+            match parse_body(&body) {
+                Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
+                Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
+                Err(fault) => Some(Answer::fault(None, fault)),
+            }
+        };
+        let Some(spawner) = spawner else { return Conversation::new(outbox, account, is_relayed, work) };
+        let or_fault =
+            |answer: Option<_>| answer.unwrap_or_else(|| Some(Answer::fault(None, Fault::panicked())));
+        Conversation::new(outbox, account, is_relayed, aside(spawner, work.boxed()).map(or_fault))
     }
 
     /// Ends when nothing more can be expected of the client.
