@@ -12,6 +12,7 @@ use super::caller::OAUTH;
 use super::limits::{Flight, Landing, RateLimiter};
 use super::permission::Denial;
 use super::repeat::{Claim, RunningClaim};
+use super::secrets::MARKER_START;
 use super::watch::{Ending, Trail};
 use super::{Effect, Entry, Guard};
 use crate::context::CallContext;
@@ -132,6 +133,11 @@ impl Guard {
         }
         let input = self.check_arguments(attempt)?;
         trail.note_arguments(attempt.input.is_some(), || attempt.canonical(&input));
+        if entry.may_write() && memchr::memmem::find(&input, MARKER_START.as_bytes()).is_some() {
+            // Reading a setting and then saving it would store the marker over the real secret.
+            let why = "An argument holds a \"[withheld: ...]\" marker, which is not the real value. Leave that value out.";
+            return Err(Stop(Ending::Invalid, Box::new(Outcome::Invalid(why.to_owned()))));
+        }
         let confirmation = match entry.policy.effect {
             Some(Effect::Destructive) => Box::pin(self.confirm(attempt, &input)).await?,
             _ => None,
