@@ -20,6 +20,14 @@ struct ToolResult<'a> {
     meta: Option<Box<Map<String, Value>>>,
 }
 
+/// A `Reply::Json` of any kind of item that is sent as two texts: a result, and a note on what it lacks.
+#[derive(Deserialize)]
+struct Noted<'a> {
+    #[serde(borrow)]
+    json: &'a RawValue,
+    note: String,
+}
+
 /// A prompt's `Reply::Json` is a list of these.
 #[derive(Deserialize)]
 struct PromptMessage<'a> {
@@ -57,6 +65,10 @@ impl Call {
         let mut result = ResultWriter::new(id, text.len() + text.len() / 4);
         let revision = self.context.client.revision;
         match (self.item.kind, reply) {
+            (_, Reply::Json(json)) if json.starts_with(r#"{"json":"#) => {
+                let Noted { json, note } = parse(json)?;
+                self.write_texts(&mut result, name, &[json.get(), &note]);
+            }
             (Kind::Tool, Reply::Json(json)) => write_tool_result(&mut result, parse(json)?, revision),
             (Kind::Tool, _) => {
                 write_text_block(result.key("content").syntax("["), text).syntax("]");
@@ -70,30 +82,51 @@ impl Call {
                 }
             }
             (_, Reply::Failed(reason)) => return Err(Fault::internal(reason)),
-            (Kind::Prompt, _) => {
-                result.optional("description", self.item.description.as_ref()).key("messages").syntax("[");
-                if let Reply::Json(json) = reply {
-                    for PromptMessage { role, content } in parse::<Vec<_>>(json)? {
-                        let message = result.syntax("{").key("role").raw(role.get()).key("content");
-                        write_block(message, content, revision).syntax("}");
-                    }
-                } else {
-                    write_text_block(result.syntax(r#"{"role":"user","content":"#), text).syntax("}");
+            (Kind::Prompt, Reply::Json(json)) => {
+                self.open_messages(&mut result);
+                for PromptMessage { role, content } in parse::<Vec<_>>(json)? {
+                    let message = result.syntax("{").key("role").raw(role.get()).key("content");
+                    write_block(message, content, revision).syntax("}");
                 }
                 result.syntax("]");
             }
             (Kind::Resource | Kind::Template, Reply::Json(json)) => {
                 self.write_contents(&mut result, name, parse(json)?)?
             }
-            (Kind::Resource | Kind::Template, _) => {
-                result.key("contents").syntax("[");
-                self.open_contents(&mut result, name, None, "text/plain")
-                    .key("text")
-                    .string(text)
-                    .syntax("}]");
-            }
+            _ => self.write_texts(&mut result, name, &[text]),
         }
         Ok(result)
+    }
+
+    fn open_messages(&self, result: &mut Writer) {
+        result.optional("description", self.item.description.as_ref()).key("messages").syntax("[");
+    }
+
+    /// A successful result that is nothing but texts.
+    fn write_texts(&self, result: &mut Writer, uri: &str, texts: &[&str]) {
+        match self.item.kind {
+            Kind::Tool => {
+                result.key("isError").syntax("false").key("content").syntax("[");
+                texts.iter().for_each(|text| _ = write_text_block(result, text));
+            }
+            Kind::Prompt => {
+                self.open_messages(result);
+                for text in texts {
+                    write_text_block(result.syntax(r#"{"role":"user","content":"#), text).syntax("}");
+                }
+            }
+            Kind::Resource | Kind::Template => {
+                result.key("contents").syntax("[");
+                for (index, text) in texts.iter().enumerate() {
+                    let own_type = (index > 0).then_some("text/plain");
+                    self.open_contents(result, uri, own_type, "text/plain")
+                        .key("text")
+                        .string(text)
+                        .syntax("}");
+                }
+            }
+        }
+        result.syntax("]");
     }
 
     fn write_contents(&self, result: &mut Writer, uri: &str, all: Vec<Contents<'_>>) -> Result<(), Fault> {

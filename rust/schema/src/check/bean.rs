@@ -14,6 +14,9 @@ use crate::wording::{did_you_mean, listed};
 
 pub(super) const CONFLICT: &str = "was given twice, with different values. Give it once.";
 
+/// The member in which a structured result says what it lacks. It comes back with the result.
+const WITHHELD_NOTE: &str = "_withheld";
+
 /// The properties that one object has given so far.
 struct Given {
     first_span: usize,
@@ -183,6 +186,9 @@ impl Checker<'_> {
         key: &str,
         top: Option<&mut TopLevel<'_>>,
     ) -> Result<Option<usize>, Stop> {
+        if key == WITHHELD_NOTE || bean.ignored.iter().any(|ignored| ignored == key) {
+            return Ok(None);
+        }
         let noun = if top.is_some() { "argument" } else { "property" };
         let index = bean.find(key, 0);
         if let Some(top) = top {

@@ -18,7 +18,12 @@ impl Model {
         let spec: ModelSpec<'_> = serde_json::from_str(json.get())
             .map_err(|error| format!("the type model is malformed: {error}"))?;
         let bean_count = spec.beans.len();
-        let root = BeanSpec { name: String::new(), description: None, properties: spec.properties };
+        let root = BeanSpec {
+            name: String::new(),
+            description: None,
+            properties: spec.properties,
+            ignored: Vec::new(),
+        };
         Ok(Self {
             root: bean(root, bean_count)?,
             wrapper: spec.wrapper,
@@ -36,7 +41,8 @@ impl Bean {
 
 fn bean(spec: BeanSpec<'_>, bean_count: usize) -> Result<Bean, String> {
     let properties = Vec::with_capacity(spec.properties.len());
-    let mut bean = Bean { name: spec.name, description: spec.description, properties, needed: 0 };
+    let mut bean =
+        Bean { name: spec.name, description: spec.description, properties, ignored: spec.ignored, needed: 0 };
     if spec.properties.len() >= usize::from(NULL_FLAG) {
         return Err(format!("{} has more than {} properties.", bean.name, NULL_FLAG - 1));
     }

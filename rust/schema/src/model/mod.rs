@@ -28,6 +28,8 @@ pub(crate) struct Bean {
     pub(crate) name: String,
     pub(crate) description: Option<String>,
     pub(crate) properties: Vec<Property>,
+    /// Keys that results have and the host passes over, so that a result can be sent back.
+    pub(crate) ignored: Vec<String>,
     /// How many properties [`Property::is_needed`] holds for.
     pub(crate) needed: usize,
 }

@@ -20,6 +20,8 @@ pub(super) struct BeanSpec<'j> {
     pub(super) description: Option<String>,
     #[serde(borrow)]
     pub(super) properties: Vec<PropertySpec<'j>>,
+    #[serde(default)]
+    pub(super) ignored: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -25,7 +25,13 @@ public abstract class ToolResults<B extends ToolResults<B>> extends ToolInputs<B
     return self();
   }
 
-  /** Shows properties that would be left out as secrets, or for having a host's serializer. */
+  /** Does not search this tool's text for hashes, tokens and keys: for a tool that issues one. */
+  public B revealText() {
+    rules.result.revealsText = true;
+    return self();
+  }
+
+  /** Shows properties that would be left out as secrets. */
   public B reveal(String... paths) {
     for (String path : paths) {
       rules.result.selection.at(path).treatment.revealed = true;
@@ -108,6 +114,9 @@ public abstract class ToolResults<B extends ToolResults<B>> extends ToolInputs<B
 
   /** The method returns a row count, and any other than this is a failure. */
   public B expectRows(int count) {
+    if (count < 0) {
+      throw new Misuse("expectRows cannot be negative, but is " + count + ".");
+    }
     rules.rowCount = new RowCount(null, count);
     return self();
   }

@@ -26,13 +26,31 @@ public abstract class ValueSettings<B extends ValueSettings<B>> extends HostSett
 
   ValueSettings() {}
 
+  /**
+   * The JSON mapper that decides what each class shows and takes: an {@code ObjectMapper}, a {@code
+   * Gson}, or a {@code FastJsonConfig} or {@code SerializeConfig}. The Spring and WAR entry points
+   * name the web layer's. With none, a default mapper of the library that is present decides.
+   */
+  public B jsonMapper(Object mapper) {
+    return reporting(() -> values.mappers.choose(mapper), "");
+  }
+
+  /**
+   * Also hides what the mix-ins of this Jackson mapper hide. The Spring and WAR entry points do
+   * this for every mapper that is a bean. If there is just one and no {@link #jsonMapper}, it
+   * decides.
+   */
+  public B mixInsFrom(Object objectMapper) {
+    return reporting(() -> values.mappers.add(objectMapper), "");
+  }
+
   /** The only properties of a class that come back, unless a tool's outputs name others. */
   public B view(Class<?> type, String... paths) {
     values.plans.views.computeIfAbsent(type, key -> new Selection()).allow(paths);
     return self();
   }
 
-  /** Shows properties that would be left out as secrets, or for having a host's serializer. */
+  /** Shows properties that would be left out as secrets. */
   public B reveal(Class<?> type, String... properties) {
     for (String property : properties) {
       rulesOf(type, property).at(property).treatment.revealed = true;
@@ -147,10 +165,14 @@ public abstract class ValueSettings<B extends ValueSettings<B>> extends HostSett
   }
 
   private B reporting(String verb, Class<?> type, Runnable step) {
+    return reporting(step, verb + "(" + type.getSimpleName() + ".class): ");
+  }
+
+  private B reporting(Runnable step, String opening) {
     try {
       step.run();
     } catch (Misuse misuse) {
-      registration.problem(verb + "(" + type.getSimpleName() + ".class): " + misuse.getMessage());
+      registration.problem(opening + misuse.getMessage());
     }
     return self();
   }
@@ -165,11 +187,30 @@ public abstract class ValueSettings<B extends ValueSettings<B>> extends HostSett
 
   private void check(Map<Class<?>, Selection> selections, String opening) {
     for (Map.Entry<Class<?>, Selection> entry : selections.entrySet()) {
+      if (entry.getValue().conceals()) {
+        refuseConverters(entry.getKey(), opening);
+      }
       values.outputCheck.paths(
           JavaType.of(entry.getKey()),
           entry.getValue(),
           opening + entry.getKey().getSimpleName(),
           registration::problem);
+    }
+  }
+
+  /** A converter may put any property under any key, so no rule could be held to. */
+  private void refuseConverters(Class<?> ruled, String opening) {
+    for (Class<?> converted : values.types.converters.keySet()) {
+      Kind simpler = values.types.kind(values.types.converters.get(converted).simplerClass());
+      boolean related = ruled.isAssignableFrom(converted) || converted.isAssignableFrom(ruled);
+      if (related && ruled != Object.class && !simpler.isScalar()) {
+        registration.problem(
+            opening
+                + ruled.getSimpleName()
+                + " cannot hold, since converter("
+                + converted.getSimpleName()
+                + ".class, ...) decides what is shown. Leave the property out in the converter, or put the rule on the class that it gives.");
+      }
     }
   }
 }

@@ -26,6 +26,8 @@ public final class Json {
           .disable(JSON.Feature.USE_DEFERRED_MAPS)
           .build();
 
+  private static final JSON WITH_NULLS = CODEC.with(JSON.Feature.WRITE_NULL_PROPERTIES);
+
   private Json() {}
 
   /** An ordered map of alternating keys and values. Null values are left out. */
@@ -51,6 +53,15 @@ public final class Json {
   public static void write(Object value, OutputStream out) {
     try {
       CODEC.write(value, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Maps, lists and scalars as text, with the maps' null values. */
+  public static String text(Object value) {
+    try {
+      return WITH_NULLS.asString(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -5,19 +5,24 @@ import io.github.mcpgraft.internal.bind.Input.BeanInput;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Bean;
+import io.github.mcpgraft.internal.model.Creator;
+import io.github.mcpgraft.internal.model.Descriptions;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.TypeModel;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Decides which properties of each bean a caller may set, and keeps one model's table of beans. */
 final class BeanInputs {
@@ -25,21 +30,42 @@ final class BeanInputs {
   final List<Map<String, Object>> table = new ArrayList<>();
   final Parts parts;
 
+  private final Binding binding;
   private final TypeModel types;
   private final Consumer<String> problems;
   private final Map<List<Object>, BeanInput> known = new HashMap<>();
+  private boolean takesKeys;
 
   BeanInputs(Binding binding, InputRules rules, Consumer<String> problems) {
+    this.binding = binding;
     types = binding.types;
     this.problems = problems;
     parts = new Parts(new TypeInputs(binding, this), rules);
   }
 
+  /** Whether a caller can set the properties of some object. */
+  boolean takesProperties() {
+    return takesKeys || !table.isEmpty();
+  }
+
+  /** Notes an object that other code makes from the caller's keys, which must be open or named. */
+  void noteKeys(Site site) {
+    takesKeys = true;
+    if (!site.open && site.rule.children.isEmpty()) {
+      throw site.misuse(
+          "would take any key from a caller. Name its keys in inputs(...), or give it a value with fixed(...) or fromCaller(...).");
+    }
+  }
+
+  /** Gives a parameter the scope of its view. What is inside it inherits one. */
+  void giveScope(Site site) {
+    site.scope = site.scope != null ? site.scope : types.viewOf(site.annotations);
+  }
+
   /** The input for a bean, or for a map whose keys are named. */
   Input of(JavaType type, Site site) {
-    List<String> ignored = JsonRules.ignoredNames(site.annotations, "allowSetters");
     Object rule = site.rule.children.isEmpty() ? null : site.rule;
-    List<Object> key = Arrays.asList(type, rule, site.open, site.updating, site.groups, ignored);
+    List<Object> key = Arrays.asList(type, rule, site.open, site.updating, site.groups, site.scope);
     BeanInput bean = known.get(key);
     if (bean == null) {
       bean = begin(type, site, new Members());
@@ -47,41 +73,141 @@ final class BeanInputs {
       known.put(key, bean);
       Class<?> erased = type.raw;
       String description = type.is(Map.class) ? null : types.bean(erased).description();
-      table.add(
+      Map<String, Object> entry =
           Json.object(
               "name",
               erased.getSimpleName(),
               "description",
               description,
               "properties",
-              bean.members.models));
-      fill(bean, type, site);
+              bean.members.models);
+      table.add(entry);
+      try {
+        fill(bean, type, site);
+      } catch (Misuse misuse) {
+        known.remove(key);
+        throw misuse;
+      }
+      List<String> ignored = type.is(Map.class) ? null : ignored(type, site, bean.members);
+      if (ignored != null && !ignored.isEmpty()) {
+        entry.put("ignored", ignored);
+      }
     }
     Input input = new Input(Json.object("kind", "bean", "bean", bean.index), bean.reader);
     input.bean = bean;
     return input;
   }
 
+  /** What a result shows and the mapper passes over, so that a result can be sent back. */
+  private List<String> ignored(JavaType type, Site site, Members members) {
+    List<String> names = new ArrayList<>();
+    Bean taken = types.beanIn(type.raw, site.scope);
+    if (taken.outline == null) {
+      return names;
+    }
+    if (taken.outline.tagName != null) {
+      names.add(taken.outline.tagName);
+    }
+    for (Property shown : types.bean(type.raw, site.scope.base).properties) {
+      Property twin = taken.property(shown.javaName);
+      if (site.open
+          && shown.open
+          && !shown.hidden
+          && (twin == null || !twin.open)
+          && taken.outline.ignores.test(shown.name)) {
+        names.add(shown.name);
+      }
+    }
+    names.removeAll(members.names);
+    return names;
+  }
+
   /** A bean whose properties become the tool's own arguments. */
   BeanReader flattened(JavaType type, Site site, Members arguments) {
+    giveScope(site);
+    if (binding.takesKeys(type)) {
+      return flattenedKeys(type, site, arguments);
+    }
     BeanInput bean = begin(type, site, arguments);
     fill(bean, type, site);
     return bean.reader;
   }
 
+  /** The named keys make a map, from which a converter or the mapper makes the object. */
+  private BeanReader flattenedKeys(JavaType type, Site site, Members arguments) {
+    if (site.updating) {
+      throw site.misuse(
+          "is made whole from its keys, so it cannot be loaded first. Remove loadFirst.");
+    }
+    site.untyped = !binding.convertsFromMap(type);
+    Function<Object, Object> make =
+        site.untyped
+            ? binding.mapped.reading(site.scope.takes(type).run, type, site)
+            : types.conversion(type.raw).in;
+    List<Part> all = keys(arguments, JavaType.of(Object.class).map(), site);
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).position = i;
+    }
+    BeanReader reader = new BeanReader();
+    reader.maker =
+        new Creator(
+            all.size(),
+            position -> true,
+            (values, given) -> {
+              Map<String, Object> map = new LinkedHashMap<>();
+              for (int i = 0; i < values.length; i++) {
+                if (given[i]) {
+                  map.put(all.get(i).key, values[i]);
+                }
+              }
+              return make.apply(map);
+            });
+    reader.complete(all, arguments);
+    return reader;
+  }
+
+  /** The class to make: the declared one, or the one that the mapper makes in its place. */
+  private JavaType made(JavaType type, Site site) {
+    Outline outline = type.is(Map.class) ? null : site.scope.takes(type);
+    return outline == null || outline.implementation == null
+        ? type
+        : JavaType.of(outline.implementation);
+  }
+
+  /** The mapper's answer for a class whose tag chooses among others; else null. */
+  private Outline tagged(JavaType type, Site site) {
+    Outline outline = type.is(Map.class) || site.updating ? null : site.scope.takes(type);
+    boolean chooses =
+        outline != null
+            && outline.tagPlace != null
+            && outline.subtypes.values().stream().anyMatch(other -> other != type.raw);
+    return chooses ? outline : null;
+  }
+
   private BeanInput begin(JavaType type, Site site, Members members) {
+    return tagged(type, site) != null
+        ? new BeanInput(members)
+        : untagged(made(type, site), site, members);
+  }
+
+  private BeanInput untagged(JavaType type, Site site, Members members) {
     Class<?> erased = type.raw;
     BeanInput bean = new BeanInput(members);
     if (type.is(Map.class)) {
       boolean textKeys = type.argument(Map.class, 0).raw.isAssignableFrom(String.class);
       bean.reader.blank = textKeys ? Containers.factory(erased, String.class) : null;
+    } else if (site.rule.children.isEmpty() && types.isForeign(erased)) {
+      throw TypeInputs.unreadable(
+          type, site, "is a library's class, whose setters may do anything");
     } else {
-      bean.reader.creator = types.bean(erased).creator;
-      if (bean.reader.creator != null && bean.reader.creator.getParameterCount() == 0) {
-        bean.reader.blank = Accessor.creating(bean.reader.creator)::create;
+      Creator creator = types.beanIn(erased, site.scope).creator;
+      bean.reader.maker = creator;
+      if (creator != null && creator.arity == 0) {
+        Object[] nothing = {};
+        bean.reader.blank = () -> creator.make(nothing, null);
       }
     }
-    if (bean.reader.blank == null && bean.reader.creator == null) {
+    if (bean.reader.blank == null && bean.reader.maker == null) {
       throw TypeInputs.unreadable(
           type,
           site,
@@ -93,12 +219,41 @@ final class BeanInputs {
   }
 
   private void fill(BeanInput input, JavaType type, Site site) {
-    List<Part> all =
-        type.is(Map.class)
-            ? keys(input.members, type, site)
-            : properties(input.members, type, site);
-    input.reader.complete(all, input.members);
+    Outline tagged = tagged(type, site);
+    if (tagged != null) {
+      fillTagged(input, tagged, site);
+    } else if (type.is(Map.class)) {
+      input.parts = keys(input.members, type, site);
+    } else {
+      JavaType made = made(type, site);
+      Bean bean = types.beanIn(made.raw, site.scope);
+      checkNames(site, Collections.singletonList(bean));
+      input.parts = properties(input.members, made, site);
+    }
+    input.reader.complete(input.parts, input.members);
     input.complete = true;
+  }
+
+  private void fillTagged(BeanInput input, Outline tagged, Site site) {
+    Map<String, BeanInput> byTag = new LinkedHashMap<>();
+    List<Bean> beans = new ArrayList<>();
+    tagged.subtypes.forEach(
+        (tag, subtype) -> {
+          JavaType type = JavaType.of(subtype);
+          if (binding.mapped.ofType(type, site.scope) != null) {
+            throw site.misuse(
+                "has the subtype "
+                    + type
+                    + ", which only the host's mapper can read. Choose one subtype with type(...).");
+          }
+          BeanInput bean = untagged(type, site, new Members());
+          bean.parts = properties(bean.members, type, site);
+          bean.reader.complete(bean.parts, bean.members);
+          byTag.put(tag, bean);
+          beans.add(types.beanIn(subtype, site.scope));
+        });
+    checkNames(site, beans, tagged.tagName);
+    TaggedBean.complete(input, tagged.tagName, byTag, site);
   }
 
   private List<Part> keys(Members members, JavaType type, Site site) {
@@ -110,7 +265,7 @@ final class BeanInputs {
           && rule.type == null
           && !rule.isSupplied()
           && rule.labels == null) {
-        held = JavaType.of(implied(rule));
+        held = site.untyped && rule.children.isEmpty() ? held : JavaType.of(implied(rule));
       }
       Part part = new Part();
       part.key = key.getKey();
@@ -128,38 +283,29 @@ final class BeanInputs {
   }
 
   private List<Part> properties(Members members, JavaType type, Site site) {
-    Bean bean = types.bean(type.raw);
-    List<String> ignored = JsonRules.ignoredNames(site.annotations, "allowSetters");
-    Map<Property, InputRule> rules = rules(bean, site, ignored);
+    Bean bean = types.beanIn(type.raw, site.scope);
+    Map<Property, InputRule> rules = rules(bean, site);
     List<Part> all = new ArrayList<>();
     for (Property property : bean.properties) {
       InputRule rule = rules.get(property);
-      boolean allowed =
-          rule != null
-              || (site.open
-                  && property.settable
-                  && !property.hiddenIn
-                  && !property.isAmong(ignored));
       Part part = new Part();
       part.position = property.position;
-      part.setter = property.sink() == null ? null : Accessor.writing(property.sink());
+      part.defaulted = property.position >= 0 && bean.creator.hasDefault(property.position);
+      part.setter = property.setter();
       part.getter = property.source() == null ? null : Accessor.reading(property.source());
       boolean added = false;
-      if (allowed) {
+      if (rule != null || (site.open && property.open && !property.hidden && !property.doubtful)) {
         Site inner =
-            new Site(
-                site, property.javaName, types.typeIn(type, property), property.annotations, rule);
+            new Site(site, property.javaName, property.typeIn(type), property.annotations, rule);
         inner.owner = bean.type;
-        inner.description =
-            JsonRules.description(property.annotations, bean.type, property.javaName);
+        inner.mapped = property.mapped;
+        inner.scope = property.scope;
+        inner.description = Descriptions.of(property.annotations, bean.type, property.javaName);
         added = add(part, inner, property.name, members);
       }
       // An immutable bean is rebuilt by an update, and keeps what is closed to callers.
       boolean carried =
-          site.updating
-              && bean.creator.getParameterCount() > 0
-              && part.setter != null
-              && part.getter != null;
+          site.updating && bean.creator.arity > 0 && part.setter != null && part.getter != null;
       if (added || carried || property.position >= 0) {
         all.add(part);
       }
@@ -167,19 +313,33 @@ final class BeanInputs {
     return all;
   }
 
-  private Map<Property, InputRule> rules(Bean bean, Site site, List<String> ignored) {
+  /** Reports each of the team's paths that names a property of none of these beans. */
+  private void checkNames(Site site, List<Bean> beans, String... others) {
+    for (String name : site.rule.children.keySet()) {
+      if (!Arrays.asList(others).contains(name)
+          && beans.stream().allMatch(bean -> bean.property(name) == null)) {
+        problems.accept(opening(site, name) + beans.get(0).lacks(name));
+      }
+    }
+  }
+
+  private static String opening(Site site, String name) {
+    return "the input \"" + site.pathOf(name) + "\" is named, but ";
+  }
+
+  private Map<Property, InputRule> rules(Bean bean, Site site) {
     Map<Property, InputRule> rules = new HashMap<>();
     for (Map.Entry<String, InputRule> entry : site.rule.children.entrySet()) {
       Property property = bean.property(entry.getKey());
-      String opening = "the input \"" + site.pathOf(entry.getKey()) + "\" is named, but ";
+      String opening = opening(site, entry.getKey());
       String member = bean.type.getSimpleName() + "." + entry.getKey();
       if (property == null) {
-        problems.accept(opening + bean.lacks(entry.getKey()));
-      } else if (property.position < 0 && property.sink() == null) {
+        continue;
+      }
+      if (property.position < 0 && property.sink() == null) {
         problems.accept(
             opening + member + " has no setter, field or constructor parameter. Remove the path.");
-      } else if ((property.hiddenIn || property.isAmong(ignored))
-          && entry.getValue().reachesCaller()) {
+      } else if (property.hidden && entry.getValue().reachesCaller()) {
         problems.accept(
             opening
                 + "the host's annotations keep "
@@ -197,6 +357,14 @@ final class BeanInputs {
    */
   private boolean add(Part part, Site site, String jsonName, Members members) {
     try {
+      if (site.mapped != null && site.mapped.spread && !site.rule.isSupplied()) {
+        part.site = site;
+        part.spread = flattened(site.type, site, members);
+        // As the mapper does, a new bean gets a new one.
+        part.getter = site.updating ? part.getter : null;
+        members.anyDeferred = true;
+        return true;
+      }
       parts.describe(part, site, jsonName, members);
       return part.index >= 0 || part.fallback != null;
     } catch (Misuse misuse) {

@@ -3,9 +3,12 @@ package io.github.mcpgraft.internal.bind;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.TypeModel;
 import io.github.mcpgraft.internal.render.Plans;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -14,6 +17,7 @@ public final class Binding {
   final TypeModel types;
   final Registration registration;
   final Validation validation;
+  final MappedInputs mapped;
   final Map<Class<?>, Function<Call, Object>> fromCall;
 
   private final Plans plans;
@@ -29,6 +33,20 @@ public final class Binding {
     this.plans = plans;
     this.registration = registration;
     validation = new Validation(registration);
+    mapped = new MappedInputs(types);
+  }
+
+  /** Whether a type is no bean to us, but is made from an object whose keys a team can name. */
+  boolean takesKeys(JavaType type) {
+    return convertsFromMap(type)
+        || (types.kind(type.raw) == Kind.BEAN && mapped.ofType(type, types.root) != null);
+  }
+
+  boolean convertsFromMap(JavaType type) {
+    return types.converter(type.raw) != null
+        && types.kind(type.raw) == Kind.CONVERTED
+        && types.conversion(type.raw).in != null
+        && EnumSet.of(Kind.MAP, Kind.ANY).contains(types.kind(types.simpler(type).raw));
   }
 
   /** The labels that callers use for a site's codes, or null. */

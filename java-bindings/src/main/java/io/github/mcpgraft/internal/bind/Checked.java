@@ -19,6 +19,9 @@ final class Checked {
   /** The call that the values belong to. */
   final Call call;
 
+  /** How often items of its sets and maps have had the hash code of an earlier one. */
+  long collisions;
+
   private final byte[] bytes;
   private int at;
   private char[] scratch;

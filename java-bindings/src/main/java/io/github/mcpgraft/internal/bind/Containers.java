@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -82,19 +83,30 @@ final class Containers {
       if (collection instanceof ArrayList) {
         ((ArrayList<?>) collection).ensureCapacity(count);
       }
+      Collisions collisions = Collisions.watching(collection instanceof Set, itemClass, count);
       for (int i = 0; i < count; i++) {
-        collection.add(items.read(in));
+        Object item = items.read(in);
+        if (collisions != null) {
+          collisions.add(item, in);
+        }
+        collection.add(item);
       }
       return collection;
     };
   }
 
   @SuppressWarnings("unchecked")
-  static Reader map(Supplier<Object> factory, Reader keys, Reader items) {
+  static Reader map(Supplier<Object> factory, Class<?> keyClass, Reader keys, Reader items) {
     return in -> {
       Map<Object, Object> map = (Map<Object, Object>) factory.get();
-      for (int count = in.i32(); count > 0; count--) {
-        map.put(keys.read(in), items.read(in));
+      int count = in.i32();
+      Collisions collisions = Collisions.watching(true, keyClass, count);
+      for (int i = 0; i < count; i++) {
+        Object key = keys.read(in);
+        if (collisions != null) {
+          collisions.add(key, in);
+        }
+        map.put(key, items.read(in));
       }
       return map;
     };

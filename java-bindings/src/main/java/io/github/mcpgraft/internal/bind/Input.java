@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import java.util.List;
 import java.util.Map;
 
 /** A type that callers can send: what the engine checks, and what reads the result. */
@@ -19,6 +20,7 @@ final class Input {
   static final class BeanInput {
     final BeanReader reader = new BeanReader();
     final Members members;
+    List<Part> parts;
     int index;
     boolean complete;
 

@@ -17,6 +17,9 @@ final class Part {
   /** Its place among the creator's parameters, or -1. */
   int position = -1;
 
+  /** Its creator has a value of its own for it. */
+  boolean defaulted;
+
   /** The key, if it belongs to a map. */
   String key;
 
@@ -26,6 +29,9 @@ final class Part {
   /** If it is a bean, what callers see of it. */
   Members members;
 
+  /** Makes it from its bean's own values, if its properties stand among those; else null. */
+  BeanReader spread;
+
   Accessor setter;
 
   /** Null if it cannot be read back. */
@@ -33,6 +39,9 @@ final class Part {
 
   /** The value, {@link Checked#NULL} or a {@link BeanReader.Changes}; null if there is none. */
   Object value(Object[] values, Checked in) throws Exception {
+    if (spread != null) {
+      return new BeanReader.Changes(spread, values);
+    }
     Object value = index < 0 ? null : values[index];
     return value != null || fallback == null ? value : fallback.read(in);
   }

@@ -6,6 +6,7 @@ import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.Input.BeanInput;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,6 +104,13 @@ final class Parts {
         new ArrayList<>(
             annotations.values(
                 "JsonAlias.value", "SerializedName.alternate", "JSONField.alternateNames"));
+    if (site.mapped != null && site.rule.name == null && site.rule.lookup == null) {
+      aliases.addAll(site.mapped.aliases);
+      // Its Java name serves too, where that is more than another spelling.
+      if (!Names.fold(site.name).equals(Names.fold(name))) {
+        aliases.add(site.name);
+      }
+    }
     aliases.remove(name);
     if (rule.clearable && site.type.raw.isPrimitive()) {
       throw site.misuse("is a primitive, and cannot be cleared. Remove clearable().");
@@ -182,7 +190,7 @@ final class Parts {
         annotations.says(
                 true, "JsonProperty.required", "ApiModelProperty.required", "Schema.required")
             || annotations.says("REQUIRED", "Schema.requiredMode");
-    return (part.position >= 0 && site.type.raw.isPrimitive())
+    return (part.position >= 0 && !part.defaulted && site.type.raw.isPrimitive())
         || (stated && !rules.readOnly)
         || (site.parent.groups != null
             && !site.type.raw.isPrimitive()
@@ -190,7 +198,7 @@ final class Parts {
   }
 
   private static void allowAbsence(Part part, Site site) {
-    if (site.parent != null && (part.position < 0 || site.updating)) {
+    if (site.parent != null && (part.position < 0 || part.defaulted || site.updating)) {
       return;
     }
     Class<?> type = site.type.raw;

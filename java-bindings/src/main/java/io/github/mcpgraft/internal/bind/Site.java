@@ -2,7 +2,9 @@ package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.MappedProperty;
 import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Scope;
 import java.util.List;
 
 /** A parameter or property that is being described, with what it inherits from those around it. */
@@ -14,6 +16,15 @@ final class Site {
   final JavaType type;
   final Annotated annotations;
   final InputRule rule;
+
+  /** What the mapper says of it, if it is a property; else null. */
+  MappedProperty mapped;
+
+  /** The scope of its value. A parameter gets one as it is described. */
+  Scope scope;
+
+  /** The mapper's own code will read it, so a key with no declared type takes any JSON. */
+  boolean untyped;
 
   /** The class that it is a property of, or null. */
   Class<?> owner;
@@ -42,6 +53,8 @@ final class Site {
     if (parent != null) {
       open = parent.open || this.rule.listed;
       updating = parent.updating;
+      untyped = parent.untyped;
+      scope = parent.scope.base;
       groups = annotations.has("Valid") ? parent.groups : null;
     }
   }

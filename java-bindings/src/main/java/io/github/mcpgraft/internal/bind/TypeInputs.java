@@ -8,16 +8,21 @@ import io.github.mcpgraft.internal.model.DateStyle;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.model.XmlConversions;
 import io.github.mcpgraft.internal.render.Treatment;
+import java.lang.reflect.Array;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.IllformedLocaleException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Describes each type that callers send, for the engine and the binder in one step. */
@@ -36,7 +41,47 @@ final class TypeInputs {
 
   /** The input for a site's own type. It throws a {@code Misuse} if callers cannot send one. */
   Input of(Site site) {
-    return of(site.type, site, 0);
+    beans.giveScope(site);
+    Function<Object, Object> code = binding.mapped.ofProperty(site);
+    if (code == null || site.rule.type != null || binding.labels(site) != null) {
+      return of(site.type, site, 0);
+    }
+    if (site.type.is(Map.class) && site.rule.children.isEmpty()) {
+      refuseFreeForm(site.type, site);
+    }
+    return mapped(site.type, site, code, 0);
+  }
+
+  /** JSON for the mapper's own code, with only the keys that the team names, if it names any. */
+  private Input mapped(JavaType type, Site site, Function<Object, Object> code, int layer) {
+    if (site.updating && site.parent == null) {
+      throw site.misuse(
+          "is read whole by the host's mapper, so it cannot be loaded first. Remove loadFirst.");
+    }
+    Kind likely = binding.mapped.likelyKind(type, site.scope);
+    JavaType item = isList(type) ? type.items() : type;
+    if (types.kind(item.raw) == Kind.BEAN
+        && !binding.mapped.likelyKind(item, site.scope).isScalar()) {
+      beans.noteKeys(site);
+    }
+    Input json;
+    if (site.rule.children.isEmpty()) {
+      json = scalar(likely == Kind.STRING ? likely : Kind.ANY, Object.class, site);
+    } else {
+      JavaType keys = JavaType.of(Object.class).map();
+      site.untyped = true;
+      json = inside(isList(type) ? keys.list() : keys, site, layer);
+    }
+    Function<Object, Object> read = binding.mapped.reading(code, type, site);
+    return new Input(
+        json.model,
+        in -> {
+          Object value = read.apply(json.reader.read(in));
+          // Such code may find that the caller's text means no value.
+          return value == null && type.raw.isPrimitive()
+              ? Array.get(Array.newInstance(type.raw, 1), 0)
+              : value;
+        });
   }
 
   private Input of(JavaType declared, Site site, int layer) {
@@ -80,6 +125,10 @@ final class TypeInputs {
         throw site.misuse("has no properties. Remove the path \"" + site.pathOf(child) + "\".");
       }
       return scalar(kind, erased, site);
+    }
+    Outline outline = kind == Kind.OPAQUE ? null : binding.mapped.ofType(type, site.scope);
+    if (outline != null) {
+      return mapped(type, site, outline.run, layer);
     }
     switch (kind) {
       case LIST:
@@ -177,15 +226,8 @@ final class TypeInputs {
   private Input map(JavaType type, Site site, int layer) {
     JavaType keyType = type.argument(Map.class, 0);
     Kind keyKind = types.kind(keyType.raw);
-    Kind itemKind = types.kind(type.items().raw);
     boolean textKeys = keyKind == Kind.STRING || keyKind == Kind.ANY;
-    if (textKeys
-        && (itemKind == Kind.STRING || itemKind == Kind.ANY)
-        && site.parent != null
-        && !site.isNamed()) {
-      // Such maps carry SQL fragments and row filters.
-      throw site.misuse("is a free-form map. Name it, or its keys, in inputs(...).");
-    }
+    refuseFreeForm(type, site);
     Site keySite = new Site(null, "key", keyType, new Annotated(), null);
     Input keys =
         textKeys
@@ -202,13 +244,33 @@ final class TypeInputs {
     Map<String, Object> model = Kind.MAP.model();
     model.put("keys", keys.model);
     model.put("items", items.model);
-    return new Input(model, Containers.map(factory, keys.reader, items.reader));
+    return new Input(
+        model,
+        Containers.map(factory, textKeys ? String.class : keyType.raw, keys.reader, items.reader));
+  }
+
+  /** Such maps carry SQL fragments and row filters. */
+  private void refuseFreeForm(JavaType map, Site site) {
+    Set<Kind> free = EnumSet.of(Kind.STRING, Kind.ANY);
+    if (free.contains(types.kind(map.argument(Map.class, 0).raw))
+        && free.contains(types.kind(map.items().raw))
+        && site.parent != null
+        && !site.isNamed()) {
+      throw site.misuse("is a free-form map. Name it, or its keys, in inputs(...).");
+    }
   }
 
   private Input converted(JavaType type, Site site, int layer) {
     Conversion conversion = types.conversion(type.raw);
-    if (conversion.in == null) {
+    Function<Object, Object> make =
+        conversion.in != null
+            ? conversion.in
+            : XmlConversions.element(type, site.annotations, site.name);
+    if (make == null) {
       throw unreadable(type, site, "cannot be made from JSON");
+    }
+    if (binding.convertsFromMap(type)) {
+      beans.noteKeys(site);
     }
     JavaType simplerType = types.simpler(type);
     boolean holder = type.raw == Optional.class;
@@ -228,7 +290,7 @@ final class TypeInputs {
         in -> {
           Object value = simpler.reader.read(in);
           try {
-            return conversion.in.apply(value);
+            return make.apply(value);
           } catch (IllegalArgumentException
               | DateTimeException
               | IllformedLocaleException refusal) {

@@ -35,9 +35,7 @@ public abstract class ToolProcedure implements Procedure {
     Values values = rules.values;
     JavaType row = results.declared.row;
     if (!results.declared.isVoid && results.writerFor(row.raw) == null) {
-      values.outputCheck.row(row, rules.result.selection, rules.problems::add);
-      values.outputCheck.paths(row, rules.result.selection, "outputs", rules.problems::add);
-      values.outputCheck.findSecrets(row, rules.result.selection);
+      values.outputCheck.result(results, rules.result.selection, rules.problems::add);
     }
   }
 

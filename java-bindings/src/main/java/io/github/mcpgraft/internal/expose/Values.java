@@ -1,11 +1,14 @@
 package io.github.mcpgraft.internal.expose;
 
+import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.BeanSignature;
 import io.github.mcpgraft.internal.bind.Binding;
 import io.github.mcpgraft.internal.bind.InputRules;
 import io.github.mcpgraft.internal.bind.Signature;
 import io.github.mcpgraft.internal.invoke.Call;
 import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.mapper.Mappers;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.HostObject;
 import io.github.mcpgraft.internal.model.JavaType;
@@ -17,6 +20,7 @@ import io.github.mcpgraft.internal.render.Plans;
 import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.render.Results;
 import io.github.mcpgraft.internal.render.Wrappers;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +31,9 @@ import java.util.function.Function;
  * may be used before the builder's settings are complete, since each decision is made once.
  */
 public final class Values {
+  /** The host's JSON mappers. */
+  public final Mappers mappers = new Mappers();
+
   /** The host's types. */
   public final TypeModel types;
 
@@ -50,11 +57,12 @@ public final class Values {
 
   private final Map<Class<?>, BeanSignature> forms = new ConcurrentHashMap<>();
   private volatile Results anyResults;
+  private volatile Results embeddedResults;
 
   /** The values of the server that this registration makes. */
   public Values(Registration registration) {
     this.registration = registration;
-    types = new TypeModel(type -> registration.mixIns.apply(type));
+    types = new TypeModel(mappers);
     plans = new Plans(types);
     outputCheck = new OutputCheck(plans);
     binding = new Binding(types, plans, registration, fromCall);
@@ -97,6 +105,20 @@ public final class Values {
     anyResults.reply(call, value, null, null);
   }
 
+  /** A map as a tool's result would show it, parsed. It overwrites the call's reply. */
+  public Object rendered(Call call, Map<String, ?> map) {
+    if (embeddedResults == null) {
+      ResultRules rules = new ResultRules();
+      rules.notesInside = true;
+      embeddedResults =
+          new Results(
+              plans, wrappers, registration.resultWriters, JavaType.of(Object.class), rules);
+    }
+    Buffer out = call.reply(Call.ReplyKind.TEXT);
+    embeddedResults.reply(call, map, null, null);
+    return Json.read(Arrays.copyOf(out.bytes, out.size));
+  }
+
   /**
    * Holds the return type of a resource or prompt to the rules for a tool's.
    *
@@ -105,7 +127,6 @@ public final class Values {
   public void checkResult(JavaType returned) {
     outputCheck.filter(
         plainResults(returned).declared.row,
-        null,
         problem -> {
           throw new Misuse(problem);
         });

@@ -3,6 +3,8 @@ package io.github.mcpgraft.internal.host;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.McpTool;
 import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.mapper.Mappers;
+import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.micrometer.McpMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
@@ -99,6 +101,7 @@ public final class SpringHost {
     for (String mapper : MAPPERS) {
       beansOf(mapper).forEach(builder::mixInsFrom);
     }
+    chooseMapper(builder);
     chooseValidator(builder);
     for (Object interceptor :
         beansOf("org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor")) {
@@ -124,6 +127,22 @@ public final class SpringHost {
       Log.MAIN.warn("No MeterRegistry is primary, so none gets MCP's metrics. Bind McpMetrics.");
     }
     return metrics::close;
+  }
+
+  /** Names the mapper of the first converter that Spring MVC would write JSON with. */
+  private void chooseMapper(McpServer.Builder builder) {
+    for (Object adapter :
+        beansOf(
+            "org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter")) {
+      for (Object converter : (List<?>) Reflect.call(adapter, "getMessageConverters")) {
+        String types = Reflect.call(converter, "getSupportedMediaTypes").toString();
+        if ((types.contains("application/json") || types.contains("*/*"))
+            && Mappers.isMapper(converter)) {
+          builder.jsonMapper(converter);
+          return;
+        }
+      }
+    }
   }
 
   private void chooseValidator(McpServer.Builder builder) {

@@ -7,6 +7,10 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** Reads or writes one member of a bean. It is linked on first use, which keeps start-up quick. */
 public final class Accessor {
@@ -29,9 +33,38 @@ public final class Accessor {
     return new Accessor(member, MethodType.methodType(long.class, Object.class));
   }
 
-  /** For {@link #set}, of a field or setter. */
+  /** For {@link #set}, of a field or setter, or of a getter whose collection or map is filled. */
   public static Accessor writing(Member member) {
+    if (member instanceof Method && ((Method) member).getParameterCount() == 0) {
+      Accessor getter = reading(member);
+      return writing((bean, items) -> fill(getter.get(bean), items));
+    }
     return new Accessor(member, MethodType.methodType(void.class, Object.class, Object.class));
+  }
+
+  /** For {@link #set}, through any code. */
+  public static Accessor writing(BiConsumer<Object, Object> setter) {
+    Accessor accessor =
+        writing(Reflect.method(BiConsumer.class, "accept", Object.class, Object.class));
+    try {
+      accessor.handle = accessor.link().bindTo(setter);
+    } catch (IllegalAccessException e) {
+      throw Reflect.rethrow(e);
+    }
+    return accessor;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static void fill(Object container, Object items) {
+    if (container instanceof Map) {
+      ((Map<Object, Object>) container).clear();
+      ((Map<Object, Object>) container)
+          .putAll(items == null ? Collections.emptyMap() : (Map<?, ?>) items);
+    } else {
+      ((Collection<Object>) container).clear();
+      ((Collection<Object>) container)
+          .addAll(items == null ? Collections.emptyList() : (Collection<?>) items);
+    }
   }
 
   /** For {@link #create}, of a constructor or static factory that takes nothing. */

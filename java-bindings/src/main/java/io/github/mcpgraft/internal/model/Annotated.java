@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The annotations of one thing, gathered from all its declarations, nearest first. They are matched
@@ -50,6 +51,34 @@ public final class Annotated {
   /** Every annotation. */
   public Annotation[] toArray() {
     return annotations.toArray(new Annotation[0]);
+  }
+
+  /** Whether there are none. */
+  public boolean isEmpty() {
+    return annotations.isEmpty();
+  }
+
+  /** Those that pass a test. */
+  public Annotated only(Predicate<Annotation> test) {
+    Annotated kept = new Annotated();
+    for (int i = 0; i < annotations.size(); i++) {
+      if (test.test(annotations.get(i))) {
+        kept.annotations.add(annotations.get(i));
+        kept.names.add(names.get(i));
+      }
+    }
+    return kept;
+  }
+
+  /** Each annotation of this name on its own, so that its attributes are read together. */
+  List<Annotated> each(String simpleName) {
+    List<Annotated> found = new ArrayList<>(0);
+    for (int i = 0; i < annotations.size(); i++) {
+      if (names.get(i).equals(simpleName)) {
+        found.add(new Annotated().add(annotations.get(i)));
+      }
+    }
+    return found;
   }
 
   /** Whether any of these is present. */

@@ -1,12 +1,10 @@
 package io.github.mcpgraft.internal.model;
 
 import io.github.mcpgraft.internal.javadoc.Javadoc;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A host's class, described once for both directions. It does not change once scanned. */
+/** A host's class in one direction and scope. It does not change once described. */
 public final class Bean {
   /** The class. */
   public final Class<?> type;
@@ -14,14 +12,20 @@ public final class Bean {
   /** The annotations of the class, its supertypes and their mix-ins. */
   public final Annotated annotations = new Annotated();
 
-  /** The properties, in the order of their fields. */
+  /** Every property, open or not, in the order of their fields. */
   public final List<Property> properties = new ArrayList<>();
 
-  /** The constructor or static factory that makes one from properties, or null. */
-  public Executable creator;
+  /** The mapper's answer; null for a plain JavaBean. */
+  public Outline outline;
 
-  /** The member whose value stands for the whole bean, or null. */
-  Member valueMember;
+  /** The annotations of the class that the mapper did not weigh. */
+  public Annotated marks;
+
+  /** On the way in, what makes one; null if nothing can. */
+  public Creator creator;
+
+  boolean hasGetters;
+  boolean hasSetters;
 
   Bean(Class<?> type) {
     this.type = type;
@@ -29,18 +33,32 @@ public final class Bean {
 
   /** The description of the class: an annotation's, else its Javadoc; or null. */
   public String description() {
-    String declared = JsonRules.description(annotations);
+    String declared = Descriptions.of(annotations);
     return declared != null ? declared : Javadoc.ofType(type);
   }
 
-  /** The property with this Java or JSON name, or null. */
+  /** The property with this Java name, else with this JSON name, or null. */
   public Property property(String name) {
+    Property inJson = null;
     for (Property property : properties) {
-      if (property.javaName.equals(name) || property.name.equals(name)) {
+      if (property.javaName.equals(name)) {
         return property;
       }
+      inJson = inJson == null && property.name.equals(name) ? property : inJson;
     }
-    return null;
+    return inJson;
+  }
+
+  /** The property that the mapper's own code may have written under this key, or null. */
+  public Property writtenAs(String key) {
+    Property alike = null;
+    for (Property property : properties) {
+      if (property.open && property.name.equals(key)) {
+        return property;
+      }
+      alike = Names.fold(property.javaName).equals(Names.fold(key)) ? property : alike;
+    }
+    return alike;
   }
 
   /** The end of a sentence, which says that a property is unknown and offers another. */

@@ -1,8 +1,6 @@
 package io.github.mcpgraft.internal.model;
 
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
-import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -15,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds a class's properties. What the platform's classes declare is never one. */
+/**
+ * Finds a class's fields and accessors, by property. What the platform's classes declare is never
+ * one.
+ */
 final class BeanScanner {
   private static final Comparator<Method> BY_NAME =
       new Comparator<Method>() {
@@ -30,8 +31,6 @@ final class BeanScanner {
   private final List<Class<?>> sources = new ArrayList<>();
   private final List<Class<?>> mixIns = new ArrayList<>();
   private final Map<String, Property> properties = new LinkedHashMap<>();
-  private boolean hasGetters;
-  private boolean hasSetters;
 
   BeanScanner(TypeModel types, Class<?> type) {
     this.types = types;
@@ -39,9 +38,11 @@ final class BeanScanner {
     boolean proxy = Proxy.isProxyClass(type);
     for (Class<?> root : proxy ? Proxies.interfaces(type) : Collections.<Class<?>>singleton(type)) {
       for (Class<?> supertype : Reflect.supertypes(root)) {
-        Class<?> mixIn = types.mixIn(supertype);
-        if (mixIn != null) {
-          mixIns.addAll(Reflect.supertypes(mixIn));
+        for (HostMapper mapper : types.mappers.withMixIns()) {
+          Class<?> mixIn = mapper.mixIn(supertype);
+          if (mixIn != null) {
+            mixIns.addAll(Reflect.supertypes(mixIn));
+          }
         }
         if (!Reflect.isPlatform(supertype)) {
           sources.add(supertype);
@@ -67,12 +68,11 @@ final class BeanScanner {
     for (Class<?> mixIn : mixIns) {
       addMixIn(mixIn);
     }
-    for (Property property : new ArrayList<>(properties.values())) {
+    for (Property property : properties.values()) {
       findBacking(property);
     }
     bean.properties.addAll(properties.values());
-    bean.creator = new Creators(types, bean).choose(hasSetters);
-    decide();
+
     return bean;
   }
 
@@ -83,28 +83,28 @@ final class BeanScanner {
         Property property = properties.get(field.getName());
         property.field = field;
         property.annotations.add(field.getAnnotations());
-        noteValueMember(field, field);
       }
     }
   }
 
   private void addMethod(Method method) {
-    noteValueMember(method, method);
-    Annotated annotations = new Annotated().add(method.getAnnotations());
-    boolean declared = JsonRules.declaresProperty(annotations);
-    Property property = propertyOf(method, declared || Modifier.isPublic(method.getModifiers()));
+    boolean isPublic = Modifier.isPublic(method.getModifiers());
+    Property property = propertyOf(method, isPublic);
     if (property == null) {
       return;
     }
     property.annotations.add(method.getAnnotations());
-    if (!declared && !Modifier.isPublic(method.getModifiers())) {
+    // Only in a record does a method that is named like a field make that a property.
+    boolean fluent =
+        method.getName().equals(property.javaName) && !method.getName().startsWith("is");
+    if (!isPublic || (fluent && !Reflect.is(bean.type, "java.lang.Record"))) {
       return;
     }
     if (method.getParameterCount() == 0) {
-      hasGetters = true;
+      bean.hasGetters = true;
       property.getter = property.getter == null ? method : property.getter;
     } else if (property.setter == null || isBetterSetter(method, property)) {
-      hasSetters = true;
+      bean.hasSetters = true;
       property.setter = method;
     }
   }
@@ -122,7 +122,7 @@ final class BeanScanner {
     boolean reads = count == 0 && returned != void.class;
     Property fluent = properties.get(name);
     if (reads && fluent != null && fluent.field != null && !name.startsWith("is")) {
-      // A record's accessor, or Lombok's fluent one.
+
       return fluent.field.getType() == method.getReturnType() ? fluent : null;
     }
     int prefix = 0;
@@ -130,8 +130,7 @@ final class BeanScanner {
       prefix = 3;
     } else if (reads && name.startsWith("is") && (returned == Boolean.class || fluent != null)) {
       prefix = 2;
-    } else if (!reads
-        || !JsonRules.declaresProperty(new Annotated().add(method.getAnnotations()))) {
+    } else {
       return null;
     }
     return name.length() == prefix ? null : named(name.substring(prefix), prefix, create);
@@ -173,14 +172,6 @@ final class BeanScanner {
       if (property != null) {
         property.annotations.add(method.getAnnotations());
       }
-      noteValueMember(method, Reflect.method(bean.type, method.getName()));
-    }
-  }
-
-  private void noteValueMember(AnnotatedElement declaration, Member member) {
-    Annotated annotations = new Annotated().add(declaration.getAnnotations());
-    if (bean.valueMember == null && annotations.says(true, "JsonValue.value", "JSONField.value")) {
-      bean.valueMember = member;
     }
   }
 
@@ -201,47 +192,12 @@ final class BeanScanner {
       property.backing.add(holder.field);
       if (read.size() == 1
           && holder.getter == null
+          && !Modifier.isPublic(holder.field.getModifiers())
           && holder.field.getType() == property.sourceClass()) {
-        // The field merely has another name, as mPassword has, so its annotations count.
+        // The field may merely have another name, as mPassword has, so its annotations count.
         property.annotations.add(holder.annotations.toArray());
-        property.field = holder.field;
-        properties.remove(name);
+        property.ofRenamedField.add(holder.annotations.toArray());
       }
-    }
-  }
-
-  private void decide() {
-    boolean exposesSome = false;
-    boolean byFields = bean.annotations.says("ANY", "JsonAutoDetect.fieldVisibility");
-    for (Property property : bean.properties) {
-      exposesSome |= property.annotations.has("Expose");
-      byFields |= !hasGetters && property.annotations.has("SerializedName");
-    }
-    boolean byGetters = !bean.annotations.says("NONE", "JsonAutoDetect.getterVisibility");
-    for (Property property : bean.properties) {
-      String declaredName = JsonRules.declaredName(property.annotations);
-      property.name =
-          declaredName != null
-              ? declaredName
-              : JsonRules.conventionalName(property.javaName, bean.annotations);
-      int modifiers = property.field == null ? Modifier.PRIVATE : property.field.getModifiers();
-      boolean declared = JsonRules.declaresProperty(property.annotations);
-      boolean openField =
-          declared
-              || Modifier.isPublic(modifiers)
-              || (property.field != null && byFields)
-              || (!hasGetters && !Modifier.isPrivate(modifiers));
-      property.shown =
-          property.source() != null && (openField || (property.getter != null && byGetters));
-      property.settable =
-          property.position >= 0
-              || property.setter != null
-              || (property.sink() != null && (openField || (!hasSetters && property.shown)));
-      boolean unexposed =
-          (exposesSome && !property.annotations.has("Expose"))
-              || (Modifier.isTransient(modifiers) && !declared);
-      property.hiddenOut = unexposed || JsonRules.hiddenOut(property, bean.annotations);
-      property.hiddenIn = unexposed || JsonRules.hiddenIn(property, bean.annotations);
     }
   }
 }

@@ -2,7 +2,6 @@ package io.github.mcpgraft.internal.model;
 
 import io.github.mcpgraft.internal.Json;
 import java.lang.reflect.Field;
-import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +11,11 @@ public final class Choices {
   /** The enum's constants, or the codes. */
   public final List<Object> values = new ArrayList<>();
 
-  /** What stands for each in JSON: text, or the number that an enum's value method gives. */
+  /** What stands for each in JSON: text, or the number that the mapper writes. */
   public final List<Object> labels = new ArrayList<>();
+
+  /** The mapper writes some constant as more than a label. */
+  public boolean writtenAsObjects;
 
   private final List<Object> models = new ArrayList<>();
 
@@ -27,8 +29,7 @@ public final class Choices {
     }
   }
 
-  Choices(Class<?> enumType, Member valueMember) {
-    Accessor value = valueMember == null ? null : Accessor.reading(valueMember);
+  Choices(Class<?> enumType, Outline outline) {
     for (Object constant : enumType.getEnumConstants()) {
       String name = ((Enum<?>) constant).name();
       Annotated annotations = new Annotated();
@@ -37,8 +38,12 @@ public final class Choices {
           annotations.add(field.getAnnotations());
         }
       }
-      Object label = value == null ? JsonRules.declaredName(annotations) : value.get(constant);
-      String description = JsonRules.description(annotations, enumType, name);
+      Object label = outline == null ? null : outline.run.apply(constant);
+      if (label instanceof Map || label instanceof List) {
+        writtenAsObjects = true;
+        label = null;
+      }
+      String description = Descriptions.of(annotations, enumType, name);
       boolean obscure = label instanceof Number && description == null;
       add(constant, label == null ? name : label, obscure ? name : description);
     }

@@ -8,6 +8,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -68,12 +69,22 @@ final class ClassFile extends ClassVisitor {
   /** A parameter's name in the debug table, or null. */
   String parameterName(Executable member, int index) {
     Body body = bodies.get(key(member));
+    return body == null ? null : body.variables.get(slot(member, index));
+  }
+
+  /** Whether a method assigns to one of its parameters. */
+  boolean assignsParameter(Executable member, int index) {
+    Body body = bodies.get(key(member));
+    return body != null && body.assigned.get(slot(member, index));
+  }
+
+  private static int slot(Executable member, int index) {
     int slot = Modifier.isStatic(member.getModifiers()) ? 0 : 1;
     Class<?>[] types = member.getParameterTypes();
     for (int i = 0; i < index; i++) {
       slot += Type.getType(types[i]).getSize();
     }
-    return body == null ? null : body.variables.get(slot);
+    return slot;
   }
 
   @Override
@@ -89,6 +100,7 @@ final class ClassFile extends ClassVisitor {
     final Set<String> fieldsRead = new LinkedHashSet<>();
     final Set<String> ownMethodsCalled = new LinkedHashSet<>();
     private final Map<Integer, String> variables = new HashMap<>();
+    private final BitSet assigned = new BitSet(0);
 
     Body() {
       super(Opcodes.ASM9);
@@ -98,6 +110,13 @@ final class ClassFile extends ClassVisitor {
     public void visitLocalVariable(
         String name, String descriptor, String signature, Label start, Label end, int slot) {
       variables.putIfAbsent(slot, name);
+    }
+
+    @Override
+    public void visitVarInsn(int opcode, int slot) {
+      if (opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE) {
+        assigned.set(slot);
+      }
     }
 
     @Override

@@ -41,6 +41,11 @@ final class ClassFiles {
     return null;
   }
 
+  /** Whether a method assigns to one of its parameters. */
+  boolean assignsParameter(Executable member, int index) {
+    return of(member.getDeclaringClass()).assignsParameter(member, index);
+  }
+
   private static boolean isReal(String name) {
     return !name.startsWith("arg") || !name.matches("arg\\d+");
   }

@@ -17,6 +17,12 @@ public final class Conversion {
   /** The engine's name for the text's format, or null. */
   public final String format;
 
+  /** The name of the member that gives the simpler value, if the mapper chose one; else null. */
+  public String member;
+
+  /** The class is a JSON library's tree, which that library need not be asked about. */
+  public boolean holdsJson;
+
   /** A team's own converter. */
   public Conversion(Class<?> simpler, Function<Object, Object> out, Function<Object, Object> in) {
     this(simpler, out, in, null);
@@ -30,5 +36,10 @@ public final class Conversion {
     this.out = out;
     this.in = in;
     this.format = format;
+  }
+
+  /** The simpler class of a team's own converter. */
+  public Class<?> simplerClass() {
+    return (Class<?>) simpler;
   }
 }

@@ -35,6 +35,9 @@ import java.util.function.Function;
  * trusted: that of any other may print a secret.
  */
 final class Conversions {
+  /** More than any result's budget, and less than would strain the heap. */
+  static final int LONGEST_LOB = 1 << 24;
+
   private Conversions() {}
 
   /** The conversion for a class, or null. */
@@ -50,7 +53,11 @@ final class Conversions {
       return tree;
     }
     Conversion holder = holder(type);
-    return holder != null ? holder : platform(type);
+    if (holder != null) {
+      return holder;
+    }
+    Conversion xml = XmlConversions.of(type);
+    return xml != null ? xml : platform(type);
   }
 
   private static Conversion holder(Class<?> type) {
@@ -154,8 +161,7 @@ final class Conversions {
         : null;
   }
 
-  private static Conversion text(
-      String format, Function<Object, Object> out, Function<String, Object> in) {
+  static Conversion text(String format, Function<Object, Object> out, Function<String, Object> in) {
     return new Conversion(String.class, out, in == null ? null : v -> in.apply((String) v), format);
   }
 
@@ -173,8 +179,7 @@ final class Conversions {
 
   private static String read(Clob clob) {
     try {
-      // More than any result's budget, and less than would strain the heap.
-      return clob.getSubString(1, (int) Math.min(clob.length(), 1 << 24));
+      return clob.getSubString(1, (int) Math.min(clob.length(), LONGEST_LOB));
     } catch (SQLException e) {
       throw Reflect.rethrow(e);
     }

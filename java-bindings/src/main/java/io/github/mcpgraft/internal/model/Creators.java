@@ -5,11 +5,11 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiFunction;
 
-/** Chooses the constructor or static factory that makes a bean. */
+/** Finds what makes a bean: the mapper's choice, or else a constructor or builder of its class. */
 public final class Creators {
   private final TypeModel types;
   private final Bean bean;
@@ -21,119 +21,112 @@ public final class Creators {
 
   /** Calls a constructor or static factory. */
   public static Object create(Executable creator, Object... arguments) {
-    try {
-      return creator instanceof Method
-          ? ((Method) creator).invoke(null, arguments)
-          : ((Constructor<?>) creator).newInstance(arguments);
-    } catch (ReflectiveOperationException failure) {
-      throw Reflect.rethrow(failure);
-    }
+    return Creator.call(creator, creator.getParameterTypes(), arguments);
   }
 
-  private List<Executable> candidates() {
-    List<Executable> all = new ArrayList<>();
-    if (!Modifier.isAbstract(bean.type.getModifiers())) {
-      all.addAll(Arrays.asList(bean.type.getDeclaredConstructors()));
+  /** The creator that the mapper has chosen, or null. */
+  Creator of(Outline outline) {
+    return outline.constructor == null ? outline.creator : withDefaults(outline.constructor);
+  }
+
+  /** A creator for a class that no mapper can make. Its properties are given their positions. */
+  Creator choose() {
+    Class<?> type = bean.type;
+    boolean inner = type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers());
+    if (inner || type.isEnum() || Reflect.isPlatform(type)) {
+      return null;
     }
-    for (Method method : bean.type.getDeclaredMethods()) {
-      if (Modifier.isStatic(method.getModifiers()) && method.getReturnType() == bean.type) {
-        all.add(method);
+    Constructor<?> best = null;
+    for (Constructor<?> candidate : type.getDeclaredConstructors()) {
+      if (candidate.isSynthetic() || Modifier.isAbstract(type.getModifiers())) {
+        continue;
       }
-    }
-    all.removeIf(Executable::isSynthetic);
-    return all;
-  }
-
-  private static boolean isDeclared(Executable candidate) {
-    return new Annotated().add(candidate.getAnnotations()).has("JsonCreator", "JSONCreator");
-  }
-
-  /** What makes a bean from the one value that stands for it, or null. */
-  Executable fromValue(Class<?> value) {
-    Executable found = null;
-    for (Executable candidate : candidates()) {
-      Class<?>[] parameters = candidate.getParameterTypes();
-      if (parameters.length == 1 && Kind.boxed(parameters[0]) == Kind.boxed(value)) {
-        // A factory may check what the constructor takes on trust.
-        if (found == null
-            || (!isDeclared(found)
-                && (isDeclared(candidate) || Modifier.isPublic(candidate.getModifiers())))) {
-          found = candidate;
+      int count = candidate.getParameterCount();
+      // One that only a framework may call gives way to whatever takes the values.
+      if (count == 0 && (bean.hasSetters || Modifier.isPublic(candidate.getModifiers()))) {
+        if (!CreatorDefaults.isKotlin(type)) {
+          return Creator.calling(candidate);
         }
       }
-    }
-    return found == null ? null : Reflect.open(found);
-  }
-
-  /** The creator, whose properties are given their positions; null if there is none. */
-  Executable choose(boolean hasSetters) {
-    boolean inner =
-        bean.type.getEnclosingClass() != null && !Modifier.isStatic(bean.type.getModifiers());
-    if (inner || bean.type.isEnum() || Reflect.isPlatform(bean.type)) {
-      return null;
-    }
-    Executable best = null;
-    int bestRank = -1;
-    for (Executable candidate : candidates()) {
-      int count = candidate.getParameterCount();
-      int rank = count + 1;
-      if (isDeclared(candidate)) {
-        rank = Integer.MAX_VALUE;
-      } else if (candidate instanceof Method) {
-        continue;
-      } else if (count == 0) {
-        // One that only a framework may call gives way to a constructor that takes the values.
-        boolean meantForUse = hasSetters || Modifier.isPublic(candidate.getModifiers());
-        rank = meantForUse ? Integer.MAX_VALUE - 1 : 0;
-      }
-      if (rank > bestRank && propertiesOf(candidate) != null) {
+      if ((best == null || count > best.getParameterCount()) && names(candidate) != null) {
         best = candidate;
-        bestRank = rank;
       }
     }
-    if (best == null) {
-      return null;
+    Creator builder = builder();
+    if (builder != null || best == null) {
+      return builder;
     }
-    List<Property> taken = propertiesOf(best);
-    for (int i = 0; i < taken.size(); i++) {
-      Property property = taken.get(i);
-      property.position = i;
-      property.annotations.add(best.getParameterAnnotations()[i]);
-      if (!bean.properties.contains(property)) {
+    List<String> names = names(best);
+    for (int i = 0; i < names.size(); i++) {
+      Property property = bean.property(names.get(i));
+      if (property == null) {
+        property = new Property(names.get(i));
         bean.properties.add(property);
       }
+      property.position = i;
+      property.created = best.getGenericParameterTypes()[i];
+      property.annotations.add(best.getParameterAnnotations()[i]);
     }
-    return Reflect.open(best);
+    return withDefaults(best);
   }
 
-  /** The property of each parameter, or null if one has no name. */
-  private List<Property> propertiesOf(Executable creator) {
+  private Creator withDefaults(Executable executable) {
+    return CreatorDefaults.of(executable, bean, types.classFiles);
+  }
+
+  /** The name of each parameter, or null if one has none. */
+  private List<String> names(Executable creator) {
     List<Object> listed =
         new Annotated().add(creator.getAnnotations()).values("ConstructorProperties.value");
-    List<Property> taken = new ArrayList<>();
+    List<String> names = new ArrayList<>();
     for (int i = 0; i < creator.getParameterCount(); i++) {
-      String declared =
-          JsonRules.declaredName(new Annotated().add(creator.getParameterAnnotations()[i]));
+      String name =
+          new Annotated().add(creator.getParameterAnnotations()[i]).text("ToolParam.name");
       String compiled =
           i < listed.size()
               ? (String) listed.get(i)
               : types.classFiles.parameterName(Collections.singletonList(creator), i);
-      if (declared == null && compiled == null) {
+      if (compiled == null && name == null) {
         return null;
       }
-      taken.add(match(declared, compiled));
+      names.add(compiled != null ? compiled : name);
     }
-    return taken;
+    return names;
   }
 
-  private Property match(String declared, String compiled) {
+  /** A builder in Lombok's manner, which knows the defaults and the superclasses' fields. */
+  private Creator builder() {
+    Method start = Reflect.method(bean.type, "builder");
+    Method build =
+        start == null || start.getDeclaringClass() != bean.type
+            ? null
+            : Reflect.method(start.getReturnType(), "build");
+    if (build == null || !Modifier.isStatic(start.getModifiers())) {
+      return null;
+    }
+    List<BiFunction<Object, Object, Object>> steps = new ArrayList<>();
     for (Property property : bean.properties) {
-      if (property.javaName.equals(compiled)
-          || property.javaName.equals(declared)
-          || (declared != null && declared.equals(JsonRules.declaredName(property.annotations)))) {
-        return property;
+      Method step = property.source() == null ? null : step(start.getReturnType(), property);
+      if (step != null) {
+        property.position = steps.size();
+        property.created = Reflect.valueType(property.source());
+        steps.add((builder, value) -> Reflect.invoke(step, builder, new Object[] {value}));
       }
     }
-    return new Property(compiled != null ? compiled : declared);
+    return Creator.building(
+        () -> Reflect.invoke(start, null), steps, builder -> Reflect.invoke(build, builder));
+  }
+
+  private static Method step(Class<?> builder, Property property) {
+    String wanted = Names.fold(property.javaName);
+    for (Method method : builder.getMethods()) {
+      String name = Names.fold(method.getName());
+      if ((name.equals(wanted) || name.equals("set" + wanted) || name.equals("with" + wanted))
+          && method.getParameterCount() == 1
+          && method.getParameterTypes()[0].isAssignableFrom(property.sourceClass())) {
+        return Reflect.open(method);
+      }
+    }
+    return null;
   }
 }

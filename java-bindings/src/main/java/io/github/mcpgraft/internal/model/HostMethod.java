@@ -98,7 +98,7 @@ public final class HostMethod {
 
   /** What a parameter's annotations, else its method's, else its Javadoc say of it; or null. */
   public String description(int parameter, String name, Annotated own) {
-    String declared = JsonRules.description(own);
+    String declared = Descriptions.of(own);
     if (declared != null) {
       return declared;
     }

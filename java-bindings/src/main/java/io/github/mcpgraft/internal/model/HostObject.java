@@ -34,6 +34,7 @@ public final class HostObject {
     if (owners.isEmpty()) {
       owners.addAll(Arrays.asList(target.getClass().getInterfaces()));
     }
+    types.libraries.addOwn(type());
     List<Class<?>> seen = new ArrayList<>();
     for (Class<?> owner : owners) {
       for (Class<?> supertype : Reflect.supertypes(owner)) {

@@ -46,6 +46,34 @@ public final class JavaType {
     return new JavaType(raw, Collections.emptyList());
   }
 
+  /** A map from text to these. */
+  public JavaType map() {
+    return new JavaType(Map.class, Arrays.asList(of(String.class), this));
+  }
+
+  /** The same type, as reflection and the mappers know types. */
+  public Type generic() {
+    if (arguments.isEmpty() || raw.isArray()) {
+      return raw;
+    }
+    return new ParameterizedType() {
+      @Override
+      public Type[] getActualTypeArguments() {
+        return arguments.stream().map(JavaType::generic).toArray(Type[]::new);
+      }
+
+      @Override
+      public Type getRawType() {
+        return raw;
+      }
+
+      @Override
+      public Type getOwnerType() {
+        return raw.getDeclaringClass();
+      }
+    };
+  }
+
   /** A list of these. */
   public JavaType list() {
     return new JavaType(List.class, Collections.singletonList(this));

@@ -1,8 +1,10 @@
 package io.github.mcpgraft.internal.model;
 
 import io.github.mcpgraft.internal.Json;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +30,24 @@ final class JsonTrees {
 
   /** The conversion for a class of tree nodes; null for any other class. */
   static Conversion conversion(Class<?> type) {
-    return Reflect.is(type, TREES) ? new Conversion(Object.class, opener(type), null) : null;
+    if (!Reflect.is(type, TREES)) {
+      return null;
+    }
+    Conversion conversion = new Conversion(Object.class, opener(type), parser(type));
+    conversion.holdsJson = true;
+    return conversion;
+  }
+
+  /** Null where the tree's library has a mapper, which is then asked to read it. */
+  private static Function<Object, Object> parser(Class<?> type) {
+    for (Constructor<?> parse : type.getConstructors()) {
+      Class<?>[] types = parse.getParameterTypes();
+      if (type.getName().startsWith("org.json.")
+          && Arrays.equals(types, new Object[] {String.class})) {
+        return json -> Creators.create(parse, Json.text(json));
+      }
+    }
+    return null;
   }
 
   /** Jackson's trees can hold beans, which must not be printed by Jackson's rules. */

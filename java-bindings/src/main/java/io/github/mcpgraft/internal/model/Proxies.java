@@ -9,6 +9,13 @@ import java.util.List;
 /** Sees through proxies, for metadata only: calls always go through the proxy. */
 public final class Proxies {
   private static final String[] GENERATED = {"$$", "$HibernateProxy", "$ByteBuddy$"};
+  private static final String[] ADDED_BY_SPRING = {
+    "org.springframework.aop.",
+    "org.springframework.core.",
+    "org.springframework.transaction.",
+    "org.springframework.data.repository.Repository",
+    "org.springframework.data.projection."
+  };
   private static final int MOST_LAYERS = 8;
 
   private Proxies() {}
@@ -50,7 +57,7 @@ public final class Proxies {
   static List<Class<?>> interfaces(Class<?> proxyClass) {
     List<Class<?>> own = new ArrayList<>();
     for (Class<?> type : proxyClass.getInterfaces()) {
-      if (!type.getName().startsWith("org.springframework.")) {
+      if (!Reflect.startsWithAny(type.getName(), ADDED_BY_SPRING)) {
         own.add(type);
       }
     }

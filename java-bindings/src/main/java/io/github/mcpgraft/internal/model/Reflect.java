@@ -1,11 +1,13 @@
 package io.github.mcpgraft.internal.model;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -107,6 +109,17 @@ public final class Reflect {
     } catch (NoSuchMethodException absent) {
       return null;
     }
+  }
+
+  /** The type of the value that a field holds, a setter takes or a getter gives. */
+  public static Type valueType(Member member) {
+    if (member instanceof Field) {
+      return ((Field) member).getGenericType();
+    }
+    Method method = (Method) member;
+    return method.getParameterCount() == 0
+        ? method.getGenericReturnType()
+        : method.getGenericParameterTypes()[0];
   }
 
   /** Calls a public method that takes nothing. */

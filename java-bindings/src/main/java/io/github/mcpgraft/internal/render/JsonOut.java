@@ -8,14 +8,19 @@ import java.util.Arrays;
 /** Writes JSON's tokens as UTF-8, straight into a buffer. */
 final class JsonOut {
   private static final byte[] HEX = ascii("0123456789abcdef");
+
   private static final int LONG_DIGITS = 18;
   private static final int WIDEST_PLAIN_SCALE = 1000;
 
   private static final boolean[] PLAIN = new boolean[0x80];
 
+  /** Plain, and no sign of a secret. */
+  private static final boolean[] UNMARKED = new boolean[0x80];
+
   static {
     for (char c = ' '; c < PLAIN.length; c++) {
       PLAIN[c] = c != '"' && c != '\\';
+      UNMARKED[c] = PLAIN[c] && Secrets.MARKS.indexOf(c) < 0;
     }
   }
 
@@ -45,30 +50,34 @@ final class JsonOut {
     out.size += text.length();
   }
 
-  /** The first {@code length} characters, quoted. */
-  static void string(Buffer out, String text, int length) {
+  /**
+   * The first {@code length} characters, quoted. False if they have none of the marks of a secret.
+   */
+  static boolean string(Buffer out, String text, int length) {
     byte[] bytes = out.reserve(length + 2);
     int start = out.size + 1;
     bytes[start - 1] = '"';
     for (int i = 0; i < length; i++) {
       char c = text.charAt(i);
-      if (c > 0x7f || !PLAIN[c]) {
+      if (c > 0x7f || !UNMARKED[c]) {
         out.size = start + i;
-        rest(out, text, i, length);
-        return;
+        return rest(out, text, i, length);
       }
       bytes[start + i] = (byte) c;
     }
     bytes[start + length] = '"';
     out.size = start + length + 1;
+    return false;
   }
 
-  private static void rest(Buffer out, String text, int from, int length) {
+  private static boolean rest(Buffer out, String text, int from, int length) {
+    boolean marked = false;
     byte[] bytes = out.reserve((length - from) * 6 + 1);
     int at = out.size;
     for (int i = from; i < length; i++) {
       char c = text.charAt(i);
       if (c < 0x80) {
+        marked |= !UNMARKED[c];
         at = PLAIN[c] ? plain(bytes, at, c) : escape(bytes, at, c);
       } else if (c < 0x800) {
         bytes[at++] = (byte) (0xc0 | c >> 6);
@@ -84,12 +93,14 @@ final class JsonOut {
       } else {
         // Many parsers refuse a lone surrogate even when it is escaped.
         char whole = Character.isSurrogate(c) ? '\ufffd' : c;
+        marked |= c == Secrets.WIDE_COLON;
         bytes[at++] = (byte) (0xe0 | whole >> 12);
         bytes[at++] = (byte) (0x80 | whole >> 6 & 0x3f);
         bytes[at++] = (byte) (0x80 | whole & 0x3f);
       }
     }
     out.size = plain(bytes, at, '"');
+    return marked;
   }
 
   private static int plain(byte[] bytes, int at, char c) {

@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
+import io.github.mcpgraft.internal.model.Scope;
 import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,12 +32,33 @@ public final class OutputCheck {
 
   /** Reports each path that names no property, or one that cannot be shown. */
   public void paths(JavaType type, Selection selection, String verb, Consumer<String> problems) {
-    paths(type, selection, verb + " names \"", "", problems);
+    paths(type, selection, types.root, verb + " names \"", "", problems);
+  }
+
+  /** Reports what is wrong with a tool's result and its paths, and notes what is withheld of it. */
+  public void result(Results results, Selection selection, Consumer<String> problems) {
+    JavaType row = results.declared.row;
+    row(row, results.root, problems);
+    Selection inRow = new Selection();
+    inRow.closed = selection.closed;
+    inRow.children.putAll(selection.children);
+    // A name that is the row's too is checked against the row.
+    inRow
+        .children
+        .values()
+        .removeIf(
+            node ->
+                results.declared.besideNames.contains(Names.fold(node.name))
+                    && (types.kind(row.raw) != Kind.BEAN
+                        || find(types.bean(row.raw), node.name) == null));
+    paths(row, inRow, results.root.scope, "outputs names \"", "", problems);
+    findWithheld(row, results.root);
   }
 
   private void paths(
       JavaType declared,
       Selection selection,
+      Scope scope,
       String opening,
       String path,
       Consumer<String> problems) {
@@ -45,16 +67,26 @@ public final class OutputCheck {
     for (Selection node : selection.children.values()) {
       String here = opening + path + node.name + "\", but ";
       if (kind == Kind.MAP) {
-        paths(type.items(), node, opening, path + node.name + ".", problems);
+        paths(type.items(), node, scope.base, opening, path + node.name + ".", problems);
       } else if (kind == Kind.BEAN) {
-        Bean bean = types.bean(type.raw);
+        Bean bean = types.bean(type.raw, scope);
         Property property = find(bean, node.name);
+        if (property == null && plans.plan(type.raw, selection, scope).byMapper) {
+          // Nobody can tell which keys the mapper's own code will write.
+          continue;
+        }
         String fault =
             property == null ? bean.lacks(node.name) : fault(type, property, selection, node, path);
         if (fault != null) {
           problems.accept(here + fault);
         } else {
-          paths(property.typeOut(type), node, opening, path + node.name + ".", problems);
+          paths(
+              property.typeOut(type),
+              node,
+              property.scope,
+              opening,
+              path + node.name + ".",
+              problems);
         }
       } else if (kind != Kind.ANY) {
         problems.accept(
@@ -73,7 +105,7 @@ public final class OutputCheck {
       boolean same =
           Names.fold(property.javaName).equals(Names.fold(name))
               || Names.fold(property.name).equals(Names.fold(name));
-      if (same && property.source() != null) {
+      if (same && (property.source() != null || property.mapped.writer != null)) {
         return property;
       }
     }
@@ -98,51 +130,67 @@ public final class OutputCheck {
     }
     Plans.Omission omission = plans.omission(owner.raw, property, selection);
     String reveal = "reveal(\"" + path + node.name + "\") or mask(...) to show it.";
-    if (omission == Plans.Omission.IGNORED) {
+    if (omission == Plans.Omission.IGNORED || omission == Plans.Omission.MARKED) {
       return "the host's annotations keep " + member + " out of JSON. Remove the path.";
     } else if (omission == Plans.Omission.SECRET) {
       return member + " is treated as a secret. Add " + reveal;
     } else if (omission == Plans.Omission.SERIALIZER) {
       return member
-          + " has a serializer of the host's, which may hide part of it. Add a converter, "
+          + " has a serializer that the host's mapper does not run, and that may hide part of it. Add a converter, "
           + reveal;
-    } else if (omission == Plans.Omission.FILTERED) {
-      return member
-          + " is under a @JsonFilter, which is not applied. Name each property to show with outputs(...) or a view.";
     }
-    return kind == Kind.OPAQUE ? member + " is a " + opaque(held) : null;
+    Plan plan = plans.plan(held.raw, node, property.scope);
+    if (plan.kind != Kind.OPAQUE || property.mapped.writer != null) {
+      return null;
+    }
+    return plan.filtered
+        ? member
+            + " is under a @JsonFilter that the mapper does not have. Name each property to show with outputs(...) or a view."
+        : member + " is a " + opaque(held);
   }
 
-  private static String opaque(JavaType type) {
+  private String opaque(JavaType type) {
     String name = type.raw.getSimpleName();
-    return type + ", which cannot be shown as JSON. Add converter(" + name + ".class, ...).";
+    if (types.isMarkedHidden(type.raw)) {
+      return type
+          + ", which is ignored, or has a serializer that the host's mapper does not run. Add converter("
+          + name
+          + ".class, ...).";
+    }
+    return type
+        + (types.kind(type.raw) == Kind.BEAN
+            ? ", a library's class whose getters may give anything. Add converter("
+                + name
+                + ".class, ...), or name its properties with outputs(...) or a view."
+            : ", which cannot be shown as JSON. Add converter(" + name + ".class, ...).");
   }
 
   /** Reports a row that the host's mapper filters, unless an allow-list takes that one's place. */
-  public void filter(JavaType row, Selection selection, Consumer<String> problems) {
-    Kind kind = types.kind(row.raw);
-    if ((kind == Kind.BEAN || kind == Kind.MAP)
-        && plans.isFiltered(row.raw)
-        && !plans.plan(row.raw, plans.rootSlot(selection).selection).selection.closed) {
+  public void filter(JavaType row, Consumer<String> problems) {
+    filter(row, plans.plan(row.raw, null, types.root), problems);
+  }
+
+  private static boolean filter(JavaType row, Plan plan, Consumer<String> problems) {
+    if (plan.filtered) {
       problems.accept(
           "it returns "
               + row
-              + ", whose @JsonFilter is not applied. Name the properties to show with view("
+              + ", whose @JsonFilter the mapper does not have. Name the properties to show with view("
               + row.raw.getSimpleName()
               + ".class, ...) or a tool's outputs(...).");
     }
+    return plan.filtered;
   }
 
   /** Reports a row of which nothing could be shown. */
-  public void row(JavaType row, Selection selection, Consumer<String> problems) {
-    filter(row, selection, problems);
-    Plan plan = plans.plan(row.raw, plans.rootSlot(selection).selection);
-    if (plan.kind == Kind.OPAQUE) {
+  private void row(JavaType row, Slot root, Consumer<String> problems) {
+    Plan plan = plans.plan(row.raw, root);
+    if (plan.kind == Kind.OPAQUE && !filter(row, plan, problems)) {
       problems.accept("it returns " + opaque(row));
-    } else if (plan.kind == Kind.BEAN && !plan.selection.closed) {
+    } else if (plan.kind == Kind.BEAN && !plan.selection.closed && plan.tagged == null) {
       List<String> fields = new ArrayList<>();
-      for (Property property : types.bean(plan.type).properties) {
-        if (property.shown) {
+      for (Property property : plan.bean.properties) {
+        if (property.open || property.hidden) {
           return;
         }
         fields.add(property.javaName);
@@ -158,35 +206,37 @@ public final class OutputCheck {
     }
   }
 
-  /** Notes the secrets that a result of this type can reach. */
-  public void findSecrets(JavaType row, Selection root) {
+  /** Notes the properties that would be withheld from a result of this type. */
+  private void findWithheld(JavaType row, Slot root) {
     Deque<JavaType> pending = new ArrayDeque<>();
-    Deque<Selection> selections = new ArrayDeque<>();
+    Deque<Slot> slots = new ArrayDeque<>();
     pending.add(row);
-    selections.add(plans.rootSlot(root).selection);
+    slots.add(root);
     while (!pending.isEmpty()) {
       JavaType type = DeclaredResult.element(pending.remove(), types);
-      Selection selection = selections.remove();
-      Kind kind = types.kind(type.raw);
-      if ((kind != Kind.BEAN && kind != Kind.MAP) || !visited.add(Arrays.asList(type, selection))) {
+      Slot place = slots.remove();
+      Plan plan = plans.plan(type.raw, place);
+      if (!visited.add(Arrays.asList(type, place.selection, place.scope))) {
         continue;
       }
-      if (kind == Kind.MAP) {
+      if (plan.kind == Kind.MAP) {
         pending.add(type.items());
-        selections.add(plans.rootSlot(null).selection);
-        continue;
-      }
-      Plan plan = plans.plan(type.raw, selection);
-      for (Slot slot : plan.slots) {
-        pending.add(slot.property.typeOut(type));
-        selections.add(slot.selection);
-      }
-      for (Property property : types.bean(plan.type).properties) {
-        Plans.Omission omission = plans.omission(plan.type, property, plan.selection);
-        if (omission == Plans.Omission.SECRET
-            || omission == Plans.Omission.SERIALIZER
-            || omission == Plans.Omission.FILTERED) {
-          withheld.add(plan.type.getSimpleName() + "." + property.javaName);
+        slots.add(plans.rootSlot(null, place.scope.base));
+      } else if (plan.kind == Kind.BEAN) {
+        String owner = plan.type.getSimpleName() + ".";
+        for (Slot slot : plan.slots) {
+          JavaType held = slot.property.typeOut(type);
+          Class<?> element = DeclaredResult.element(held, types).raw;
+          if (slot.writer == null && plans.plan(element, slot).kind == Kind.OPAQUE) {
+            withheld.add(owner + slot.property.javaName + " (" + element.getSimpleName() + ")");
+          }
+          pending.add(held);
+          slots.add(slot);
+        }
+        for (Property property : plan.bean.properties) {
+          if (plan.withheld.containsKey(property.name) && !property.hidden) {
+            withheld.add(owner + property.javaName);
+          }
         }
       }
     }

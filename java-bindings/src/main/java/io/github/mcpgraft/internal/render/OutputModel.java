@@ -1,9 +1,10 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.model.Descriptions;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Outline.TagPlace;
 import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,17 +52,21 @@ final class OutputModel {
   }
 
   private Described describe(JavaType type, Slot slot, int depth) {
-    Kind kind = depth > DEEPEST ? Kind.ANY : types.kind(type.raw);
+    Plan plan = depth > DEEPEST ? null : plans.plan(type.raw, slot);
+    boolean wrapped =
+        plan != null && plan.tagged != null && plan.tagged.tagPlace != TagPlace.PROPERTY;
+    Kind kind =
+        plan == null || plan.byMapper || wrapped || slot.writer != null ? Kind.ANY : plan.kind;
     if (kind == Kind.CONVERTED) {
       return describe(types.simpler(type), slot, depth + 1);
     }
     if (kind == Kind.BEAN) {
-      return bean(type, plans.plan(type.raw, slot.selection), depth);
+      return bean(type, plan, depth);
     }
     if (kind == Kind.LIST || kind == Kind.MAP) {
       // What is said of a map's keys decides how its values are written.
       boolean uniform = kind == Kind.LIST || (slot.selection.isBlank() && plans.rules.isEmpty());
-      Slot inner = kind == Kind.LIST ? slot : plans.rootSlot(null);
+      Slot inner = kind == Kind.LIST ? slot : plans.rootSlot(null, slot.scope.base);
       Described items =
           describe(uniform ? type.items() : JavaType.of(Object.class), inner, depth + 1);
       Described container =
@@ -97,7 +102,7 @@ final class OutputModel {
   }
 
   private Described bean(JavaType type, Plan plan, int depth) {
-    List<Object> key = Arrays.asList(type, plan.selection);
+    List<Object> key = Arrays.asList(type, plan.selection, plan.scope);
     if (described.containsKey(key)) {
       return described.get(key);
     }
@@ -106,9 +111,13 @@ final class OutputModel {
     described.put(key, bean);
     List<Object> properties = new ArrayList<>();
     beans.add(Json.object("name", plan.type.getSimpleName(), "properties", properties));
+    if (plan.tagged != null) {
+      properties.add(Json.object("name", plan.tagged.tagName, "type", Kind.STRING.model()));
+    }
     for (Slot slot : plan.slots) {
       JavaType held = slot.property.typeOut(type);
-      if (types.kind(held.raw) != Kind.OPAQUE) {
+      boolean isTag = plan.tagged != null && slot.name.equals(plan.tagged.tagName);
+      if (types.kind(held.raw) != Kind.OPAQUE && !slot.property.mapped.spread && !isTag) {
         Described property = describe(held, slot, depth + 1);
         bean.shape.properties.put(slot.name, property.shape);
         properties.add(
@@ -118,8 +127,7 @@ final class OutputModel {
                 "type",
                 property.model,
                 "description",
-                JsonRules.description(
-                    slot.property.annotations, plan.type, slot.property.javaName)));
+                Descriptions.of(slot.property.annotations, plan.type, slot.property.javaName)));
       }
     }
     return bean;

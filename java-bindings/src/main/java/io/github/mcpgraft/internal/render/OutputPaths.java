@@ -35,10 +35,10 @@ final class OutputPaths {
 
   private void visit(JavaType declared, Slot slot, String path) {
     JavaType type = DeclaredResult.element(declared, plans.types);
-    Plan plan = plans.plan(type.raw, slot.selection);
+    Plan plan = plans.plan(type.raw, slot);
     String prefix = path.isEmpty() ? "" : path + ".";
     if (plan.kind == Kind.BEAN || plan.kind == Kind.MAP) {
-      String earlier = firstSeen.putIfAbsent(Arrays.asList(type, plan.selection), path);
+      String earlier = firstSeen.putIfAbsent(Arrays.asList(type, plan.selection, plan.scope), path);
       if (earlier != null) {
         paths.add(path + " (as " + (earlier.isEmpty() ? "the row" : earlier) + ")");
         return;
@@ -56,19 +56,21 @@ final class OutputPaths {
       paths.add(
           (path.isEmpty() ? "the value" : path)
               + note
-              + (plan.kind == Kind.ANY ? " (any type)" : ""));
+              + (plan.byMapper
+                  ? " (as the mapper writes it)"
+                  : plan.kind == Kind.ANY ? " (any type)" : ""));
     }
   }
 
   private void visitKeys(JavaType values, Plan plan, String prefix) {
     for (Selection key : plan.selection.children.values()) {
       Slot entry = plans.entry(plan, key.name);
-      if (entry != null) {
+      if (entry.omission == null && !(entry.isGuarded() && entry.isSecret(Kind.STRING))) {
         later(values, entry, prefix + key.name);
       }
     }
     if (!plan.selection.closed) {
-      later(values, plans.rootSlot(null), prefix + "*");
+      later(values, plans.rootSlot(null, plan.scope.base), prefix + "*");
     }
   }
 

@@ -1,18 +1,19 @@
 package io.github.mcpgraft.internal.render;
 
-import io.github.mcpgraft.internal.bridge.NativeNames;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.DateStyle;
+import io.github.mcpgraft.internal.model.HidingMarks;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.Scope;
 import io.github.mcpgraft.internal.model.TypeModel;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Decides what of a class is shown. Every rule about secrets and ignores is applied here. */
+/** Decides what of a class is shown. Our rules only take away from what the host's mapper shows. */
 public final class Plans {
   private static final int MOST_KEYS_KEPT = 2048;
   private static final int LONGEST_KEY_KEPT = 64;
@@ -39,51 +40,102 @@ public final class Plans {
 
   final TypeModel types;
   final Relations relations = new Relations();
-
   private final Selection everything = new Selection();
-  private final Slot leftOut;
-  private final Map<List<String>, Selection> ignoring = new ConcurrentHashMap<>();
 
   /** Plans over a server's types. */
   public Plans(TypeModel types) {
     this.types = types;
-    leftOut = new Slot("", null, everything, new Treatment(), false, null);
   }
 
   /** Why a property is not in a result. */
   enum Omission {
-    /** The host's annotations hide it. */
-    IGNORED,
-    /** Its name is a secret's. */
-    SECRET,
-    /** The host writes it with code of its own. */
-    SERIALIZER,
-    /** A filter in the host's mapper decides what is shown of it, and no allow-list does. */
-    FILTERED,
-    /** It is hidden, or not among those allowed. */
-    UNSELECTED
+    /** The host's mapper leaves it out. */
+    IGNORED(null),
+    /** The mapper shows it, but another library's annotation hides it. */
+    MARKED(Withheld.Reason.HIDDEN),
+    /** The mapper shows it, but the application probably does not. */
+    DOUBTFUL(Withheld.Reason.HIDDEN),
+    /** Its name and type are a secret's. */
+    SECRET(Withheld.Reason.SECRET),
+    /** It has a serializer that the host's mapper does not run. */
+    SERIALIZER(Withheld.Reason.HIDDEN),
+    /** The team hides it, or has not allowed it. */
+    UNSELECTED(null);
+
+    /** What callers are told; null for what they would not expect to see. */
+    final Withheld.Reason reason;
+
+    Omission(Withheld.Reason reason) {
+      this.reason = reason;
+    }
   }
 
-  Slot rootSlot(Selection selection) {
-    return new Slot("result", null, shared(selection), new Treatment(), true, isoDates());
+  /** The names that are revealed wherever they appear. */
+  public List<String> revealedNames() {
+    return rules.containsKey(Object.class)
+        ? rules.get(Object.class).revealedNames()
+        : new ArrayList<>();
   }
 
-  private DateStyle isoDates() {
-    return DateStyle.out(new Annotated(), types);
+  Slot rootSlot(Selection selection, Scope scope) {
+    return slot("result", null, selection, new Treatment(), scope).named();
   }
 
-  private Selection shared(Selection selection) {
-    return selection == null || selection.isBlank() ? everything : selection;
+  private Slot slot(
+      String name, Property property, Selection node, Treatment treatment, Scope scope) {
+    Selection shared = node == null || node.isBlank() ? everything : node;
+    DateStyle dates = DateStyle.out(property == null ? new Annotated() : property.formats, types);
+    Slot slot = new Slot(name, property, shared, treatment, dates, scope);
+    return node != null && node.named ? slot.named() : slot;
   }
 
-  Plan plan(Class<?> type, Selection selection) {
-    Plan plan = selection.plans.get(type);
-    if (plan == null) {
-      Selection view = selection.closed ? null : view(type);
-      plan = new Plan(this, type, view == null ? selection : selection.over(view));
+  /** The plan for a value of a class in a slot. */
+  Plan plan(Class<?> type, Slot slot) {
+    return plan(type, slot.selection, slot.scope);
+  }
+
+  Plan plan(Class<?> type, Selection given, Scope scope) {
+    Selection selection = given == null || given.isBlank() ? everything : given;
+    Plan plan = scope == types.root ? selection.plans.get(type) : null;
+    if (plan == null && scope == types.root) {
+      plan = new Plan(type, viewed(type, selection), scope).decide(this);
       selection.plans.put(type, plan);
+    } else if (plan == null) {
+      plan =
+          scope.kept(
+              Arrays.asList(type, selection),
+              () -> new Plan(type, viewed(type, selection), scope).decide(this));
     }
     return plan;
+  }
+
+  /** The plan for the JSON that a mapper wrote from a bean. */
+  Plan written(Class<?> type, Selection selection, Scope scope) {
+    return scope.kept(
+        Arrays.asList(type, selection, "origin"),
+        () -> {
+          Plan plan = new Plan(type, viewed(type, selection), types.written);
+          plan.bean = types.bean(type, scope);
+          for (Property property : plan.bean.properties) {
+            Kind kind = Kind.builtIn(property.sourceClass());
+            boolean telling = kind == Kind.STRING || (kind != null && kind.isNumber());
+            Treatment treatment = treatment(type, property, plan.selection);
+            Omission omission = omission(type, property, everything, treatment);
+            if (telling
+                && (treatment.hidden
+                    || treatment.masked
+                    || omission == Omission.SECRET
+                    || omission == Omission.MARKED)) {
+              plan.concealed.add(property.peek());
+            }
+          }
+          return plan;
+        });
+  }
+
+  private Selection viewed(Class<?> type, Selection selection) {
+    Selection view = selection.closed ? null : view(type);
+    return view == null ? selection : selection.over(view);
   }
 
   /** The view of a class or of its nearest supertype, or null. */
@@ -97,71 +149,93 @@ public final class Plans {
     return null;
   }
 
-  Slot[] slots(Class<?> type, Selection selection) {
+  /** The slots of a bean's plan, in which it notes what is withheld. */
+  Slot[] slots(Plan plan) {
     List<Slot> slots = new ArrayList<>();
     List<String> names = new ArrayList<>();
-    for (Property property : types.bean(type).properties) {
-      if (omission(type, property, selection) != null || names.contains(property.name)) {
+    for (Property property : plan.bean.properties) {
+      Omission omission = omission(plan.type, property, plan.selection);
+      if (omission != null && omission.reason != null) {
+        noteWithheld(plan, property, omission.reason);
+      }
+      if (omission != null || names.contains(property.name)) {
         continue;
       }
       names.add(property.name);
-      Selection node = selection.child(property.javaName, property.name);
-      slots.add(
-          new Slot(
-              property.name,
-              property,
-              without(shared(node), JsonRules.ignoredNames(property.annotations, "allowGetters")),
-              treatment(type, property.javaName, property.name, node),
-              node != null && node.named,
-              DateStyle.out(property.annotations, types)));
+      Treatment treatment = treatment(plan.type, property, plan.selection);
+      Selection node = plan.selection.child(property.javaName, property.name);
+      boolean byMapper = property.mapped.writer != null && !isReplaced(property, treatment);
+      Slot slot =
+          slot(property.name, property, node, treatment, byMapper ? types.written : property.scope);
+      slot.writer = byMapper ? property.mapped.writer : null;
+      if (heldKind(plan.type, property) == Kind.ANY) {
+        slot.guard(false, property.javaName, property.name);
+      }
+      // The mapper has looked at the declared class, and that is all there is to a String.
+      slot.verbatim |= slot.plain && property.sourceClass() == String.class;
+      slots.add(slot);
     }
     return slots.toArray(new Slot[0]);
   }
 
+  /** Notes a property by the keys that callers would have seen. */
+  private void noteWithheld(Plan plan, Property property, Withheld.Reason reason) {
+    if (property.mapped.spread && types.kind(property.sourceClass()) == Kind.BEAN) {
+      for (Property inner : types.bean(property.sourceClass(), property.scope).properties) {
+        if (inner.open && inner.sourceClass() != plan.type) {
+          noteWithheld(plan, inner, reason);
+        }
+      }
+    } else {
+      plan.withheld.put(property.name, reason);
+    }
+  }
+
+  /** Whether the team has said how a value is shown, in place of any serializer. */
+  private boolean isReplaced(Property property, Treatment treatment) {
+    return property.source() != null
+        && (treatment.labels != null || types.converter(property.sourceClass()) != null);
+  }
+
   /** Why a property is left out, or null if it is shown. */
   Omission omission(Class<?> type, Property property, Selection selection) {
+    return omission(type, property, selection, treatment(type, property, selection));
+  }
+
+  private Omission omission(
+      Class<?> type, Property property, Selection selection, Treatment treatment) {
     Selection node = selection.child(property.javaName, property.name);
-    Treatment treatment = treatment(type, property.javaName, property.name, node);
     boolean named = node != null && node.named;
-    if (property.hiddenOut) {
-      return Omission.IGNORED;
+    boolean unselected = treatment.hidden || (!named && (selection.closed || !property.open));
+    if (property.hidden) {
+      boolean mapped = property.open && types.bean(type).outline != null;
+      return mapped && !unselected ? Omission.MARKED : Omission.IGNORED;
     }
-    if (treatment.hidden
-        || property.source() == null
-        || (!named && (selection.closed || !property.shown))) {
+    if (unselected || (property.source() == null && property.mapped.writer == null)) {
       return Omission.UNSELECTED;
     }
-    if ((!named && isFiltered(type)) || holdsFiltered(type, property, node)) {
-      return Omission.FILTERED;
+    if (property.doubtful && !named) {
+      return Omission.DOUBTFUL;
     }
     if (treatment.revealed || treatment.masked) {
       return null;
     }
-    if (NativeNames.isSecret(property.javaName)
-        || (!property.name.equals(property.javaName) && NativeNames.isSecret(property.name))
-        || readsSecret(type, property, selection)) {
+    Kind kind = heldKind(type, property);
+    boolean secret =
+        kind != Kind.ANY
+            && (Secrets.isSecretProperty(property.javaName, kind)
+                || (!property.name.equals(property.javaName)
+                    && Secrets.isSecretProperty(property.name, kind)));
+    if (secret || readsSecret(type, property, selection)) {
       return Omission.SECRET;
     }
-    boolean mapped = treatment.labels != null || types.converter(property.sourceClass()) != null;
-    return !mapped && JsonRules.hasHostSerializer(property.annotations)
+    return !isReplaced(property, treatment) && HidingMarks.nameSerializer(property.marks)
         ? Omission.SERIALIZER
         : null;
   }
 
-  /** Whether a bean or map has a {@code @JsonFilter}, whose rules only the host's mapper knows. */
-  boolean isFiltered(Class<?> type) {
-    Annotated annotations =
-        types.kind(type) == Kind.BEAN ? types.bean(type).annotations : Annotated.ofClass(type);
-    return annotations.has("JsonFilter");
-  }
-
-  /** On a property, the annotation filters the properties of its value. */
-  private boolean holdsFiltered(Class<?> type, Property property, Selection node) {
-    if (!property.annotations.has("JsonFilter") || (node != null && node.closed)) {
-      return false;
-    }
-    Class<?> held = DeclaredResult.element(property.typeOut(JavaType.of(type)), types).raw;
-    return !types.kind(held).isScalar() && view(held) == null;
+  private Kind heldKind(Class<?> type, Property property) {
+    return types.kind(DeclaredResult.element(property.typeOut(JavaType.of(type)), types).raw);
   }
 
   /**
@@ -177,12 +251,18 @@ public final class Plans {
         Treatment treatment = treatment(type, name, name, selection.child(name, name));
         if (treatment.hidden
             || treatment.masked
-            || (!treatment.revealed && NativeNames.isSecret(name))) {
+            || (!treatment.revealed
+                && Secrets.isSecretProperty(name, types.kind(field.getType())))) {
           return true;
         }
       }
     }
     return false;
+  }
+
+  private Treatment treatment(Class<?> type, Property property, Selection selection) {
+    Selection node = selection.child(property.javaName, property.name);
+    return treatment(type, property.javaName, property.name, node);
   }
 
   private Treatment treatment(Class<?> type, String javaName, String jsonName, Selection node) {
@@ -210,32 +290,13 @@ public final class Plans {
     return treatment(type, property, property, null).labels;
   }
 
-  private Selection without(Selection selection, List<String> names) {
-    if (names.isEmpty()) {
-      return selection;
-    }
-    Selection hiding = new Selection();
-    for (String name : names) {
-      hiding.at(name).treatment.hidden = true;
-    }
-    ignoring.putIfAbsent(names, hiding);
-    return selection.over(ignoring.get(names));
-  }
-
-  /** The slot of a map's key, or null if the entry is left out. */
+  /**
+   * The slot of a key, in a map or in what a mapper wrote. It may say that the entry is left out.
+   */
   Slot entry(Plan map, String key) {
     Slot slot = map.entries.get(key);
     if (slot == null) {
-      Selection node = map.selection.child(key, key);
-      Treatment treatment = treatment(map.type, key, key, node);
-      boolean named = node != null && node.named;
-      boolean closed =
-          map.selection.closed || (!Reflect.isPlatform(map.type) && isFiltered(map.type));
-      boolean shown =
-          !treatment.hidden
-              && (named || !closed)
-              && (treatment.revealed || treatment.masked || !NativeNames.isSecret(key));
-      slot = shown ? new Slot(key, null, shared(node), treatment, named, isoDates()) : leftOut;
+      slot = newEntry(map, key);
       if (key.length() <= LONGEST_KEY_KEPT) {
         if (map.entries.size() >= MOST_KEYS_KEPT) {
           map.entries.clear();
@@ -243,7 +304,27 @@ public final class Plans {
         map.entries.put(key, slot);
       }
     }
-    return slot == leftOut ? null : slot;
+    return slot;
+  }
+
+  private Slot newEntry(Plan map, String key) {
+    Property property = map.bean == null ? null : map.bean.writtenAs(key);
+    String javaName = property == null ? key : property.javaName;
+    Selection node = map.selection.child(javaName, key);
+    Treatment treatment = treatment(map.type, javaName, key, node);
+    Slot slot = slot(key, null, node, treatment, map.scope.base);
+    if (treatment.hidden || (map.selection.closed && !slot.named)) {
+      slot.omission = Omission.UNSELECTED;
+    } else if (HidingMarks.listKey(map.scope.marks, key)) {
+      slot.omission = Omission.MARKED;
+    } else if (property != null) {
+      Omission omission = omission(map.type, property, map.selection, treatment);
+      // What the mapper has written, it does not leave out.
+      boolean withheld = omission != null && omission.reason != null;
+      slot.omission = withheld ? omission : property.hidden ? Omission.MARKED : null;
+    }
+    slot.guard(map.bean == null, key, javaName);
+    return slot;
   }
 
   /** Masks the property at a path, and notes its name so that a masked value is not sent back. */

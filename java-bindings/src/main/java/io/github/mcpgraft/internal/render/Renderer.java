@@ -2,9 +2,15 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.MappedProperty;
+import io.github.mcpgraft.internal.model.Outline.TagPlace;
+import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.Scope;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -22,13 +28,25 @@ final class Renderer {
   /** Whether something was nested too deeply to be written. */
   boolean tooDeep;
 
+  /** Null until a value is withheld. */
+  Withheld withheld;
+
+  /** Whether some text has to be scanned for secrets. */
+  boolean suspect;
+
+  /** The plan whose withheld properties were noted last. */
+  private Plan noted;
+
   private final Plans plans;
   private final Buffer out;
   private final int limit;
+  private final boolean scans;
   private Object[] ancestors = new Object[4];
   private int depth;
 
-  Renderer(Plans plans, Buffer out) {
+  /** Unless it {@code scans}, text is never searched for secrets. */
+  Renderer(Plans plans, Buffer out, boolean scans) {
+    this.scans = scans;
     this.plans = plans;
     this.out = out;
     limit = out.size + plans.budget - Shortfall.RESERVE;
@@ -57,13 +75,13 @@ final class Renderer {
   }
 
   private static boolean isPlainText(Object value, Slot slot) {
-    return value instanceof String && slot.plain && !slot.selection.closed;
+    return value instanceof String && slot.verbatim && !slot.selection.closed;
   }
 
   private Plan plan(Object value, Slot slot) {
     Plan plan = slot.lastPlan;
     if (plan == null || plan.type != value.getClass()) {
-      plan = plans.plan(value.getClass(), slot.selection);
+      plan = plans.plan(value.getClass(), slot);
       // A list shares its slot with its items, and would push their plan out on every call.
       if (plan.kind != Kind.LIST) {
         slot.lastPlan = plan;
@@ -73,6 +91,9 @@ final class Renderer {
   }
 
   private boolean planned(Object value, Slot slot, Shape shape) {
+    if (value instanceof Written) {
+      return written(((Written) value).opened(plans), slot.written(plans.types.written), shape);
+    }
     Plan plan = plan(value, slot);
     if (plan.kind.isScalar()) {
       if (slot.selection.closed) {
@@ -87,12 +108,23 @@ final class Renderer {
     return composite(value, plan, slot, shape);
   }
 
+  private boolean withhold(String name, Withheld.Reason reason) {
+    if (withheld == null) {
+      withheld = new Withheld();
+    }
+    withheld.add(name, reason);
+    return false;
+  }
+
   private boolean composite(Object value, Plan plan, Slot slot, Shape shape) {
     boolean hasProperties = plan.kind == Kind.BEAN || plan.kind == Kind.MAP;
-    if (plan.kind == Kind.OPAQUE
-        || plan.kind == Kind.ANY
-        || (hasProperties && slot.treatment.masked)
-        || !enter(value, hasProperties && slot.selection.closed)) {
+    if (plan.kind == Kind.OPAQUE || plan.kind == Kind.ANY) {
+      return withhold(slot.name, plan.reason);
+    }
+    if (hasProperties && slot.treatment.masked) {
+      return withhold(slot.name, Withheld.Reason.HIDDEN);
+    }
+    if (!enter(value, slot, hasProperties && slot.selection.closed)) {
       return false;
     }
     boolean written = true;
@@ -103,10 +135,53 @@ final class Renderer {
     } else if (plan.kind == Kind.MAP) {
       map((Map<?, ?>) value, plan, slot, shape);
     } else {
-      written = write(plan.convert.apply(value), slot, shape);
+      Scope viewed = plan.byMapper ? null : JacksonViews.scopeOf(value, plans.types);
+      written = write(plan.convert.apply(value), viewed == null ? slot : slot.in(viewed), shape);
     }
     depth--;
     return written;
+  }
+
+  /** Writes what the host's mapper wrote, under the rules for the class that it came from. */
+  private boolean written(Written value, Slot slot, Shape shape) {
+    Class<?> type = value.source == null ? Object.class : value.source.getClass();
+    Kind kind = plans.types.kind(type);
+    Plan origin =
+        kind == Kind.BEAN
+            ? plans.written(
+                type, slot.selection, value.scope == null ? plans.types.root : value.scope)
+            : null;
+    if (value.json == null) {
+      return false;
+    }
+    if (kind == Kind.OPAQUE && !Reflect.isPlatform(type)) {
+      return withhold(slot.name, Withheld.Reason.HIDDEN);
+    }
+    if (!(value.json instanceof Map) && !(value.json instanceof List)) {
+      Object scalar = value.scalar(origin);
+      boolean closed = origin == null ? slot.selection.closed : origin.selection.closed;
+      return scalar == null || closed
+          ? withhold(slot.name, Withheld.Reason.HIDDEN)
+          : write(scalar, slot, shape);
+    }
+    if (value.json instanceof Map && slot.treatment.masked) {
+      return withhold(slot.name, Withheld.Reason.HIDDEN);
+    }
+    if (!enter(value, slot, true)) {
+      return false;
+    }
+    if (value.json instanceof List) {
+      // A bean that is written as a list has no names for its view to go by.
+      list(
+          value.items(origin),
+          origin == null ? slot : plans.rootSlot(origin.selection, slot.scope),
+          Shape.itemsOf(shape));
+    } else {
+      Plan keys = origin != null ? origin : plans.plan(kind == Kind.MAP ? type : Map.class, slot);
+      map(value.members(origin, plans), keys, slot, shape);
+    }
+    depth--;
+    return true;
   }
 
   private boolean scalar(Object value, Plan plan, Slot slot, boolean structured) {
@@ -128,16 +203,28 @@ final class Renderer {
 
   private void text(String text, Slot slot) {
     int start = out.size;
-    if (text.length() <= limit - start) {
-      JsonOut.string(out, text, text.length());
-      if (out.size <= limit) {
-        return;
-      }
-      out.size = start;
+    boolean whole = text.length() <= limit - start;
+    if (whole) {
+      suspect |= JsonOut.string(out, text, text.length()) | text.length() >= Secrets.SHORTEST_TOKEN;
     }
-    int fitting = JsonOut.fitting(text, limit - start - 2);
-    JsonOut.string(out, text, fitting);
-    if (fitting < text.length()) {
+    if (!whole || out.size > limit) {
+      out.size = start;
+      cutText(text, slot);
+    }
+    if (slot.treatment.revealed && scans) {
+      Secrets.markRevealed(out);
+      suspect = true;
+    }
+  }
+
+  private void cutText(String text, Slot slot) {
+    // A secret that is cut short may no longer be recognised, so it is looked for first.
+    String head = text.substring(0, (int) Math.min(text.length(), 2L * plans.budget));
+    String clean =
+        slot.treatment.revealed || !scans ? head : Secrets.scrub(head, plans.revealedNames());
+    int fitting = JsonOut.fitting(clean, limit - out.size - 2);
+    JsonOut.string(out, clean, fitting);
+    if (fitting < clean.length() || head.length() < text.length()) {
       cut(true).addCount(slot, fitting, text.length(), "characters");
     }
   }
@@ -159,9 +246,9 @@ final class Renderer {
   }
 
   /** A path that an allow-list spells out has an end, so it may go round a cycle. */
-  private boolean enter(Object value, boolean spelledOut) {
+  private boolean enter(Object value, Slot slot, boolean spelledOut) {
     if (!spelledOut && isAncestor(value)) {
-      return false;
+      return withhold(slot.name, Withheld.Reason.CYCLE);
     }
     if (depth == ancestors.length) {
       if (depth == MAX_DEPTH) {
@@ -183,7 +270,29 @@ final class Renderer {
   }
 
   private void bean(Object bean, Plan plan, Slot place, Shape shape) {
+    if (plan != noted && !plan.withheld.isEmpty()) {
+      plan.withheld.forEach(this::withhold);
+      noted = plan;
+    }
     int start = out.size;
+    String tag = plan.tagged == null ? null : plan.tagged.tagOf.apply(bean);
+    if (tag == null) {
+      properties(bean, plan, place, shape, start);
+    } else if (plan.tagged.tagPlace == TagPlace.PROPERTY) {
+      out.append(JsonOut.key(plan.tagged.tagName));
+      JsonOut.string(out, tag, tag.length());
+      properties(bean, plan, place, shape, start);
+    } else {
+      boolean listed = plan.tagged.tagPlace == TagPlace.WRAPPER_ARRAY;
+      JsonOut.put(out, listed ? '[' : '{');
+      JsonOut.string(out, tag, tag.length());
+      JsonOut.put(out, listed ? ',' : ':');
+      properties(bean, plan, place, shape, out.size);
+      JsonOut.put(out, listed ? ']' : '}');
+    }
+  }
+
+  private void properties(Object bean, Plan plan, Slot place, Shape shape, int start) {
     Slot[] slots = plan.slots;
     for (int i = 0; i < slots.length; i++) {
       int mark = out.size;
@@ -203,6 +312,11 @@ final class Renderer {
   private void property(Object bean, Plan plan, Slot slot, Shape owner) {
     boolean mayBeLazy = slot.relations.length > 0 || plan.pendingLoads != null;
     if (mayBeLazy && plans.relations.isUnloaded(bean, plan, slot)) {
+      withhold(slot.name, Withheld.Reason.UNLOADED);
+      return;
+    }
+    if (slot.special) {
+      special(bean, plan, slot, owner);
       return;
     }
     int mark = out.size;
@@ -213,6 +327,10 @@ final class Renderer {
       return;
     }
     Object value = slot.read(bean);
+    if (slot.isGuarded() && isSecret(value, slot)) {
+      out.size = mark;
+      return;
+    }
     // The JIT does not inline the recursive write, and most properties are text.
     if (shape == null && isPlainText(value, slot)) {
       text((String) value, slot);
@@ -221,27 +339,117 @@ final class Renderer {
     }
   }
 
+  private void special(Object bean, Plan plan, Slot slot, Shape owner) {
+    MappedProperty mapped = slot.property.mapped;
+    if (slot.writer != null) {
+      Object source = slot.getter == null ? null : slot.property.peek().get(bean);
+      Map<String, Object> members = new LinkedHashMap<>(slot.writer.apply(bean));
+      if (mapped.spread) {
+        spread(new Written(members, source).in(slot.property.scope), slot, owner);
+        return;
+      }
+      Object own = members.remove(mapped.name);
+      if (own != null) {
+        member(new Written(own, source).in(slot.property.scope), slot, owner);
+      }
+      // A serializer may add members, such as the label of a code.
+      if (!members.isEmpty() && !slot.treatment.masked) {
+        spread(
+            new Written(members, bean).in(plan.scope),
+            plans.rootSlot(plan.selection, slot.scope),
+            owner);
+      }
+      return;
+    }
+    Object value = slot.read(bean);
+    if (value == null || (mapped.omits != null && mapped.omits.test(bean, value))) {
+      return;
+    }
+    if (mapped.spread) {
+      spread(value, slot, owner);
+    } else {
+      member(value, slot, owner);
+    }
+  }
+
+  /** Writes a value under its key, or nothing. */
+  private void member(Object value, Slot slot, Shape owner) {
+    int mark = out.size;
+    out.append(slot.key);
+    if ((slot.isGuarded() && isSecret(value, slot))
+        || !write(value, slot, Shape.propertyOf(owner, slot.name))) {
+      out.size = mark;
+    }
+  }
+
+  /** Writes the members of an object among those of the object around it. */
+  private void spread(Object value, Slot slot, Shape owner) {
+    int mark = out.size;
+    if (write(value, slot, owner == null ? null : Shape.ANY)
+        && out.bytes[mark] == '{'
+        && out.size > mark + 2) {
+      out.bytes[mark] = ',';
+      out.size--;
+    } else {
+      out.size = mark;
+    }
+  }
+
+  /** Judges a value in a guarded slot by what it is, and notes it if it is a secret. */
+  private boolean isSecret(Object value, Slot slot) {
+    Object inner = value;
+    for (int layer = 0; inner != null && layer < MAX_DEPTH; layer++) {
+      Plan plan =
+          inner instanceof Written ? null : plans.plan(inner.getClass(), null, plans.types.written);
+      if (plan == null) {
+        inner = ((Written) inner).json;
+      } else if (plan.kind == Kind.CONVERTED) {
+        inner = plan.convert.apply(inner);
+      } else if (inner instanceof Collection && !((Collection<?>) inner).isEmpty()) {
+        inner = ((Collection<?>) inner).iterator().next();
+        inner = inner == null ? "" : inner;
+      } else {
+        Kind kind = plan.kind == Kind.LIST ? Kind.STRING : Secrets.kindOf(inner, plan.kind);
+        return slot.isSecret(kind) && !withhold(slot.name, Withheld.Reason.SECRET);
+      }
+    }
+    return inner != null;
+  }
+
   private void list(Iterable<?> items, Slot slot, Shape shape) {
     int start = out.size;
-    int shown = 0;
-    for (Object item : items) {
-      int mark = out.size;
-      JsonOut.put(out, ',');
-      if (!write(item, slot, shape) && !standIn(item, slot, shape)) {
-        out.size = mark;
+    if (items instanceof Collection) {
+      int shown = 0;
+      for (Object item : items) {
+        if (!item(item, shown++, items, slot, shape)) {
+          break;
+        }
       }
-      if (out.size > limit || shortfall != null) {
-        stop(
-            mark,
-            shown,
-            items instanceof Collection ? ((Collection<?>) items).size() : -1,
-            slot,
-            "items");
-        break;
-      }
-      shown++;
+    } else {
+      int[] shown = {0};
+      Page.each(items, item -> item(item, shown[0]++, items, slot, shape));
     }
     close(start, '[', ']');
+  }
+
+  /** Writes one item, and tells whether there is room for more. */
+  private boolean item(Object item, int index, Iterable<?> items, Slot slot, Shape shape) {
+    int mark = out.size;
+    JsonOut.put(out, ',');
+    if (!write(item, slot, shape) && !standIn(item, slot, shape)) {
+      out.size = mark;
+    }
+    if (out.size <= limit && shortfall == null) {
+      return true;
+    }
+    stop(
+        mark,
+        index,
+        items instanceof Collection ? ((Collection<?>) items).size() : -1,
+        slot,
+        "items",
+        false);
+    return false;
   }
 
   /** Keeps the place of an item that is left out: by its id if it closes a cycle, else by null. */
@@ -261,14 +469,17 @@ final class Renderer {
     return shape == null;
   }
 
-  /** Ends a list or map at whole members, unless even its first is too large. */
-  private void stop(int mark, int whole, int total, Slot slot, String unit) {
-    boolean keepPart = whole == 0 && shortfall != null && out.size <= limit + MAX_DEPTH * 2;
+  /**
+   * Ends a list or map. A member that is cut short stays if it is the first, or {@code anyPart}.
+   */
+  private void stop(int mark, int whole, int total, Slot slot, String unit, boolean anyPart) {
+    boolean keepPart =
+        (whole == 0 || anyPart) && shortfall != null && out.size <= limit + MAX_DEPTH * 2;
     if (!keepPart) {
       out.size = mark;
       cut(true).addCount(slot, whole, total, unit);
-    } else if (total != 1) {
-      shortfall.addCount(slot, 1, total, unit);
+    } else if (total != whole + 1) {
+      shortfall.addCount(slot, whole + 1, total, unit);
     }
   }
 
@@ -277,11 +488,11 @@ final class Renderer {
     int shown = 0;
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       Slot slot = plans.entry(plan, Scalars.key(entry.getKey(), plans, place));
-      Object value = slot == null ? null : entry.getValue();
-      if (slot == null
-          || (!slot.named && !(value instanceof String) && plans.relations.isUnloaded(value))) {
+      Object value = slot.omission != null ? null : entry.getValue();
+      if (isLeftOut(value, slot)) {
         continue;
       }
+      suspect |= slot.suspectKey;
       int mark = out.size;
       out.append(slot.key);
       if (value == null && shape == null) {
@@ -290,11 +501,22 @@ final class Renderer {
         out.size = mark;
       }
       if (out.size > limit || shortfall != null) {
-        stop(mark, shown, map.size(), place, "entries");
+        // A map is often a record, whose one long member is what the caller is after.
+        stop(mark, shown, map.size(), place, "entries", out.size - mark > plans.budget / 4);
         break;
       }
       shown++;
     }
     close(start, '{', '}');
+  }
+
+  private boolean isLeftOut(Object value, Slot entry) {
+    if (entry.omission != null) {
+      return entry.omission.reason == null || !withhold(entry.name, entry.omission.reason);
+    }
+    if (!entry.named && !(value instanceof String) && plans.relations.isUnloaded(value)) {
+      return !withhold(entry.name, Withheld.Reason.UNLOADED);
+    }
+    return entry.isGuarded() && isSecret(value, entry);
   }
 }

@@ -1,5 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.internal.model.Scope;
+
 /** What a team has said of one tool's result. */
 public final class ResultRules {
   /** The paths, from one row. */
@@ -13,4 +15,13 @@ public final class ResultRules {
 
   /** Whether the result is sent as structured content. */
   public boolean structured;
+
+  /** The scope under the method's {@code @JsonView}, or null. */
+  public Scope view;
+
+  /** Its text is not searched for secrets. */
+  public boolean revealsText;
+
+  /** The note on what is withheld goes inside the JSON, since that is all that will be sent. */
+  public boolean notesInside;
 }

@@ -10,7 +10,9 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.Scope;
 import io.github.mcpgraft.internal.safety.ResultCheck;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -31,7 +33,10 @@ public final class Results {
   private final Map<Class<?>, BiConsumer<Call, Object>> writers;
   private final boolean looksUp;
   private final boolean parsesText;
-  private final Slot root;
+  final Slot root;
+  private final boolean scans;
+  private final boolean notesInside;
+  private final List<String> revealed;
   private final OutputModel structured;
 
   /** Replies for a method of this return type. Values of the writers' classes go to those. */
@@ -47,7 +52,11 @@ public final class Results {
     declared = new DeclaredResult(returned, rules.rows, plans.types, wrappers);
     looksUp = rules.readOnly && declared.row.raw != Object.class;
     parsesText = rules.rows != null || !rules.selection.isBlank();
-    root = plans.rootSlot(rules.selection);
+    root = plans.rootSlot(rules.selection, rules.view == null ? plans.types.root : rules.view);
+    scans = !rules.revealsText;
+    notesInside = rules.notesInside || rules.structured;
+    revealed = plans.revealedNames();
+    revealed.addAll(rules.selection.revealedNames());
     structured = rules.structured ? new OutputModel(plans, declared, root) : null;
   }
 
@@ -83,31 +92,41 @@ public final class Results {
     Object opened = null;
     Envelope.Outcome success = null;
     BaseStream<?, ?> stream = null;
+    Slot slot = root;
     for (int layer = 0;
         layer < MOST_LAYERS && value != null && !(value instanceof String);
         layer++) {
+      Scope viewed = JacksonViews.scopeOf(value, plans.types);
+      if (viewed != null) {
+        slot = root.in(viewed);
+        value = JacksonViews.valueOf(value);
+        continue;
+      }
       Wrapper wrapper = wrappers.of(value.getClass());
       if (wrapper == null || value == opened) {
         break;
       }
       opened = value;
       stream = value instanceof BaseStream ? (BaseStream<?, ?>) value : stream;
-      value = wrappers.open(wrapper, value);
+      value = wrappers.open(call, wrapper, value);
+      boolean plain = structured == null && judge == null && check == null;
+      Selection wide = plain ? wrappers.beside(wrapper, opened, root.selection) : null;
+      if (wide != null) {
+        // The tool's outputs name a value beside the data, so the envelope keeps its shape.
+        slot = plans.rootSlot(wide, slot.scope);
+        value = opened;
+        break;
+      }
       if (value instanceof Envelope.Outcome) {
         Envelope.Outcome outcome = (Envelope.Outcome) value;
-        boolean whole =
-            outcome.everything != null
-                && root.selection.isBlank()
-                && structured == null
-                && judge == null
-                && check == null;
+        boolean whole = outcome.everything != null && root.selection.isBlank() && plain;
         value = whole ? outcome.everything : outcome.payload;
         success = outcome;
       }
     }
     try (BaseStream<?, ?> closing = stream) {
       Object judged = judge == null ? value : judge.apply(value);
-      send(call, check == null ? judged : checked(judged, check), page, success);
+      send(call, check == null ? judged : checked(judged, check), page, success, slot);
     }
   }
 
@@ -117,18 +136,25 @@ public final class Results {
         : check.applyTo(payload);
   }
 
-  private void send(Call call, Object payload, PageRequest page, Envelope.Outcome success) {
+  private void send(
+      Call call, Object payload, PageRequest page, Envelope.Outcome success, Slot slot) {
     try {
-      Object value = parsesText && payload instanceof String ? parsed((String) payload) : payload;
+      Object value =
+          parsesText && payload instanceof String
+              ? parsed((String) payload)
+              : Blocks.gather(payload, declared.row.raw);
       BiConsumer<Call, Object> writer = value == null ? null : writerFor(value.getClass());
-      if (writer != null) {
+      if (writer != null && structured != null) {
+        throw new ToolException(
+            "The tool ran, but returned content that its output schema rules out.");
+      } else if (writer != null) {
         writer.accept(call, value);
       } else if (value == null) {
         sayNothing(call, success);
       } else if (value instanceof String && structured == null && !root.selection.closed) {
         text(call, (String) value);
       } else {
-        json(call, page == null ? value : paged(value, page));
+        json(call, page == null ? value : paged(value, page), slot);
       }
     } catch (ToolException shown) {
       throw shown;
@@ -163,16 +189,8 @@ public final class Results {
   }
 
   private Object paged(Object value, PageRequest asked) {
-    if (value instanceof Page) {
-      return ((Page) value).numbered(asked.number, asked.size);
-    }
-    if (plans.types.kind(value.getClass()) != Kind.LIST) {
-      return value;
-    }
-    if (asked.applied) {
-      return new Page(value, asked.total, asked.number, asked.size);
-    }
-    return Page.slice(Page.items(value), asked.number, asked.size);
+    boolean rows = value instanceof Page || plans.types.kind(value.getClass()) == Kind.LIST;
+    return rows ? Page.asked(value, asked) : value;
   }
 
   private void say(Call call, String sentence) {
@@ -185,12 +203,15 @@ public final class Results {
     }
   }
 
-  private void text(Call call, String text) {
-    if (text.isEmpty()) {
+  private void text(Call call, String whole) {
+    if (whole.isEmpty()) {
       say(call, "The call returned an empty string.");
       return;
     }
-    if (text.length() <= plans.budget) {
+    // A secret that is cut short may no longer be recognised, so it is looked for first.
+    String head = whole.substring(0, (int) Math.min(whole.length(), 2L * plans.budget));
+    String text = scans ? Secrets.scrub(head, revealed) : head;
+    if (text.length() <= plans.budget && head.length() == whole.length()) {
       Buffer out = call.reply(ReplyKind.TEXT);
       out.append(text);
       if (out.size <= plans.budget) {
@@ -199,12 +220,12 @@ public final class Results {
     }
     int fitting = JsonOut.fitting(text, plans.budget - Shortfall.RESERVE);
     Shortfall shortfall = new Shortfall();
-    shortfall.addCount(root, fitting, text.length(), "characters");
+    shortfall.addCount(root, fitting, whole.length(), "characters");
     call.replyText(
         ReplyKind.TEXT, text.substring(0, fitting) + "\n\n" + shortfall.sentence(plans.budget));
   }
 
-  private void json(Call call, Object value) {
+  private void json(Call call, Object value, Slot slot) {
     Buffer out = call.reply(structured == null ? ReplyKind.TEXT : ReplyKind.STRUCTURED);
     int start = out.size;
     Page page = value instanceof Page ? (Page) value : null;
@@ -216,14 +237,25 @@ public final class Results {
       JsonOut.raw(out, ",\"" + member + "\":");
       out.bytes[start] = '{';
     }
-    Renderer renderer = new Renderer(plans, out);
+    Renderer renderer = new Renderer(plans, out, scans);
     if (!renderer.write(
-        page != null ? page.rows : value, root, structured == null ? null : structured.shape)) {
-      nothingWritten(call, value);
+        page != null ? page.rows : value, slot, structured == null ? null : structured.shape)) {
+      Plan plan = plans.plan(value.getClass(), slot);
+      if (plan.kind == Kind.OPAQUE && plan.reason == Withheld.Reason.UNREADABLE) {
+        throw new IllegalStateException(
+            value.getClass() + " has no properties to show. Add a converter for it.");
+      }
+      say(
+          call,
+          "The call returned no value that JSON can hold."
+              + (renderer.withheld == null ? "" : " " + renderer.withheld.sentence()));
       return;
     }
     if (member != null) {
       JsonOut.put(out, '}');
+    }
+    if (renderer.suspect && scans) {
+      Secrets.scrubJson(out, revealed);
     }
     if (renderer.shortfall != null) {
       annotate(out, start, "_truncated", renderer.shortfall.sentence(plans.budget));
@@ -233,18 +265,25 @@ public final class Results {
           start,
           "_truncated",
           "What is nested more than " + Renderer.MAX_DEPTH + " levels deep is missing.");
-    } else if (structured == null && out.size == start + 2) {
+    } else if (structured == null && out.size == start + 2 && renderer.withheld == null) {
       sayEmpty(call, out.bytes[start], value);
+    }
+    if (renderer.withheld != null && notesInside) {
+      // Some clients show a model nothing but the structured content.
+      annotate(out, start, "_withheld", renderer.withheld.sentence());
+    } else if (renderer.withheld != null) {
+      addNote(call, Arrays.copyOfRange(out.bytes, start, out.size), renderer.withheld.sentence());
     }
   }
 
-  private void nothingWritten(Call call, Object value) {
-    Kind kind = plans.types.kind(value.getClass());
-    if (kind == Kind.OPAQUE) {
-      throw new IllegalStateException(
-          value.getClass() + " has no properties to show. Add a converter for it.");
-    }
-    say(call, "The call returned no value that JSON can hold.");
+  /** Sends a sentence beside the JSON, which keeps its shape. */
+  private static void addNote(Call call, byte[] json, String sentence) {
+    Buffer out = call.reply(ReplyKind.JSON);
+    JsonOut.raw(out, "{\"json\":");
+    out.append(json);
+    JsonOut.raw(out, ",\"note\":");
+    JsonOut.string(out, sentence, sentence.length());
+    JsonOut.put(out, '}');
   }
 
   private void sayEmpty(Call call, byte opening, Object value) {

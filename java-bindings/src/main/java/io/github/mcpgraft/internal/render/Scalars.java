@@ -95,7 +95,14 @@ final class Scalars {
       if (simple == null || simple instanceof String) {
         return String.valueOf(simple);
       }
-      Plan plan = plans.plan(simple.getClass(), place.selection);
+      if (simple instanceof Written) {
+        Object json = ((Written) simple).json;
+        if (json instanceof String || json instanceof Number || json instanceof Boolean) {
+          return json.toString();
+        }
+        break;
+      }
+      Plan plan = plans.plan(simple.getClass(), place);
       if (plan.kind.isScalar()) {
         return text(simple, plan, place);
       }

@@ -1,7 +1,9 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.model.Names;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -62,6 +64,25 @@ public final class Selection {
   /** Whether it has an allow-list. */
   public boolean isClosed() {
     return closed;
+  }
+
+  /** The last names of the paths that are revealed. */
+  List<String> revealedNames() {
+    List<String> names = new ArrayList<>();
+    for (Selection child : children.values()) {
+      if (child.treatment.revealed) {
+        names.add(child.name);
+      }
+      names.addAll(child.revealedNames());
+    }
+    return names;
+  }
+
+  /** Whether it keeps some property, or part of one, from callers. */
+  public boolean conceals() {
+    return closed
+        || children.values().stream()
+            .anyMatch(child -> child.treatment.hidden || child.treatment.masked);
   }
 
   /** Whether nothing is said of what lies below. */

@@ -3,15 +3,17 @@ package io.github.mcpgraft.internal.render;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.DateStyle;
-import io.github.mcpgraft.internal.model.JsonRules;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Property;
+import io.github.mcpgraft.internal.model.Scope;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** A place where a value goes: a property, a map's entry or the result. List items share theirs. */
 final class Slot {
@@ -21,11 +23,19 @@ final class Slot {
   final Treatment treatment;
   final DateStyle dates;
 
+  final Scope scope;
+
   /** An allow-list names it, so it is loaded if lazy. */
-  final boolean named;
+  boolean named;
 
   /** It has no mask and no labels. */
   final boolean plain;
+
+  /** Any text here is written as it is. */
+  boolean verbatim;
+
+  /** The text of its key may hold a secret. */
+  final boolean suspectKey;
 
   /** A {@code long} here is written as a string. */
   final boolean identifier;
@@ -39,10 +49,26 @@ final class Slot {
   final Accessor getter;
 
   /** The kind of a primitive whole number, which is read without boxing; else null. */
-  final Kind primitive;
+  Kind primitive;
 
   /** The fields behind it that may hold an unloaded relation. */
-  final Accessor[] relations;
+  Accessor[] relations;
+
+  /** It is a bean's, and takes more than writing its value under its key. */
+  final boolean special;
+
+  /** Has the host's mapper write it from its bean; else null. */
+  Function<Object, Map<String, Object>> writer;
+
+  /** Why a key's entry is left out, or null. */
+  Plans.Omission omission;
+
+  /** The names that make some kinds of value secret here; null if none does. */
+  private String[] secretNames;
+
+  private boolean secretKey;
+  private Boolean[] secretKinds;
+  private Slot written;
 
   private final Map<String, String> labels = new HashMap<>(0);
 
@@ -54,22 +80,30 @@ final class Slot {
       Property property,
       Selection selection,
       Treatment treatment,
-      boolean named,
-      DateStyle dates) {
+      DateStyle dates,
+      Scope scope) {
     this.name = name;
     this.property = property;
     this.selection = selection;
     this.treatment = treatment;
-    this.named = named;
+    this.scope = scope;
     this.dates = dates;
     key = JsonOut.key(name);
     plain = !treatment.masked && treatment.labels == null;
+    verbatim = plain && !Outline.is(scope.shows(String.class), Outline.Form.OWN_CODE);
+    suspectKey = property == null && Secrets.mayHold(name);
+    special =
+        property != null
+            && (property.mapped.writer != null
+                || property.mapped.omits != null
+                || property.mapped.spread);
     identifier =
         Names.isIdentifier(name) || (property != null && Names.isIdentifier(property.javaName));
-    quoted = property != null && JsonRules.quotesNumbers(property.annotations);
+    quoted = property != null && property.mapped.quoted;
     Class<?> held = property == null ? null : property.sourceClass();
-    primitive = plain && (held == int.class || held == long.class) ? Kind.builtIn(held) : null;
-    if (property == null) {
+    primitive =
+        plain && !special && (held == int.class || held == long.class) ? Kind.builtIn(held) : null;
+    if (property == null || property.source() == null) {
       getter = null;
     } else {
       getter =
@@ -77,11 +111,74 @@ final class Slot {
               ? Accessor.readingLong(property.source())
               : Accessor.reading(property.source());
     }
-    relations = relations(named ? null : property);
+    relations = relations(property);
     for (int i = 0; treatment.labels != null && i < treatment.labels.values.size(); i++) {
       labels.put(
           Choices.code(treatment.labels.values.get(i)), treatment.labels.labels.get(i).toString());
     }
+  }
+
+  Slot named() {
+    named = true;
+    relations = new Accessor[0];
+    return this;
+  }
+
+  /** The same place in another scope. */
+  Slot in(Scope other) {
+    Slot copy = new Slot(name, property, selection, treatment, dates, other);
+    return named ? copy.named() : copy;
+  }
+
+  /** The same place, for what a mapper has written there. */
+  Slot written(Scope none) {
+    Slot known = scope == none ? this : written;
+    if (known == null) {
+      known = in(none);
+      written = known;
+    }
+    return known;
+  }
+
+  /**
+   * Has each value judged by its kind, where these names alone do not settle whether it is secret.
+   */
+  void guard(boolean isKey, String... names) {
+    secretKey = isKey;
+    secretNames = names;
+    if (treatment.revealed
+        || treatment.masked
+        || !(holdsSecret(Kind.STRING) || holdsSecret(Kind.LONG))) {
+      secretNames = null;
+    } else {
+      secretKinds = new Boolean[Kind.values().length];
+    }
+  }
+
+  boolean isGuarded() {
+    return secretNames != null;
+  }
+
+  /** Whether a value of this kind is a secret in a guarded slot. */
+  boolean isSecret(Kind kind) {
+    Boolean known = secretKinds[kind.ordinal()];
+    if (known == null) {
+      known = holdsSecret(kind);
+      secretKinds[kind.ordinal()] = known;
+    }
+    return known;
+  }
+
+  private boolean holdsSecret(Kind kind) {
+    for (int i = 0; i < secretNames.length; i++) {
+      String one = secretNames[i];
+      boolean repeated = i > 0 && one.equals(secretNames[0]);
+      if (!repeated
+          && (secretKey ? Secrets.isSecretKey(one, kind) : Secrets.isSecretProperty(one, kind))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Accessor[] relations(Property property) {
