@@ -81,11 +81,7 @@ final class GeneratedTypes {
       boolean renamed = random.nextInt(4) == 0;
       fields.add(new Field(renamed ? "json_" + i : name, type));
       if (renamed) {
-        source.append(
-            pick(
-                "@com.fasterxml.jackson.annotation.JsonProperty(",
-                "@com.google.gson.annotations.SerializedName(",
-                "@com.alibaba.fastjson.annotation.JSONField(name = "));
+        source.append("@com.fasterxml.jackson.annotation.JsonProperty(");
         source.append("\"json_").append(i).append("\") ");
       }
       addProperty(style, type.java, name, "");

@@ -91,7 +91,7 @@ class HostAnnotationsTest extends Served {
   @Test
   void aFilteredResultNeedsItsPropertiesNamed() {
     assertThat(problems(b -> b.readOnlyTools(new Office(), "staff")))
-        .contains("whose @JsonFilter is not applied", "view(Staff.class, ...)");
+        .contains("whose @JsonFilter the mapper does not have", "view(Staff.class, ...)");
     assertThat(problems(b -> b.resources(new Office()))).contains("lead", "@JsonFilter");
 
     serve(new Office(), "staff", t -> t.outputs("name"));
@@ -101,8 +101,11 @@ class HostAnnotationsTest extends Served {
   @Test
   void whatIsFilteredDeeperShowsOnlyWhatIsNamed() {
     serve(new Office(), "team", t -> {});
-    assertThat(call("it", "{}")).isEqualTo("{'title':'Sales','lead':{}}");
-    assertThat(log).anyMatch(record -> record.getMessage().contains("Staff.salary, Team.address"));
+    assertThat(call("it", "{}")).isEqualTo("{'title':'Sales'}");
+    assertThat(note("it", "{}")).contains("lead, address");
+    assertThat(log)
+        .anyMatch(
+            record -> record.getMessage().contains("Team.address (Address), Team.lead (Staff)"));
 
     serve(new Office(), "team", t -> t.outputs("lead.name", "address.city"));
     assertThat(call("it", "{}")).isEqualTo("{'lead':{'name':'Ann'},'address':{'city':'Oslo'}}");
@@ -125,7 +128,9 @@ class HostAnnotationsTest extends Served {
     Row row = new Row();
     row.put("salary", 9);
 
-    assertThat(rendered(new Staff())).isEqualTo("{}");
-    assertThat(rendered(row)).isEqualTo("{}");
+    for (Object filtered : new Object[] {new Staff(), row}) {
+      assertThat(rendered(Collections.singletonMap("staff", filtered))).isEqualTo("{}");
+      assertThat(note("it", "{}")).contains("staff");
+    }
   }
 }

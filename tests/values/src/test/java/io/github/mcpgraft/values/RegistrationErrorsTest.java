@@ -185,10 +185,7 @@ class RegistrationErrorsTest extends Served {
             "count",
             t -> t.loadFirst("limit", Integer.class, id -> null),
             "loadFirst needs exactly one bean parameter to update"),
-        row(
-            "brief",
-            t -> {},
-            "its @JsonView is not applied, and may hide some properties of User. Choose those to show with outputs(...)"),
+        row("brief", t -> t.outputs("id"), "the host's annotations keep User.id out of JSON."),
         row(
             "export",
             t -> {},

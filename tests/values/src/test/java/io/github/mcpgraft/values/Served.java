@@ -107,6 +107,12 @@ abstract class Served {
     return result.text().replace('"', '\'');
   }
 
+  /** What a call says beside its result, in a second text; empty if it says nothing. */
+  String note(String tool, String arguments) {
+    Object blocks = client.call(tool, arguments.replace('\'', '"')).result().get("content");
+    return JSON.valueToTree(blocks).path(1).path("text").asText();
+  }
+
   /** The text of a call that fails. */
   String failure(String tool, String arguments) {
     InProcessClient.Result result = client.call(tool, arguments.replace('\'', '"'));

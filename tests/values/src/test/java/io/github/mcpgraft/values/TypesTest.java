@@ -273,8 +273,8 @@ class TypesTest extends Served {
         "any|{'a':[true]}|",
         "maybe|{'qty':1}|",
         "sku|'ab-1'|'AB-1'",
-        "built|{'name':'a','isActive':true}|",
-        "chained|{'uName':'a','next':{'next':{'next':{'uName':'d'}}}}|",
+        "built|{'name':'a','isActive':true}|{'name':'a','active':true}",
+        "chained|{'uName':'a','next':{'next':{'next':{'uName':'d'}}}}|{'uname':'a','next':{'next':{'next':{'uname':'d'}}}}",
         "created|{'first_name':'Ann'}|",
         "money|12.30|"
       })
