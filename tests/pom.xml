@@ -15,6 +15,7 @@
     <module>docs</module>
     <module>lifecycle</module>
     <module>values</module>
+    <module>mappers</module>
     <module>conformance</module>
     <module>protocol</module>
     <module>old-clients</module>
