@@ -3,12 +3,10 @@ package io.github.mcpgraft.internal.bind;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bind.Input.BeanInput;
 import io.github.mcpgraft.internal.model.Accessor;
-import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Bean;
 import io.github.mcpgraft.internal.model.Creator;
 import io.github.mcpgraft.internal.model.Descriptions;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Property;
@@ -22,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Decides which properties of each bean a caller may set, and keeps one model's table of beans. */
 final class BeanInputs {
@@ -31,6 +28,7 @@ final class BeanInputs {
   final Parts parts;
 
   private final Binding binding;
+  private final KeyInputs keys;
   private final TypeModel types;
   private final Consumer<String> problems;
   private final Map<List<Object>, BeanInput> known = new HashMap<>();
@@ -40,6 +38,7 @@ final class BeanInputs {
     this.binding = binding;
     types = binding.types;
     this.problems = problems;
+    keys = new KeyInputs(binding, this);
     parts = new Parts(new TypeInputs(binding, this), rules);
   }
 
@@ -126,44 +125,11 @@ final class BeanInputs {
   BeanReader flattened(JavaType type, Site site, Members arguments) {
     giveScope(site);
     if (binding.takesKeys(type)) {
-      return flattenedKeys(type, site, arguments);
+      return keys.flattened(type, site, arguments);
     }
     BeanInput bean = begin(type, site, arguments);
     fill(bean, type, site);
     return bean.reader;
-  }
-
-  /** The named keys make a map, from which a converter or the mapper makes the object. */
-  private BeanReader flattenedKeys(JavaType type, Site site, Members arguments) {
-    if (site.updating) {
-      throw site.misuse(
-          "is made whole from its keys, so it cannot be loaded first. Remove loadFirst.");
-    }
-    site.untyped = !binding.convertsFromMap(type);
-    Function<Object, Object> make =
-        site.untyped
-            ? binding.mapped.reading(site.scope.takes(type).run, type, site)
-            : types.conversion(type.raw).in;
-    List<Part> all = keys(arguments, JavaType.of(Object.class).map(), site);
-    for (int i = 0; i < all.size(); i++) {
-      all.get(i).position = i;
-    }
-    BeanReader reader = new BeanReader();
-    reader.maker =
-        new Creator(
-            all.size(),
-            position -> true,
-            (values, given) -> {
-              Map<String, Object> map = new LinkedHashMap<>();
-              for (int i = 0; i < values.length; i++) {
-                if (given[i]) {
-                  map.put(all.get(i).key, values[i]);
-                }
-              }
-              return make.apply(map);
-            });
-    reader.complete(all, arguments);
-    return reader;
   }
 
   /** The class to make: the declared one, or the one that the mapper makes in its place. */
@@ -223,7 +189,7 @@ final class BeanInputs {
     if (tagged != null) {
       fillTagged(input, tagged, site);
     } else if (type.is(Map.class)) {
-      input.parts = keys(input.members, type, site);
+      input.parts = keys.parts(input.members, type, site);
     } else {
       JavaType made = made(type, site);
       Bean bean = types.beanIn(made.raw, site.scope);
@@ -254,32 +220,6 @@ final class BeanInputs {
         });
     checkNames(site, beans, tagged.tagName);
     TaggedBean.complete(input, tagged.tagName, byTag, site);
-  }
-
-  private List<Part> keys(Members members, JavaType type, Site site) {
-    List<Part> all = new ArrayList<>();
-    for (Map.Entry<String, InputRule> key : site.rule.children.entrySet()) {
-      InputRule rule = key.getValue();
-      JavaType held = type.items();
-      if (types.kind(held.raw) == Kind.ANY
-          && rule.type == null
-          && !rule.isSupplied()
-          && rule.labels == null) {
-        held = site.untyped && rule.children.isEmpty() ? held : JavaType.of(implied(rule));
-      }
-      Part part = new Part();
-      part.key = key.getKey();
-      if (add(
-          part, new Site(site, key.getKey(), held, new Annotated(), rule), key.getKey(), members)) {
-        all.add(part);
-      }
-    }
-    return all;
-  }
-
-  /** The class of a key whose map declares none. */
-  private static Class<?> implied(InputRule rule) {
-    return rule.children.isEmpty() ? String.class : Map.class;
   }
 
   private List<Part> properties(Members members, JavaType type, Site site) {
@@ -355,7 +295,7 @@ final class BeanInputs {
   /**
    * Adds a part. One that callers cannot send stays closed, which is a fault only if it was named.
    */
-  private boolean add(Part part, Site site, String jsonName, Members members) {
+  boolean add(Part part, Site site, String jsonName, Members members) {
     try {
       if (site.mapped != null && site.mapped.spread && !site.rule.isSupplied()) {
         part.site = site;

@@ -2,7 +2,9 @@ package io.github.mcpgraft.internal.model;
 
 import io.github.mcpgraft.internal.javadoc.Javadoc;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A host's class in one direction and scope. It does not change once described. */
 public final class Bean {
@@ -26,6 +28,7 @@ public final class Bean {
 
   boolean hasGetters;
   boolean hasSetters;
+  private volatile Map<String, Property> byKey;
 
   Bean(Class<?> type) {
     this.type = type;
@@ -51,14 +54,21 @@ public final class Bean {
 
   /** The property that the mapper's own code may have written under this key, or null. */
   public Property writtenAs(String key) {
-    Property alike = null;
-    for (Property property : properties) {
-      if (property.open && property.name.equals(key)) {
-        return property;
+    Map<String, Property> known = byKey;
+    if (known == null) {
+      known = new HashMap<>();
+      for (Property property : properties) {
+        known.put(Names.fold(property.javaName), property);
       }
-      alike = Names.fold(property.javaName).equals(Names.fold(key)) ? property : alike;
+      for (Property property : properties) {
+        if (property.open) {
+          known.put(property.name, property);
+        }
+      }
+      byKey = known;
     }
-    return alike;
+    Property exact = known.get(key);
+    return exact != null ? exact : known.get(Names.fold(key));
   }
 
   /** The end of a sentence, which says that a property is unknown and offers another. */

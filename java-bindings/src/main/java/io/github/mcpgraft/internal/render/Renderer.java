@@ -2,15 +2,11 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.Kind;
-import io.github.mcpgraft.internal.model.MappedProperty;
 import io.github.mcpgraft.internal.model.Outline.TagPlace;
-import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.Scope;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -43,6 +39,7 @@ final class Renderer {
   private final boolean scans;
   private Object[] ancestors = new Object[4];
   private int depth;
+  private MappedRenderer mapped;
 
   /** Unless it {@code scans}, text is never searched for secrets. */
   Renderer(Plans plans, Buffer out, boolean scans) {
@@ -92,7 +89,7 @@ final class Renderer {
 
   private boolean planned(Object value, Slot slot, Shape shape) {
     if (value instanceof Written) {
-      return written(((Written) value).opened(plans), slot.written(plans.types.written), shape);
+      return mapped().write((Written) value, slot, shape);
     }
     Plan plan = plan(value, slot);
     if (plan.kind.isScalar()) {
@@ -108,7 +105,15 @@ final class Renderer {
     return composite(value, plan, slot, shape);
   }
 
-  private boolean withhold(String name, Withheld.Reason reason) {
+  private MappedRenderer mapped() {
+    if (mapped == null) {
+      mapped = new MappedRenderer(this, plans, out);
+    }
+    return mapped;
+  }
+
+  /** Notes a missing value. It gives false, for "not written". */
+  boolean withhold(String name, Withheld.Reason reason) {
     if (withheld == null) {
       withheld = new Withheld();
     }
@@ -138,50 +143,8 @@ final class Renderer {
       Scope viewed = plan.byMapper ? null : JacksonViews.scopeOf(value, plans.types);
       written = write(plan.convert.apply(value), viewed == null ? slot : slot.in(viewed), shape);
     }
-    depth--;
+    leave();
     return written;
-  }
-
-  /** Writes what the host's mapper wrote, under the rules for the class that it came from. */
-  private boolean written(Written value, Slot slot, Shape shape) {
-    Class<?> type = value.source == null ? Object.class : value.source.getClass();
-    Kind kind = plans.types.kind(type);
-    Plan origin =
-        kind == Kind.BEAN
-            ? plans.written(
-                type, slot.selection, value.scope == null ? plans.types.root : value.scope)
-            : null;
-    if (value.json == null) {
-      return false;
-    }
-    if (kind == Kind.OPAQUE && !Reflect.isPlatform(type)) {
-      return withhold(slot.name, Withheld.Reason.HIDDEN);
-    }
-    if (!(value.json instanceof Map) && !(value.json instanceof List)) {
-      Object scalar = value.scalar(origin);
-      boolean closed = origin == null ? slot.selection.closed : origin.selection.closed;
-      return scalar == null || closed
-          ? withhold(slot.name, Withheld.Reason.HIDDEN)
-          : write(scalar, slot, shape);
-    }
-    if (value.json instanceof Map && slot.treatment.masked) {
-      return withhold(slot.name, Withheld.Reason.HIDDEN);
-    }
-    if (!enter(value, slot, true)) {
-      return false;
-    }
-    if (value.json instanceof List) {
-      // A bean that is written as a list has no names for its view to go by.
-      list(
-          value.items(origin),
-          origin == null ? slot : plans.rootSlot(origin.selection, slot.scope),
-          Shape.itemsOf(shape));
-    } else {
-      Plan keys = origin != null ? origin : plans.plan(kind == Kind.MAP ? type : Map.class, slot);
-      map(value.members(origin, plans), keys, slot, shape);
-    }
-    depth--;
-    return true;
   }
 
   private boolean scalar(Object value, Plan plan, Slot slot, boolean structured) {
@@ -246,7 +209,7 @@ final class Renderer {
   }
 
   /** A path that an allow-list spells out has an end, so it may go round a cycle. */
-  private boolean enter(Object value, Slot slot, boolean spelledOut) {
+  boolean enter(Object value, Slot slot, boolean spelledOut) {
     if (!spelledOut && isAncestor(value)) {
       return withhold(slot.name, Withheld.Reason.CYCLE);
     }
@@ -259,6 +222,10 @@ final class Renderer {
     }
     ancestors[depth++] = value;
     return true;
+  }
+
+  void leave() {
+    depth--;
   }
 
   private void close(int start, char opening, char closing) {
@@ -316,7 +283,7 @@ final class Renderer {
       return;
     }
     if (slot.special) {
-      special(bean, plan, slot, owner);
+      mapped().property(bean, plan, slot, owner);
       return;
     }
     int mark = out.size;
@@ -339,64 +306,8 @@ final class Renderer {
     }
   }
 
-  private void special(Object bean, Plan plan, Slot slot, Shape owner) {
-    MappedProperty mapped = slot.property.mapped;
-    if (slot.writer != null) {
-      Object source = slot.getter == null ? null : slot.property.peek().get(bean);
-      Map<String, Object> members = new LinkedHashMap<>(slot.writer.apply(bean));
-      if (mapped.spread) {
-        spread(new Written(members, source).in(slot.property.scope), slot, owner);
-        return;
-      }
-      Object own = members.remove(mapped.name);
-      if (own != null) {
-        member(new Written(own, source).in(slot.property.scope), slot, owner);
-      }
-      // A serializer may add members, such as the label of a code.
-      if (!members.isEmpty() && !slot.treatment.masked) {
-        spread(
-            new Written(members, bean).in(plan.scope),
-            plans.rootSlot(plan.selection, slot.scope),
-            owner);
-      }
-      return;
-    }
-    Object value = slot.read(bean);
-    if (value == null || (mapped.omits != null && mapped.omits.test(bean, value))) {
-      return;
-    }
-    if (mapped.spread) {
-      spread(value, slot, owner);
-    } else {
-      member(value, slot, owner);
-    }
-  }
-
-  /** Writes a value under its key, or nothing. */
-  private void member(Object value, Slot slot, Shape owner) {
-    int mark = out.size;
-    out.append(slot.key);
-    if ((slot.isGuarded() && isSecret(value, slot))
-        || !write(value, slot, Shape.propertyOf(owner, slot.name))) {
-      out.size = mark;
-    }
-  }
-
-  /** Writes the members of an object among those of the object around it. */
-  private void spread(Object value, Slot slot, Shape owner) {
-    int mark = out.size;
-    if (write(value, slot, owner == null ? null : Shape.ANY)
-        && out.bytes[mark] == '{'
-        && out.size > mark + 2) {
-      out.bytes[mark] = ',';
-      out.size--;
-    } else {
-      out.size = mark;
-    }
-  }
-
   /** Judges a value in a guarded slot by what it is, and notes it if it is a secret. */
-  private boolean isSecret(Object value, Slot slot) {
+  boolean isSecret(Object value, Slot slot) {
     Object inner = value;
     for (int layer = 0; inner != null && layer < MAX_DEPTH; layer++) {
       Plan plan =
@@ -416,7 +327,7 @@ final class Renderer {
     return inner != null;
   }
 
-  private void list(Iterable<?> items, Slot slot, Shape shape) {
+  void list(Iterable<?> items, Slot slot, Shape shape) {
     int start = out.size;
     if (items instanceof Collection) {
       int shown = 0;
@@ -483,7 +394,7 @@ final class Renderer {
     }
   }
 
-  private void map(Map<?, ?> map, Plan plan, Slot place, Shape shape) {
+  void map(Map<?, ?> map, Plan plan, Slot place, Shape shape) {
     int start = out.size;
     int shown = 0;
     for (Map.Entry<?, ?> entry : map.entrySet()) {

@@ -1,0 +1,123 @@
+package io.github.mcpgraft.internal.render;
+
+import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.MappedProperty;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The part of a walk over a result in which the host's mapper has a hand. */
+final class MappedRenderer {
+  private final Renderer renderer;
+  private final Plans plans;
+  private final Buffer out;
+
+  MappedRenderer(Renderer renderer, Plans plans, Buffer out) {
+    this.renderer = renderer;
+    this.plans = plans;
+    this.out = out;
+  }
+
+  /** Writes what the host's mapper wrote, under the rules for the class that it came from. */
+  boolean write(Written given, Slot place, Shape shape) {
+    Written value = given.opened(plans);
+    Slot slot = place.written(plans.types.written);
+    Class<?> type = value.source == null ? Object.class : value.source.getClass();
+    Kind kind = plans.types.kind(type);
+    Plan origin =
+        kind == Kind.BEAN
+            ? plans.written(
+                type, slot.selection, value.scope == null ? plans.types.root : value.scope)
+            : null;
+    if (value.json == null) {
+      return false;
+    }
+    if (kind == Kind.OPAQUE && !Reflect.isPlatform(type)) {
+      return renderer.withhold(slot.name, Withheld.Reason.HIDDEN);
+    }
+    if (!(value.json instanceof Map) && !(value.json instanceof List)) {
+      Object scalar = value.scalar(origin);
+      boolean closed = origin == null ? slot.selection.closed : origin.selection.closed;
+      return scalar == null || closed
+          ? renderer.withhold(slot.name, Withheld.Reason.HIDDEN)
+          : renderer.write(scalar, slot, shape);
+    }
+    if (value.json instanceof Map && slot.treatment.masked) {
+      return renderer.withhold(slot.name, Withheld.Reason.HIDDEN);
+    }
+    if (!renderer.enter(value, slot, true)) {
+      return false;
+    }
+    if (value.json instanceof List) {
+      // A bean that is written as a list has no names for its view to go by.
+      renderer.list(
+          value.items(origin),
+          origin == null ? slot : plans.rootSlot(origin.selection, slot.scope),
+          Shape.itemsOf(shape));
+    } else {
+      Plan keys = origin != null ? origin : plans.plan(kind == Kind.MAP ? type : Map.class, slot);
+      renderer.map(value.members(origin, plans), keys, slot, shape);
+    }
+    renderer.leave();
+    return true;
+  }
+
+  /** Writes a property that the mapper writes, spreads, or may leave out. */
+  void property(Object bean, Plan plan, Slot slot, Shape owner) {
+    MappedProperty mapped = slot.property.mapped;
+    if (slot.writer != null) {
+      Object source = slot.getter == null ? null : slot.property.peek().get(bean);
+      Map<String, Object> members = new LinkedHashMap<>(slot.writer.apply(bean));
+      if (mapped.spread) {
+        spread(new Written(members, source).in(slot.property.scope), slot, owner);
+        return;
+      }
+      Object own = members.remove(mapped.name);
+      if (own != null) {
+        member(new Written(own, source).in(slot.property.scope), slot, owner);
+      }
+      // A serializer may add members, such as the label of a code.
+      if (!members.isEmpty() && !slot.treatment.masked) {
+        spread(
+            new Written(members, bean).in(plan.scope),
+            plans.rootSlot(plan.selection, slot.scope),
+            owner);
+      }
+      return;
+    }
+    Object value = slot.read(bean);
+    if (value == null || (mapped.omits != null && mapped.omits.test(bean, value))) {
+      return;
+    }
+    if (mapped.spread) {
+      spread(value, slot, owner);
+    } else {
+      member(value, slot, owner);
+    }
+  }
+
+  /** Writes a value under its key, or nothing. */
+  private void member(Object value, Slot slot, Shape owner) {
+    int mark = out.size;
+    out.append(slot.key);
+    if ((slot.isGuarded() && renderer.isSecret(value, slot))
+        || !renderer.write(value, slot, Shape.propertyOf(owner, slot.name))) {
+      out.size = mark;
+    }
+  }
+
+  /** Writes the members of an object among those of the object around it. */
+  private void spread(Object value, Slot slot, Shape owner) {
+    int mark = out.size;
+    if (renderer.write(value, slot, owner == null ? null : Shape.ANY)
+        && out.bytes[mark] == '{'
+        && out.size > mark + 2) {
+      out.bytes[mark] = ',';
+      out.size--;
+    } else {
+      out.size = mark;
+    }
+  }
+}
