@@ -29,7 +29,6 @@ pub use caller::Caller;
 pub use entry::{Effect, Entry, Kind, PolicySpec};
 pub use io::{AuditSink, GuardIo, Source, Unwritten};
 pub use limits::Permit;
-pub use secrets::is_secret_name;
 pub use settings::{AuditFile, GuardSettings};
 
 use crate::services::Services;

@@ -33,17 +33,24 @@ final class AsyncStream implements AsyncListener {
     return first;
   }
 
-  /** Ends the response, and tells whether it was still open. */
-  boolean complete() {
-    if (!end()) {
-      return false;
+  /** Writes nothing more, and leaves the ending to the container's call of {@link #onError}. */
+  void awaitError() {
+    end();
+  }
+
+  /** Ends the response, unless it has ended. */
+  void complete() {
+    if (end()) {
+      completeContext();
     }
+  }
+
+  private void completeContext() {
     try {
       context.complete();
     } catch (IllegalStateException failedWrite) {
       // After an I/O error the container ends the response itself, and may have done so already.
     }
-    return true;
   }
 
   @Override
@@ -60,8 +67,10 @@ final class AsyncStream implements AsyncListener {
 
   @Override
   public void onError(AsyncEvent event) {
-    // Completing it keeps the host's error page out of the stream.
-    if (complete()) {
+    boolean wasOpen = end();
+    // Unless a listener completes it, the container runs the host's error page and its handlers.
+    completeContext();
+    if (wasOpen) {
       onGone.run();
     }
   }

@@ -180,7 +180,15 @@ final class ServletExchange implements HostExchange, ContainerRequest {
       if (stream.hasEnded()) {
         throw new IOException("The container has ended the response.");
       }
-      flush(bytes, start, length);
+      try {
+        flush(bytes, start, length);
+      } catch (IOException e) {
+        // Tomcat is about to report this on a thread of its own, and logs it if we get in between.
+        if (Thread.currentThread() != requestThread && Reflect.is(e.getClass(), UnreadBody.ABORT)) {
+          stream.awaitError();
+        }
+        throw e;
+      }
     }
   }
 

@@ -17,7 +17,7 @@ final class UnreadBody {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(5);
 
   /** The one exception on which Tomcat closes the connection and logs nothing. */
-  private static final String ABORT = "org.apache.catalina.connector.ClientAbortException";
+  static final String ABORT = "org.apache.catalina.connector.ClientAbortException";
 
   private UnreadBody() {}
 

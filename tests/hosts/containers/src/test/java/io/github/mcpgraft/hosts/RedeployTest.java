@@ -9,6 +9,7 @@ import io.github.mcpgraft.support.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -20,7 +21,8 @@ class RedeployTest {
   private static final String PARCEL = "{\"parcel\":{\"label\":\"a\",\"sent\":\"2026-03-01\"}}";
 
   @Test
-  void fiftyRedeploysLeaveNoThreadFileOrLoaderBehind(@TempDir Path folder) throws IOException {
+  void fiftyRedeploysLeaveNoThreadFileLibraryOrLoaderBehind(@TempDir Path folder)
+      throws IOException {
     try (Container tomcat = new Container(Container.Kind.TOMCAT_9, folder)) {
       Path war =
           new War()
@@ -33,6 +35,9 @@ class RedeployTest {
       for (int i = 0; i < 50; i++) {
         deployUseAndUndeploy(tomcat, war);
       }
+      assertThat(mappedLibraries(tomcat))
+          .as("one for each application in use at once")
+          .isEqualTo(2);
       assertThat(tomcat.at("/neighbour/mcp").call("count", "{}").text()).isEqualTo("1");
       assertThat(tomcat.ask("threads")).isNotEqualTo("0");
       tomcat.ask("undeploy /neighbour");
@@ -44,6 +49,15 @@ class RedeployTest {
         assertThat(files.filter(path -> path.toString().contains("graft"))).isEmpty();
       }
       assertThat(tomcat.child.output()).doesNotContain("memory leak", "SEVERE");
+    }
+  }
+
+  private static long mappedLibraries(Container tomcat) throws IOException {
+    try (Stream<String> maps = Files.lines(Paths.get("/proc/" + tomcat.child.pid() + "/maps"))) {
+      return maps.filter(line -> line.contains("libmcp_graft"))
+          .map(line -> line.substring(line.indexOf('/')))
+          .distinct()
+          .count();
     }
   }
 
