@@ -1,3 +1,4 @@
+use super::*;
 use crate::guard::secrets::{Held, Place, is_secret};
 
 mod rates;
@@ -74,4 +75,13 @@ fn keys_that_are_data_are_told_from_keys_that_are_names() {
 fn a_long_name_hides_nothing() {
     assert!(is_secret(&format!("{}Token", "a".repeat(10_000)), Place::Key, Held::Text));
     assert!(!is_secret(&format!("api_{}_key", "a".repeat(10_000)), Place::Key, Held::Text));
+}
+
+#[test]
+fn a_marker_is_never_written_back() {
+    let rig = Rig::new(json!({}));
+    let arguments = r#"{"url":"amqp://ann:[withheld: password]@mq"}"#;
+    let (save, find) = (rig.tool("save", json!({})), rig.tool("find", json!({"effect": "readOnly"})));
+    assert!(rig.call_with(&save, &alice(), arguments).starts_with("invalid: An argument holds"));
+    assert!(rig.call_with(&find, &alice(), arguments).contains("ran"));
 }

@@ -10,7 +10,6 @@ import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -63,7 +62,7 @@ public final class ResourceBuilder extends OfferBuilder<ResourceBuilder> {
       Buffer text = call.reply(ReplyKind.TEXT);
       text.append((String) value);
       if (!Content.isAppPage(definition.get("mimeType"))) {
-        Secrets.scrub(text, Collections.emptySet());
+        Secrets.scrub(text, values.plans.revealedNames());
       }
       return;
     } else if (value instanceof byte[]) {

@@ -1,6 +1,5 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.expose.Values;
 import io.github.mcpgraft.internal.invoke.Call;
@@ -63,8 +62,6 @@ public final class ToolResult {
     if (map.isEmpty()) {
       return null;
     }
-    Buffer out = call.reply(Call.ReplyKind.TEXT);
-    values.reply(call, map);
-    return Json.read(Arrays.copyOf(out.bytes, out.size));
+    return values.rendered(call, map);
   }
 }

@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.model.DateStyle;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.OldCalendar;
 import java.sql.Timestamp;
@@ -30,6 +31,10 @@ final class DateReader implements Reader {
     this.type = type;
     this.zone = zone;
     this.name = name;
+  }
+
+  DateReader(Kind kind, Class<?> type, DateStyle style, String name) {
+    this(kind, type, type == LocalDateTime.class ? style.localZone() : style.zone(), name);
   }
 
   /** Whether a class of this kind can be made: a host's subclass of {@code Date} cannot. */

@@ -16,6 +16,9 @@ public final class DateStyle {
   private final ZoneId declaredZone;
   private final TypeModel types;
 
+  /** Jackson prints and reads it, and has a zone of its own. */
+  private final boolean mapped;
+
   private DateStyle(String declared, Annotated annotations, TypeModel types) {
     String pattern = declared == null ? null : DatePatterns.asMeant(declared);
     formatter = formatter(pattern);
@@ -24,10 +27,16 @@ public final class DateStyle {
     boolean unset = zoneName == null || zoneName.equals("##default");
     declaredZone = unset ? literalZone(this.pattern) : TimeZone.getTimeZone(zoneName).toZoneId();
     this.types = types;
+    mapped = formatter != null && annotations.text("JsonFormat.pattern") != null;
   }
 
   /** The zone of zone-less input, and of a {@code Date} on its way out. */
   public ZoneId zone() {
+    return declaredZone == null && mapped ? types.patternZone() : localZone();
+  }
+
+  /** The zone that a {@code LocalDateTime} is in. No mapper shifts one. */
+  public ZoneId localZone() {
     return declaredZone != null ? declaredZone : types.zone();
   }
 

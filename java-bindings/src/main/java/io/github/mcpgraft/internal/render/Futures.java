@@ -52,8 +52,7 @@ public final class Futures {
     return stage;
   }
 
-  /** The same, but a {@code Mono} is left to be awaited when the result is rendered. */
-  public static Object adapt(Object result) throws Exception {
+  private static Object adapt(Object result) throws Exception {
     if (result == null || result instanceof CompletionStage) {
       return result;
     }

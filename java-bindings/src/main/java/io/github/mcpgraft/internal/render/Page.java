@@ -15,21 +15,14 @@ import java.util.function.Predicate;
 public final class Page {
   final Object rows;
   private final long total;
+
+  /** Counts from 1. */
   private final long number;
+
   private final long size;
   private final Boolean hasMore;
 
-  /** Rows of a known total; {@code number} counts from 1. */
-  public Page(Object rows, long total, long number, long size) {
-    this(
-        rows,
-        total,
-        number,
-        size,
-        total < 0 || number < 1 || size < 1 ? null : number * size < total);
-  }
-
-  Page(Object rows, long total, long number, long size, Boolean hasMore) {
+  private Page(Object rows, long total, long number, long size, Boolean hasMore) {
     this.rows = rows == null ? new ArrayList<>() : rows;
     this.total = total;
     this.number = number;
@@ -154,11 +147,6 @@ public final class Page {
 
   Page withRows(Object others) {
     return new Page(others, total, number, size, hasMore);
-  }
-
-  /** The same rows, known to be the page that was asked for. */
-  Page numbered(long asked, int askedSize) {
-    return number >= 1 ? this : new Page(rows, total, asked, askedSize);
   }
 
   /** Writes the members that come before the rows, each after a comma. */

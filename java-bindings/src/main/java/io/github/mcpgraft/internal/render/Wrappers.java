@@ -103,7 +103,7 @@ public final class Wrappers {
         return items.findFirst().orElse(null);
       }
     }
-    return open(wrapper, value);
+    return wrapper == Library.RESPONSE ? body(value) : wrapper.open(value);
   }
 
   /** The value inside any wrappers that hold just one. It throws if they report a failure. */
@@ -129,10 +129,6 @@ public final class Wrappers {
    */
   Selection beside(Wrapper wrapper, Object envelope, Selection outputs) {
     return wrapper instanceof Envelope ? ((Envelope) wrapper).beside(envelope, outputs) : null;
-  }
-
-  Object open(Wrapper wrapper, Object value) {
-    return wrapper == Library.RESPONSE ? body(value) : wrapper.open(value);
   }
 
   /** The wrappers that need no declaration. */

@@ -92,6 +92,15 @@ class DateRoundTripTest extends Served {
   }
 
   @Test
+  void aPatternIsReadInTheZoneOfTheHostsMapper() throws Exception {
+    serve(b -> b.jsonMapper(JSON).readOnlyTools(service, "keep"));
+
+    assertThat(call("keep", "{'value':{'patterned':'2025-12-29'}}")).contains("2025-12-29");
+    assertThat(service.received.patterned)
+        .isEqualTo(JSON.readValue("{\"patterned\":\"2025-12-29\"}", Old.class).patterned);
+  }
+
+  @Test
   void aSlipInAPatternIsWrittenAsItIsRead() {
     serve(b -> b.readOnlyTools(service, "slips"));
     String value =
