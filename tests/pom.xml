@@ -16,6 +16,7 @@
     <module>lifecycle</module>
     <module>values</module>
     <module>mappers</module>
+    <module>libraries</module>
     <module>conformance</module>
     <module>protocol</module>
     <module>old-clients</module>
