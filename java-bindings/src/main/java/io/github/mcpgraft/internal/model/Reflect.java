@@ -65,11 +65,11 @@ public final class Reflect {
     return supertype(type, names) != null;
   }
 
-  /** A class as another class sees it, or null. */
+  /** A class as another class sees it; null if it is absent, or too new for this JVM. */
   public static Class<?> load(String name, Class<?> from) {
     try {
       return Class.forName(name, false, from.getClassLoader());
-    } catch (ClassNotFoundException absent) {
+    } catch (ClassNotFoundException | UnsupportedClassVersionError absent) {
       return null;
     }
   }
