@@ -5,7 +5,6 @@ import io.github.mcpgraft.internal.host.ApplicationLogin;
 import io.github.mcpgraft.internal.host.HostClasses;
 import io.github.mcpgraft.internal.host.HostDefaults;
 import io.github.mcpgraft.internal.host.HostParameters;
-import io.github.mcpgraft.internal.host.MixIns;
 import io.github.mcpgraft.internal.host.ModelAttributes;
 import io.github.mcpgraft.internal.host.RunAs;
 import io.github.mcpgraft.internal.host.SecurityFramework;
@@ -92,22 +91,6 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
    */
   public B keepThreadLocals() {
     keepsThreadLocals = true;
-    return self();
-  }
-
-  /**
-   * Honours the mix-ins of one of the host's Jackson mappers, of any version. The Spring and WAR
-   * entry points do this for every mapper that is a bean.
-   */
-  public B mixInsFrom(Object objectMapper) {
-    try {
-      registration.mixIns = MixIns.of(objectMapper, registration.mixIns);
-    } catch (ReflectiveOperationException notJackson) {
-      registration.problem(
-          "mixInsFrom(...) needs a Jackson ObjectMapper, but was given a "
-              + objectMapper.getClass().getName()
-              + ".");
-    }
     return self();
   }
 

@@ -1,9 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.model.Creator;
-import io.github.mcpgraft.internal.model.Creators;
-import java.lang.reflect.Array;
-import java.lang.reflect.Executable;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -11,8 +8,6 @@ import java.util.function.Supplier;
 final class BeanReader implements Reader {
   /** Makes a blank one; null if the creator takes values. */
   Supplier<Object> blank;
-
-  Executable creator;
 
   /** Makes one from values. */
   Creator maker;
@@ -118,7 +113,16 @@ final class BeanReader implements Reader {
         part.set(bean, part.get(existing));
       }
     }
+    if (copies != null && existing != null && bean != existing) {
+      DetachedCopy.carryOver(existing, bean, name -> isSet(part(name), values));
+    }
     return bean;
+  }
+
+  /** Whether the caller or the server gives this part a value. It may be null. */
+  static boolean isSet(Part part, Object[] values) {
+    return part != null
+        && ((part.index >= 0 && values[part.index] != null) || part.site.rule.isSupplied());
   }
 
   private boolean changesCreatorPart(Object[] values) {
@@ -133,8 +137,7 @@ final class BeanReader implements Reader {
 
   private Object create(Object existing, Object[] values, Checked in, DetachedCopy copies)
       throws Exception {
-    Class<?>[] types = maker != null ? new Class<?>[0] : creator.getParameterTypes();
-    Object[] arguments = new Object[maker != null ? maker.arity : types.length];
+    Object[] arguments = new Object[maker.arity];
     boolean[] given = new boolean[arguments.length];
     for (Part part : parts) {
       if (part.position >= 0) {
@@ -144,16 +147,7 @@ final class BeanReader implements Reader {
         given[part.position] = value != null || existing != null;
       }
     }
-    if (maker != null) {
-      return maker.make(arguments, given);
-    }
-    for (int i = 0; i < types.length; i++) {
-      if (arguments[i] == null && types[i].isPrimitive()) {
-        // Only one that is closed to callers can be absent, and it starts as a field would.
-        arguments[i] = Array.get(Array.newInstance(types[i], 1), 0);
-      }
-    }
-    return Creators.create(creator, arguments);
+    return maker.make(arguments, given);
   }
 
   /** The object that a part's value stands for. */

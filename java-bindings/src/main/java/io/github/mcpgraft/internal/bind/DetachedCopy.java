@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -71,6 +72,31 @@ final class DetachedCopy {
   /** Whether this is an ORM's own collection, or the copy of one. */
   boolean isOrms(Object collection) {
     return ofOrm.contains(collection) || Lazy.unloaded(collection.getClass()) != null;
+  }
+
+  /** Gives a bean that was rebuilt what its constructor or builder had no way to take. */
+  static void carryOver(Object from, Object to, Predicate<String> isChanged)
+      throws IllegalAccessException {
+    if (from.getClass() != to.getClass() || isRecord(to.getClass())) {
+      return;
+    }
+    for (Class<?> type = to.getClass(); !Reflect.isPlatform(type); type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        boolean isState =
+            (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+                && !field.getName().matches("(?i).*hashCode.*|hash");
+        Object blank = Array.get(Array.newInstance(field.getType(), 1), 0);
+        if (isState
+            && !isChanged.test(field.getName())
+            && Objects.equals(Reflect.open(field).get(to), blank)) {
+          field.set(to, field.get(from));
+        }
+      }
+    }
+  }
+
+  private static boolean isRecord(Class<?> type) {
+    return Reflect.is(type, "java.lang.Record");
   }
 
   /** The entity behind a proxy, whose own fields are all empty. */
@@ -158,7 +184,7 @@ final class DetachedCopy {
 
   private Object bean(Object original, boolean whole) {
     Class<?> type = Proxies.userClass(original.getClass());
-    if (type.getSuperclass() != null && type.getSuperclass().getName().equals("java.lang.Record")) {
+    if (isRecord(type)) {
       // A change makes a new one anyway.
       return original;
     }

@@ -29,7 +29,9 @@ public final class FormParameters {
     if (value instanceof Changes) {
       Changes changes = (Changes) value;
       for (Part part : changes.reader.parts()) {
-        if (part.site != null) {
+        if (part.spread != null) {
+          add(prefix + part.site.name, new Changes(part.spread, changes.values));
+        } else if (part.site != null) {
           Object held = part.index >= 0 ? changes.values[part.index] : part.site.rule.fixedValue;
           add(part.key != null ? keyed(name, part.key) : prefix + part.site.name, held);
         }

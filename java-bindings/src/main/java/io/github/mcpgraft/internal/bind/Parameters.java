@@ -9,6 +9,7 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -183,12 +184,13 @@ final class Parameters {
     Kind kind = kind(parameter);
     return kind == Kind.BEAN
         || kind == Kind.MAP
+        || binding.takesKeys(parameter.type)
         || (kind == Kind.LIST && binding.types.kind(parameter.type.items().raw) == Kind.BEAN);
   }
 
   private boolean hasProperty(Parameter parameter, String name) {
     return kind(parameter) == Kind.BEAN
-        && binding.types.bean(parameter.type.raw).property(name) != null;
+        && binding.types.beanIn(parameter.type.raw, binding.types.root).property(name) != null;
   }
 
   private Parameter updated() {
@@ -208,7 +210,16 @@ final class Parameters {
               + candidates.size()
               + ". Remove it.");
     }
-    return candidates.get(0);
+    Parameter chosen = candidates.get(0);
+    if (Modifier.isAbstract(boundType(chosen, fromCaller.get(chosen)).raw.getModifiers())) {
+      throw new Misuse(
+          "loadFirst cannot update a "
+              + chosen.type
+              + ", which is abstract. Choose its subtype with input(\""
+              + chosen.name
+              + "\", i -> i.type(...)).");
+    }
+    return chosen;
   }
 
   private void describe(Parameter parameter, InputRule rule, boolean updating) {

@@ -67,7 +67,7 @@ public final class Signature {
     guardsLoads = guards.canRehearse() && (updated >= 0 || looksUp(rules.root));
     guarded = guards.argumentsRead();
     inputNames = described.arguments.names;
-    takesBean = described.wrapper != null || !described.beans.table.isEmpty();
+    takesBean = described.wrapper != null || described.beans.takesProperties();
     model =
         Json.object(
             "properties", described.arguments.models,

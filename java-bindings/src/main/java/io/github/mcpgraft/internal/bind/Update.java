@@ -88,7 +88,10 @@ final class Update {
       String path = prefix + property.javaName;
       Part part = changes == null ? null : changes.reader.part(property.javaName);
       Object sent = part == null || part.index < 0 ? null : changes.values[part.index];
-      boolean isSet = sent != null || (part != null && part.site.rule.isSupplied());
+      if (part != null && part.spread != null) {
+        sent = new Changes(part.spread, changes.values);
+      }
+      boolean isSet = part != null && BeanReader.isSet(part, changes.values);
       if (sent instanceof Changes) {
         findEmpty(copies.own(part.get(bean)), (Changes) sent, path + ".", copies, empty);
       } else if (!isSet

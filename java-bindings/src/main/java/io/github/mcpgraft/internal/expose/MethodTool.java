@@ -37,6 +37,7 @@ public final class MethodTool extends ToolProcedure {
     signature = new Signature(rules.values.binding, method, rules.inputs, rules.problems::add);
     guards = signature.guards;
     boolean view = Controllers.rendersView(method.owner, method.method);
+    rules.result.view = rules.values.types.viewOf(method.annotations());
     results = resultsOf(view ? JavaType.of(Map.class) : method.returnType);
     checkAgainst(results.declared);
     if (rules.returnedArgument != null) {
@@ -45,9 +46,6 @@ public final class MethodTool extends ToolProcedure {
       results = resultsOf(JavaType.of(String.class));
     }
     checkOutputs();
-    if (method.annotations().has("JsonView")) {
-      demandAllowList("its @JsonView is not applied, and may hide some properties of ");
-    }
     mayBeFuture =
         kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
     remembers = rules.rowCount != null || rules.returnedArgument != null || signature.isPaged();

@@ -2,6 +2,9 @@ package io.github.mcpgraft.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.github.mcpgraft.Lookup;
 import io.github.mcpgraft.ToolBuilder;
 import io.github.mcpgraft.ToolException;
@@ -28,9 +31,12 @@ import javax.persistence.ManyToOne;
 import javax.persistence.OneToMany;
 import javax.persistence.Version;
 import lombok.AllArgsConstructor;
+import lombok.Builder;
 import lombok.Data;
 import lombok.Getter;
 import lombok.Setter;
+import lombok.ToString;
+import lombok.extern.jackson.Jacksonized;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
@@ -346,6 +352,65 @@ class LoadFirstTest extends Served {
             problems(
                 b -> b.tool("it", members, "roles", update.andThen(t -> t.mayBeEmpty("postId")))))
         .contains("mayBeEmpty names \"postId\"", "postIds");
+  }
+
+  @Jacksonized
+  @Builder
+  @Getter
+  @ToString
+  public static class Plan {
+    private final Long id;
+    private final String name;
+    private final int seats;
+    @JsonIgnore private final String owner;
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+  @JsonSubTypes(@JsonSubTypes.Type(value = Card.class, name = "card"))
+  @Data
+  public abstract static class Payment {
+    private Long id = 1L;
+    private String note = "old";
+  }
+
+  @Getter
+  @Setter
+  @ToString(callSuper = true)
+  public static class Card extends Payment {
+    private String brand = "none";
+    @JsonIgnore private String owner;
+  }
+
+  static class Billing {
+    public String plan(Plan plan) {
+      return plan.toString();
+    }
+
+    public String pay(long id, Payment payment) {
+      return payment.toString();
+    }
+  }
+
+  @Test
+  void aBeanThatIsRebuiltKeepsWhatItsBuilderOrTagDoesNotTake() {
+    Plan plan = new Plan(1L, "old", 3, "ann");
+    serve(
+        new Billing(),
+        "plan",
+        t -> t.writes().loadFirst("id", Long.class, id -> plan).inputs("name"));
+    assertThat(call("it", "{'id':1,'name':'new'}"))
+        .isEqualTo(new Plan(1L, "new", 3, "ann").toString());
+
+    Card card = new Card();
+    card.brand = "visa";
+    card.owner = "ann";
+    Consumer<ToolBuilder> pay = t -> t.writes().loadFirst("id", Long.class, id -> card).allInputs();
+    assertThat(problems(b -> b.tool("it", new Billing(), "pay", pay)))
+        .contains("loadFirst cannot update a Payment, which is abstract");
+    serve(new Billing(), "pay", pay.andThen(t -> t.input("payment", i -> i.type(Card.class))));
+    assertThat(call("it", "{'id':1,'payment':{'note':'new'}}"))
+        .isEqualTo(card.toString().replace("old", "new"));
+    assertThat(card.getNote()).isEqualTo("old");
   }
 
   @Test
