@@ -9,8 +9,3 @@ mod vocabulary;
 
 pub use names::{Held, Place, is_secret};
 pub use scrub::{Form, MARKER_START, scrub};
-
-/// Whether text is a secret under a property of this name.
-pub fn is_secret_name(name: &str) -> bool {
-    is_secret(name, Place::Property, Held::Text)
-}

@@ -88,6 +88,7 @@ class SecretTextTest extends Served {
         Stream.of(HASH, SETTINGS, "pwd=LEAK", "密码：LEAK")
             .flatMap(text -> ways.stream().map(way -> way.apply(text))),
         Stream.of(
+            new Usage(),
             URI.create("https://a.test/?api_key=LEAK"),
             Content.link("https://ann:LEAK@a.test/", "a")));
   }
