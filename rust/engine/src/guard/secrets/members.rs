@@ -202,7 +202,7 @@ impl<'a> Members<'a> {
             _ if is_cookie => false,
             b'&' | b';' | b',' | b' ' if starts_member(&bytes[at + 1..]) => true,
             b',' => bytes.get(at + 1) == Some(&b' ') && !starts_line,
-            b' ' => !starts_line && !(has_scheme && *at < from + 7),
+            b' ' => !(starts_line || has_scheme && *at < from + 7),
             _ => false,
         };
         let end = (from..bytes.len())
