@@ -26,8 +26,9 @@ const THREAD_GONE: &str = "This call did not run: its connection broke, or too m
 
 /// A larger part crosses in pieces, so that a client who does not read it ties up none of the host's heap.
 const PIECE: usize = 128 << 10;
-/// How many of the container's threads may wait on streams.
-const WAITING_THREADS: usize = 32;
+/// How many of the container's threads may wait on streams, and how many of those no one caller gets.
+const WAITING_THREADS: usize = 40;
+const WAITING_RESERVE: Reserve = Reserve::Of(8);
 /// How many workers may write at once. A container's writes block for as long as its client does not read.
 const WRITING_WORKERS: usize = 64;
 const WRITING_RETRY: Duration = Duration::from_millis(100);
@@ -41,8 +42,8 @@ pub(crate) struct Lender {
 
 impl Lender {
     pub(crate) fn new(workers: Arc<Workers>) -> Arc<Self> {
-        let [waiting, writing] =
-            [WAITING_THREADS, WRITING_WORKERS].map(|count| Shares::new(count, Reserve::Quarter));
+        let waiting = Shares::new(WAITING_THREADS, WAITING_RESERVE);
+        let writing = Shares::new(WRITING_WORKERS, Reserve::Quarter);
         Arc::new(Self { workers, waiting, writing })
     }
 }

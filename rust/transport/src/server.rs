@@ -7,7 +7,7 @@ use graft_engine::exchange::RequestHead;
 use graft_engine::guard::{Guard, GuardSettings};
 use graft_engine::services::Services;
 use graft_engine::shares::Budget;
-use graft_engine::store::{MemoryStore, Store};
+use graft_engine::store::{MemoryStore, Rationed, Store};
 use graft_engine::{Engine, ProtocolSettings};
 use serde::Deserialize;
 use tokio::sync::watch;
@@ -91,7 +91,8 @@ impl Server {
             let tokio = Arc::new(Tokio::new(handle.clone()));
             let store: Arc<dyn Store> = match store {
                 Some(shared) => {
-                    Arc::new(RedisStore::open(&shared, tokio.clone()).map_err(|problem| vec![problem])?)
+                    let redis = RedisStore::open(&shared, tokio.clone()).map_err(|problem| vec![problem])?;
+                    Arc::new(Rationed::new(redis, tokio.clone(), budget.capacity()))
                 }
                 None => Arc::new(MemoryStore::new(tokio.clone(), &budget)),
             };

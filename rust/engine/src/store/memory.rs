@@ -61,12 +61,6 @@ impl Entries {
         expiry: Duration,
     ) -> Result<(), StoreError> {
         let weight = (key.len() + value.len() + ENTRY_OVERHEAD).max(LEAST);
-        let full = || {
-            let kind = key.split_once(':').map_or("other", |(kind, _)| kind);
-            StoreError(format!(
-                "This caller's room for {kind} state is full (maxMemoryBytes). Try again later."
-            ))
-        };
         let old = self.by_key.get_mut(key);
         let holder = old.as_ref().map_or(holder, |old| old.holder);
         let payer = if weight > BRIEF { Holder::of((holder, "large")) } else { holder };
@@ -76,7 +70,7 @@ impl Entries {
             }
             _ => self.room.take(payer, weight),
         };
-        let room = room.ok_or_else(full)?;
+        let room = room.ok_or_else(|| StoreError::full(key))?;
         self.remove(key);
         let key = Arc::<str>::from(key);
         self.by_expiry.insert((expiry, key.clone()));

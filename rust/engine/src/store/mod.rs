@@ -2,6 +2,7 @@
 
 mod listeners;
 mod memory;
+mod rationed;
 
 use std::time::Duration;
 
@@ -12,10 +13,18 @@ use futures_util::stream::BoxStream;
 use crate::shares::Holder;
 pub use listeners::Listeners;
 pub use memory::MemoryStore;
+pub use rationed::Rationed;
 
 /// Why the store could not answer, in words fit for the caller.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StoreError(pub String);
+
+impl StoreError {
+    fn full(key: &str) -> Self {
+        let kind = key.split_once(':').map_or("other", |(kind, _)| kind);
+        Self(format!("This caller's room for {kind} state is full (maxMemoryBytes). Try again later."))
+    }
+}
 
 /// An answer from the store.
 pub type Stored<'a, T> = BoxFuture<'a, Result<T, StoreError>>;

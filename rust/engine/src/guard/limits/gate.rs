@@ -207,8 +207,8 @@ impl Gate {
         self.hung.fetch_add(change, Relaxed);
         match self.blockage() {
             after if after > before => tracing::error!(
-                "{} {what} have passed their deadline and not returned, so {} can run no more of them. A thread \
-                 dump shows what they wait for.",
+                "There is no room for {what}: {} passed the deadline and did not return, so {} can run no more. A \
+                 thread dump shows what they wait for.",
                 self.hung(),
                 if after == Blockage::Whole { "callers" } else { "a caller who holds them" },
             ),

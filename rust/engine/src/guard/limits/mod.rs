@@ -142,7 +142,7 @@ impl Limits {
         let busy = |who: &str, gate: &Gate| {
             let cause = match gate.hung() {
                 0 => String::new(),
-                hung => format!(", and {hung} have not returned by their deadline"),
+                hung => format!(", and {hung} past the deadline"),
             };
             refuse(format!(
                 "{who} is busy (at most {} at once{cause}), so this call did not run. Try again in a moment.",

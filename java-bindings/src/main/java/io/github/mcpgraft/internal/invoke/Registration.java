@@ -32,9 +32,6 @@ public final class Registration {
   /** Writers for results of these classes and their subclasses, used in place of the renderer. */
   public final Map<Class<?>, BiConsumer<Call, Object>> resultWriters = new LinkedHashMap<>();
 
-  /** The host mapper's mix-in class for a class, or null. */
-  public Function<Class<?>, Class<?>> mixIns = type -> null;
-
   /** The host's Bean Validation validator, or null to build the default one. */
   public Object validator;
 

@@ -1,6 +1,5 @@
 package io.github.mcpgraft.neighbours;
 
-
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
@@ -65,7 +64,7 @@ class HangingTest {
           () -> {
             crowd.post(32, scene.greedy, Rpc.call(1, "first", "{}"));
             crowd.post(32, scene.greedy, Rpc.call(1, "second", "{}"));
-            scene.host.awaitOutput("48 calls have passed their deadline");
+            scene.host.awaitOutput("no room for calls: 48 passed the deadline");
             awaitHealth(scene, "DEGRADED");
           });
     } finally {
@@ -83,7 +82,7 @@ class HangingTest {
           "64 hung authenticators",
           () -> {
             crowd.post(64, Http.mcp(scene.port), Rpc.call(1, "first", "{}"));
-            scene.host.awaitOutput("authenticators or access checks have passed their deadline");
+            scene.host.awaitOutput("no room for authenticators or access checks");
             awaitHealth(scene, "DOWN");
           });
     } finally {

@@ -188,9 +188,9 @@ class MemoryTest {
     scene.endureRepeated(
         "equal hash codes",
         () -> {
-          assertThat(scene.greedy.call("tags", tags).text()).isNotEmpty();
+          assertThat(scene.greedy.call("tags", tags).body()).contains("\"isError\":true", "hash");
           long comparisons = Long.parseLong(scene.greedy.call("comparisons", "{}").text());
-          assertThat(comparisons).isLessThan(count * 200L);
+          assertThat(comparisons).isLessThan((long) count * count / 50);
         });
   }
 

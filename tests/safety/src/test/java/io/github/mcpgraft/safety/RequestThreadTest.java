@@ -112,6 +112,6 @@ class RequestThreadTest {
   private static String yes(Object question) {
     return "{\"jsonrpc\":\"2.0\",\"id\":"
         + JsonWriter.string(question)
-        + ",\"result\":{\"action\":\"accept\"}}";
+        + ",\"result\":{\"action\":\"accept\",\"content\":{\"confirm\":true}}}";
   }
 }
