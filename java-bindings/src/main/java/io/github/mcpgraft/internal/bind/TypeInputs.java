@@ -172,7 +172,7 @@ final class TypeInputs {
       if (style.pattern != null) {
         model.put("datePattern", style.pattern);
       }
-      return new Input(model, new DateReader(kind, type, style.zone(), site.name));
+      return new Input(model, new DateReader(kind, type, style, site.name));
     }
     if (kind == Kind.LONG || kind == Kind.BIG_INTEGER) {
       boolean identifier = site.rule.lookup != null || Names.isIdentifier(site.name);

@@ -9,6 +9,8 @@ import io.github.mcpgraft.micrometer.McpMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,10 +21,14 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverter;
 
 /** What a server takes from an application's Spring contexts, of any version from 4.1. */
 public final class SpringHost {
 
+  private static final String ADAPTER =
+      "org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter";
   private static final String[] MAPPERS = {
     "com.fasterxml.jackson.databind.ObjectMapper", "tools.jackson.databind.ObjectMapper"
   };
@@ -131,12 +137,13 @@ public final class SpringHost {
 
   /** Names the mapper of the first converter that Spring MVC would write JSON with. */
   private void chooseMapper(McpServer.Builder builder) {
-    for (Object adapter :
-        beansOf(
-            "org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter")) {
+    List<Object> adapters = beansOf(ADAPTER);
+    // Spring Data REST has a subclass with a mapper of its own.
+    adapters.sort(Comparator.comparing(adapter -> !adapter.getClass().getName().equals(ADAPTER)));
+    for (Object adapter : adapters) {
       for (Object converter : (List<?>) Reflect.call(adapter, "getMessageConverters")) {
-        String types = Reflect.call(converter, "getSupportedMediaTypes").toString();
-        if ((types.contains("application/json") || types.contains("*/*"))
+        if (((HttpMessageConverter<?>) converter)
+                .canWrite(HashMap.class, MediaType.APPLICATION_JSON)
             && Mappers.isMapper(converter)) {
           builder.jsonMapper(converter);
           return;

@@ -174,6 +174,13 @@ final class JacksonWriting {
       outline.properties.add(anyGetter(any));
     }
     Object identity = field(serializer, "_objectIdWriter");
+    Object madeUp = identity == null ? null : field(identity, "propertyName");
+    if (madeUp != null) {
+      // Such an id counts the objects of one document. We spell out each, so it would mean nothing.
+      MappedProperty id = new MappedProperty(in.call(madeUp, "getValue"), null);
+      id.writer = bean -> Collections.singletonMap(id.name, new Object());
+      outline.properties.add(id);
+    }
     if (field(serializer, "_typeId") != null
         || (identity != null && Internals.<Boolean>field(identity, "alwaysAsId"))) {
       outline.form = Form.OWN_CODE;

@@ -22,6 +22,10 @@ final class MappedRenderer {
 
   /** Writes what the host's mapper wrote, under the rules for the class that it came from. */
   boolean write(Written given, Slot place, Shape shape) {
+    if (given.source != null && plans.types.converter(given.source.getClass()) != null) {
+      // A team's converter may be there to hide something, so it wins wherever its class stands.
+      return renderer.write(given.source, place.in(plans.types.root), shape);
+    }
     Written value = given.opened(plans);
     Slot slot = place.written(plans.types.written);
     Class<?> type = value.source == null ? Object.class : value.source.getClass();

@@ -153,7 +153,9 @@ final class Written {
     for (Property property : origin.bean.properties) {
       Object held = object instanceof Map && property.source() != null ? read(property) : null;
       Object item = held == null || plans.relations.isUnloaded(held) ? null : first(held);
-      if (item != null && plans.types.kind(item.getClass()) == Kind.BEAN) {
+      if (item != null
+          && (plans.types.kind(item.getClass()) == Kind.BEAN
+              || plans.types.converter(item.getClass()) != null)) {
         Bean bean = plans.types.bean(item.getClass());
         if (Json.asObject(object).keySet().stream().anyMatch(key -> bean.writtenAs(key) != null)) {
           return held;

@@ -24,6 +24,7 @@ import javax.sql.rowset.serial.SerialBlob;
 import javax.xml.bind.JAXBElement;
 import javax.xml.bind.annotation.XmlElementRef;
 import javax.xml.datatype.XMLGregorianCalendar;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.bson.types.Decimal128;
 import org.bson.types.ObjectId;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.openapitools.jackson.nullable.JsonNullable;
 import org.postgresql.util.PGobject;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.data.domain.PageImpl;
+import org.springframework.data.repository.Repository;
+import org.springframework.samples.shop.Owners;
 import org.springframework.util.StopWatch;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -190,5 +194,13 @@ class LibraryValuesTest extends Served {
         .contains("StopWatch, a library's class", "converter(StopWatch.class, ...)");
     serve(new Service(), "watch", t -> t.outputs("id"));
     assertThat(call("it", "{}")).isEqualTo("{'id':'lap'}");
+  }
+
+  @Test
+  void anApplicationsInterfaceUnderSpringsNameIsItsOwn() {
+    ProxyFactory factory = new ProxyFactory(Owners.class, (MethodInterceptor) invocation -> 3);
+    factory.addInterface(Repository.class);
+    serve(factory.getProxy(), "count", t -> {});
+    assertThat(call("it", "{}")).isEqualTo("3");
   }
 }

@@ -287,6 +287,11 @@ class MapperResultsTest extends Served {
                 .readOnlyTools(new Entities(), "get"));
     assertThat(call("get", "{}"))
         .isEqualTo("{'label':'Bob!','phone':'139****0000','boss':{'name':'Ann'}}");
+    serve(
+        b ->
+            b.converter(Person.class, String.class, Person::getName, null)
+                .readOnlyTools(new Entities(), "get"));
+    assertThat(call("get", "{}")).endsWith("'boss':'Ann'}");
     serve(new Entities(), "get", t -> t.outputs("label").structured());
     assertThat(call("it", "{}")).isEqualTo("{'result':{'label':'Bob!'}}");
   }
