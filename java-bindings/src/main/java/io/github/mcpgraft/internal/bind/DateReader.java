@@ -26,15 +26,11 @@ final class DateReader implements Reader {
   private final ZoneId zone;
   private final String name;
 
-  DateReader(Kind kind, Class<?> type, ZoneId zone, String name) {
+  DateReader(Kind kind, Class<?> type, DateStyle style, String name) {
     this.kind = kind;
     this.type = type;
-    this.zone = zone;
+    this.zone = type == LocalDateTime.class ? style.localZone() : style.zone();
     this.name = name;
-  }
-
-  DateReader(Kind kind, Class<?> type, DateStyle style, String name) {
-    this(kind, type, type == LocalDateTime.class ? style.localZone() : style.zone(), name);
   }
 
   /** Whether a class of this kind can be made: a host's subclass of {@code Date} cannot. */
