@@ -83,9 +83,9 @@ final class BeanInputs {
       table.add(entry);
       try {
         fill(bean, type, site);
-      } catch (Misuse misuse) {
+      } catch (TaggedBean.Disagreement disagreement) {
         known.remove(key);
-        throw misuse;
+        throw disagreement;
       }
       List<String> ignored = type.is(Map.class) ? null : ignored(type, site, bean.members);
       if (ignored != null && !ignored.isEmpty()) {
@@ -128,7 +128,12 @@ final class BeanInputs {
       return keys.flattened(type, site, arguments);
     }
     BeanInput bean = begin(type, site, arguments);
-    fill(bean, type, site);
+    try {
+      fill(bean, type, site);
+    } catch (TaggedBean.Disagreement disagreement) {
+      throw site.misuse(
+          "has subtypes that share no one schema. Choose one with type(...), or name the whole parameter in inputs(...).");
+    }
     return bean.reader;
   }
 
@@ -207,10 +212,7 @@ final class BeanInputs {
         (tag, subtype) -> {
           JavaType type = JavaType.of(subtype);
           if (binding.mapped.ofType(type, site.scope) != null) {
-            throw site.misuse(
-                "has the subtype "
-                    + type
-                    + ", which only the host's mapper can read. Choose one subtype with type(...).");
+            throw new TaggedBean.Disagreement();
           }
           BeanInput bean = untagged(type, site, new Members());
           bean.parts = properties(bean.members, type, site);
@@ -219,7 +221,7 @@ final class BeanInputs {
           beans.add(types.beanIn(subtype, site.scope));
         });
     checkNames(site, beans, tagged.tagName);
-    TaggedBean.complete(input, tagged.tagName, byTag, site);
+    TaggedBean.complete(input, tagged.tagName, byTag);
   }
 
   private List<Part> properties(Members members, JavaType type, Site site) {
@@ -231,6 +233,7 @@ final class BeanInputs {
       Part part = new Part();
       part.position = property.position;
       part.defaulted = property.position >= 0 && bean.creator.hasDefault(property.position);
+      part.demanded = property.demanded && !part.defaulted;
       part.setter = property.setter();
       part.getter = property.source() == null ? null : Accessor.reading(property.source());
       boolean added = false;

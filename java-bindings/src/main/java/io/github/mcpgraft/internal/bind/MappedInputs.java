@@ -27,8 +27,17 @@ final class MappedInputs {
     this.types = types;
   }
 
-  /** What reads a whole property from JSON; null if we do, or the team has said how. */
+  /** What reads a whole property or body from JSON; null if we do, or the team has said how. */
   Function<Object, Object> ofProperty(Site site) {
+    if (site.parent == null) {
+      // A request's body goes through the mapper even if it is a bare list or map.
+      boolean body =
+          site.annotations.has("RequestBody")
+              && Reflect.isPlatform(site.type.raw)
+              && !types.kind(site.type.raw).isScalar();
+      Outline outline = body ? site.scope.takes(site.type) : null;
+      return Outline.is(outline, Form.OWN_CODE) ? outline.run : null;
+    }
     JavaType item = site.type;
     while (types.converter(item.raw) == null
         && TypeInputs.isList(item)

@@ -20,6 +20,9 @@ final class Part {
   /** Its creator has a value of its own for it. */
   boolean defaulted;
 
+  /** Its creator refuses null for it. */
+  boolean demanded;
+
   /** The key, if it belongs to a map. */
   String key;
 

@@ -190,7 +190,8 @@ final class Parts {
         annotations.says(
                 true, "JsonProperty.required", "ApiModelProperty.required", "Schema.required")
             || annotations.says("REQUIRED", "Schema.requiredMode");
-    return (part.position >= 0 && !part.defaulted && site.type.raw.isPrimitive())
+    return part.demanded
+        || (part.position >= 0 && !part.defaulted && site.type.raw.isPrimitive())
         || (stated && !rules.readOnly)
         || (site.parent.groups != null
             && !site.type.raw.isPrimitive()

@@ -31,15 +31,20 @@ final class TaggedBean {
     subtypes = new ArrayList<>(byTag.values());
   }
 
-  /** Completes a bean from its subtypes. It throws a {@code Misuse} if two of them disagree. */
-  static void complete(BeanInput bean, String tagName, Map<String, BeanInput> byTag, Site site) {
+  /** The subtypes cannot be described as one object. */
+  static final class Disagreement extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** Completes a bean from its subtypes. */
+  static void complete(BeanInput bean, String tagName, Map<String, BeanInput> byTag) {
     TaggedBean tagged = new TaggedBean(tagName, byTag, bean.members);
     int first = bean.members.names.size();
     tagged.addTag();
     for (BeanInput subtype : byTag.values()) {
       for (Part part : subtype.parts) {
         if (part.index >= 0) {
-          tagged.add(subtype.members, part, first, site);
+          tagged.add(subtype.members, part, first);
         }
       }
       bean.members.anySupplied |= subtype.members.anySupplied;
@@ -69,14 +74,11 @@ final class TaggedBean {
     sites.add(null);
   }
 
-  private void add(Members own, Part part, int first, Site site) {
+  private void add(Members own, Part part, int first) {
     String name = own.names.get(part.index);
     int known = union.names.indexOf(name);
     if (known > first && !readsAlike(sites.get(known - first), part.site)) {
-      throw site.misuse(
-          "has subtypes that each read \""
-              + name
-              + "\" in their own way. Choose one subtype with type(...).");
+      throw new Disagreement();
     }
     if (known >= 0) {
       return;

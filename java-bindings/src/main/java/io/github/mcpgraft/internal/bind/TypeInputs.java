@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Conversion;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.IllformedLocaleException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -136,12 +138,50 @@ final class TypeInputs {
       case MAP:
         return site.rule.children.isEmpty() ? map(type, site, layer) : beans.of(type, site);
       case BEAN:
-        return beans.of(type, site);
+        return bean(type, site, layer);
       case CONVERTED:
         return converted(type, site, layer);
       default:
         throw unreadable(type, site, "is not data");
     }
+  }
+
+  private Input bean(JavaType type, Site site, int layer) {
+    try {
+      return beans.of(type, site);
+    } catch (TaggedBean.Disagreement disagreement) {
+      Outline outline = site.scope.takes(type);
+      if (outline.tagsNameClasses) {
+        throw site.misuse("has subtypes that share no one schema. Choose one with type(...).");
+      }
+      return mapped(type, site, outline.run, layer);
+    }
+  }
+
+  /** An enum that results show as objects. It takes a constant's name, or what a result shows. */
+  private Input objectChoice(Class<?> type, Site site) {
+    Map<Object, Object> constants = new LinkedHashMap<>();
+    for (Object constant : type.getEnumConstants()) {
+      constants.put(((Enum<?>) constant).name(), constant);
+    }
+    String wanted =
+        "one of "
+            + Names.list(new ArrayList<>(Json.asObject(constants).keySet()))
+            + ", or the object that a result shows";
+    site.description =
+        (site.description == null ? "" : site.description + " ") + "Give " + wanted + ".";
+    for (Object constant : type.getEnumConstants()) {
+      constants.put(types.root.shows(type).run.apply(constant), constant);
+    }
+    return new Input(
+        Kind.ANY.model(),
+        in -> {
+          Object constant = constants.get(in.any());
+          if (constant == null) {
+            throw new IllegalArgumentException(site.name + " must be " + wanted + ".");
+          }
+          return constant;
+        });
   }
 
   static RuntimeException unreadable(JavaType type, Site site, String reason) {
@@ -160,6 +200,9 @@ final class TypeInputs {
 
   private Input scalar(Kind kind, Class<?> type, Site site) {
     Choices labels = binding.labels(site);
+    if (labels == null && kind == Kind.ENUM && types.choices(type).writtenAsObjects) {
+      return objectChoice(type, site);
+    }
     if (labels != null || kind == Kind.ENUM) {
       return choice(labels != null ? labels : types.choices(type), type, site);
     }

@@ -72,10 +72,29 @@ final class Update {
                   + " mayBeEmpty(\"%s\").",
               type.getSimpleName(), String.join(", ", empty), String.join("\", \"", empty)));
     }
+    keepMasked(stored, changes);
     Object changed =
         changes == null ? copy : changes.reader.apply(copy, changes.values, in, copies);
     HibernateSessions.evict(stored);
     return changed;
+  }
+
+  /** A value that is sent back as the host's serializer showed it, perhaps masked, is no change. */
+  private void keepMasked(Object stored, Changes changes) {
+    if (stored == null || changes == null || types.kind(stored.getClass()) != Kind.BEAN) {
+      return;
+    }
+    for (Property property : types.bean(stored.getClass()).properties) {
+      Part part = changes.reader.part(property.javaName);
+      Object sent = part == null || part.index < 0 ? null : changes.values[part.index];
+      if (sent instanceof Changes) {
+        keepMasked(part.get(stored), (Changes) sent);
+      } else if (sent instanceof String
+          && property.mapped.writer != null
+          && sent.equals(property.mapped.writer.apply(stored).get(property.mapped.name))) {
+        changes.values[part.index] = part.get(stored);
+      }
+    }
   }
 
   /** Looks through a bean, and through those inside it that the call changes. */

@@ -129,6 +129,13 @@ final class JacksonMapper implements HostMapper {
     return internals.has(mapper, "getFactory") ? internals.call(mapper, "getFactory") : mapper;
   }
 
+  /** Tells a generator or parser which bean it is in. Before 2.5, neither could be asked. */
+  void setCurrent(Object stream, Object bean) {
+    if (internals.has(stream, "assignCurrentValue|setCurrentValue", bean)) {
+      internals.call(stream, "assignCurrentValue|setCurrentValue", bean);
+    }
+  }
+
   Object javaType(Type type) {
     return internals.call(mapper, "constructType", type);
   }

@@ -24,12 +24,14 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Reads from Jackson's deserializer for a class what that class takes. */
 final class JacksonReading {
@@ -101,7 +103,7 @@ final class JacksonReading {
         : in.call(jackson.mapper, "_deserializationContext", config, parser);
   }
 
-  /** Has a deserializer or a property read a value. */
+  /** Has a deserializer read a value. */
   private Object read(Object reader, Object json, boolean exact) {
     Object parser = in.call(jackson.streams(), "createParser", Json.text(json));
     try {
@@ -112,9 +114,33 @@ final class JacksonReading {
     }
   }
 
+  /**
+   * Has a property read its value as it would inside a bean, at which its deserializer may look.
+   */
+  private Object readMember(Object settable, Object json, Object bean, boolean sets) {
+    String text = Json.text(Collections.singletonMap(in.call(settable, "getName"), json));
+    Object parser = in.call(jackson.streams(), "createParser", text);
+    try {
+      in.call(parser, "nextToken");
+      jackson.setCurrent(parser, bean);
+      in.call(parser, "nextValue");
+      Object context = context(parser, false);
+      return sets
+          ? in.call(settable, "deserializeAndSet", parser, context, bean)
+          : in.call(settable, "deserialize", parser, context);
+    } finally {
+      in.call(parser, "close");
+    }
+  }
+
   private boolean isOwnCode(Object deserializer) {
     if (deserializer == null) {
       return false;
+    }
+    if (isA(deserializer, "UntypedObjectDeserializer")) {
+      // It keeps a deserializer for a kind of JSON only where the host has its own.
+      return Stream.of("string", "number", "map", "list")
+          .anyMatch(kind -> optionalField(deserializer, "_" + kind + "Deserializer") != null);
     }
     return !JacksonMapper.isJacksons(deserializer)
         || isA(deserializer, TRANSFORMING)
@@ -149,7 +175,11 @@ final class JacksonReading {
     Executable executable = in.call(creator, "getMember");
     List<BiFunction<Object, Object, Object>> steps = new ArrayList<>();
     for (Object settable : taken(deserializer, parameters)) {
-      MappedProperty property = property(settable, parameters.contains(settable));
+      MappedProperty property =
+          property(
+              settable,
+              parameters.contains(settable),
+              byValues ? null : Creator.calling(executable));
       if (unwrapped(deserializer).contains(settable)) {
         property.spread = true;
         property.inner = jackson.inside(settable);
@@ -237,7 +267,8 @@ final class JacksonReading {
     return items(handler == null ? null : field(handler, "_properties"));
   }
 
-  private MappedProperty property(Object settable, boolean parameter) {
+  /** The blank creator makes a bean for deserializers to look at; it is null if there is none. */
+  private MappedProperty property(Object settable, boolean parameter, Creator blank) {
     Object member = in.call(settable, "getMember");
     Member real = parameter || member == null ? null : in.call(member, "getMember");
     MappedProperty property = new MappedProperty(in.call(settable, "getName"), real);
@@ -245,10 +276,15 @@ final class JacksonReading {
     Kind kind = Kind.builtIn(in.call(in.call(settable, "getType"), "getRawClass"));
     boolean reshaped =
         annotations.says("ARRAY", "JsonFormat.shape") && (kind == null || !kind.isTemporal());
-    if (isOwnCode(in.call(settable, "getValueDeserializer"))
+    if (isA(settable, "MergingSettableBeanProperty") && !parameter) {
+      // What is sent is merged with what the bean holds, so only then can it be read.
+      property.reader = json -> json;
+      property.setter = (bean, json) -> readMember(settable, json, bean, true);
+    } else if (isOwnCode(in.call(settable, "getValueDeserializer"))
         || reshaped
         || annotations.only(jackson::understands).has("JsonDeserialize", "JsonTypeInfo")) {
-      property.reader = json -> read(settable, json, false);
+      property.reader =
+          json -> readMember(settable, json, blank == null ? null : blank.make(null, null), false);
     } else if (annotations.has("JsonIgnoreProperties", "JsonIncludeProperties")) {
       property.inner = jackson.inside(settable);
     }
@@ -261,11 +297,13 @@ final class JacksonReading {
 
   private Outline addSubtypes(Outline outline, Class<?> type, Object typeReader) {
     Object resolver = in.call(typeReader, "getTypeIdResolver");
-    Map<String, Object> named = optionalField(resolver, "_idToType");
+    outline.tagsNameClasses =
+        isA(resolver, "ClassNameIdResolver") && !isA(typeReader, "AsDeductionTypeDeserializer");
+    Map<String, Object> named = resolver == null ? null : optionalField(resolver, "_idToType");
     if (named != null) {
       new TreeMap<>(named)
           .forEach((tag, subtype) -> outline.subtypes.put(tag, in.call(subtype, "getRawClass")));
-    } else if (isA(resolver, "ClassNameIdResolver")) {
+    } else if (outline.tagsNameClasses) {
       // A caller chooses among the classes that are listed, and never names one.
       addListed(outline, type, isA(resolver, "MinimalClassNameIdResolver") ? resolver : null);
     }
@@ -282,7 +320,7 @@ final class JacksonReading {
     }
     outline.form = Form.OWN_CODE;
     outline.properties.clear();
-    return isA(resolver, "ClassNameIdResolver") ? null : outline;
+    return outline.tagsNameClasses ? null : outline;
   }
 
   private void addListed(Outline outline, Class<?> type, Object abbreviator) {

@@ -323,7 +323,14 @@ final class JacksonWriting {
   }
 
   private Map<String, Object> members(Object writer, String method, Object bean) {
-    Object written = json(true, (out, provider) -> in.call(writer, method, bean, out, provider));
+    Object written =
+        json(
+            true,
+            (out, provider) -> {
+              // A masking serializer often looks at the bean to decide.
+              jackson.setCurrent(out, bean);
+              in.call(writer, method, bean, out, provider);
+            });
     return written instanceof Map
         ? Json.asObject(written)
         : Collections.singletonMap(in.call(writer, "getName"), written);

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Label;
@@ -100,6 +101,7 @@ final class ClassFile extends ClassVisitor {
     final Set<String> fieldsRead = new LinkedHashSet<>();
     final Set<String> ownMethodsCalled = new LinkedHashSet<>();
     private final Map<Integer, String> variables = new HashMap<>();
+    final BitSet neverNull = new BitSet(0);
     private final BitSet assigned = new BitSet(0);
 
     Body() {
@@ -110,6 +112,15 @@ final class ClassFile extends ClassVisitor {
     public void visitLocalVariable(
         String name, String descriptor, String signature, Label start, Label end, int slot) {
       variables.putIfAbsent(slot, name);
+    }
+
+    @Override
+    public AnnotationVisitor visitParameterAnnotation(
+        int parameter, String descriptor, boolean visible) {
+      if (descriptor.equals("Lorg/jetbrains/annotations/NotNull;")) {
+        neverNull.set(parameter);
+      }
+      return null;
     }
 
     @Override

@@ -46,6 +46,12 @@ final class ClassFiles {
     return of(member.getDeclaringClass()).assignsParameter(member, index);
   }
 
+  /** Whether Kotlin's compiler has marked a parameter as never null. */
+  boolean refusesNull(Executable member, int index) {
+    ClassFile.Body body = of(member.getDeclaringClass()).body(ClassFile.key(member));
+    return body != null && body.neverNull.get(index);
+  }
+
   private static boolean isReal(String name) {
     return !name.startsWith("arg") || !name.matches("arg\\d+");
   }

@@ -22,6 +22,12 @@ public final class CreatorDefaults {
     if (plain.arity == 0) {
       return plain;
     }
+    for (Property property : bean.properties) {
+      property.demanded =
+          property.position >= 0
+              && isKotlin(bean.type)
+              && classFiles.refusesNull(executable, property.position);
+    }
     Constructor<?> masked = maskedTwin(executable);
     return masked != null ? kotlin(masked, plain.arity, classFiles) : lombok(plain, bean);
   }

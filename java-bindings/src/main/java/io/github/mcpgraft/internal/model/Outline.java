@@ -66,6 +66,9 @@ public final class Outline {
   /** The classes that can be read, by their tags. */
   public final Map<String, Class<?>> subtypes = new LinkedHashMap<>(0);
 
+  /** The mapper would load whichever class a tag names, so it must not see a caller's tags. */
+  public boolean tagsNameClasses;
+
   /** The class that is made in place of the declared one, or null. */
   public Class<?> implementation;
 

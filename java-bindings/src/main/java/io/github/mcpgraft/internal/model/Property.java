@@ -47,6 +47,9 @@ public final class Property {
   /** The annotations that decide how its value is spelt. */
   public Annotated formats;
 
+  /** Its creator refuses null for it. */
+  public boolean demanded;
+
   /** Its place among the creator's values, or -1. */
   public int position = -1;
 

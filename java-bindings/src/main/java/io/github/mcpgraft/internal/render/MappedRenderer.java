@@ -3,6 +3,8 @@ package io.github.mcpgraft.internal.render;
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.MappedProperty;
+import io.github.mcpgraft.internal.model.Outline;
+import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,10 +64,30 @@ final class MappedRenderer {
           Shape.itemsOf(shape));
     } else {
       Plan keys = origin != null ? origin : plans.plan(kind == Kind.MAP ? type : Map.class, slot);
-      renderer.map(value.members(origin, plans), keys, slot, shape);
+      Map<String, Written> members = value.members(origin, plans);
+      if (origin != null
+          && origin.selection.closed
+          && Outline.is(origin.bean.outline, Outline.Form.OWN_CODE)) {
+        noteUnwritten(origin, members, value.source);
+      }
+      renderer.map(members, keys, slot, shape);
     }
     renderer.leave();
     return true;
+  }
+
+  /** Notes what an allow-list names by its Java name, and a serializer wrote under no such key. */
+  private void noteUnwritten(Plan origin, Map<String, Written> members, Object bean) {
+    for (Property property : origin.bean.properties) {
+      Selection node = origin.selection.child(property.javaName, property.name);
+      if (node != null
+          && node.named
+          && property.source() != null
+          && property.peek().get(bean) != null
+          && members.keySet().stream().noneMatch(key -> origin.bean.writtenAs(key) == property)) {
+        renderer.withhold(property.name, Withheld.Reason.UNWRITTEN);
+      }
+    }
   }
 
   /** Writes a property that the mapper writes, spreads, or may leave out. */

@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Outline.TagPlace;
 import io.github.mcpgraft.internal.model.Scope;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
@@ -374,10 +375,13 @@ final class Renderer {
         }
       }
       close(start, '{', '}');
-    } else if (shape == null) {
+    } else if (shape == null || shape == Shape.ANY) {
       out.append(NULL);
+    } else {
+      // A typed list in an output schema has no place for null.
+      return false;
     }
-    return shape == null;
+    return true;
   }
 
   /**
@@ -398,7 +402,7 @@ final class Renderer {
     int start = out.size;
     int shown = 0;
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      Slot slot = plans.entry(plan, Scalars.key(entry.getKey(), plans, place));
+      Slot slot = plans.entry(plan, key(entry.getKey(), place));
       Object value = slot.omission != null ? null : entry.getValue();
       if (isLeftOut(value, slot)) {
         continue;
@@ -419,6 +423,25 @@ final class Renderer {
       shown++;
     }
     close(start, '{', '}');
+  }
+
+  /** A key that is no single value is spelt as JSON, since its own text could show anything. */
+  private String key(Object key, Slot place) {
+    String text = Scalars.key(key, plans, place);
+    if (text != null) {
+      return text;
+    }
+    int start = out.size;
+    if (!write(key, plans.rootSlot(null, place.scope.base), null)) {
+      throw new IllegalStateException(
+          place.name
+              + " has a key of "
+              + key.getClass()
+              + ", which is no text. Add a converter for it.");
+    }
+    text = new String(out.bytes, start, out.size - start, StandardCharsets.UTF_8).replace("\t", "");
+    out.size = start;
+    return text;
   }
 
   private boolean isLeftOut(Object value, Slot entry) {

@@ -88,7 +88,7 @@ final class Scalars {
     }
   }
 
-  /** The text of a map's key. */
+  /** The text of a map's key, or null if it is no single value. */
   static String key(Object key, Plans plans, Slot place) {
     Object simple = key;
     for (int step = 0; step < Renderer.MAX_DEPTH; step++) {
@@ -111,11 +111,7 @@ final class Scalars {
       }
       simple = plan.convert.apply(simple);
     }
-    throw new IllegalStateException(
-        place.name
-            + " has a key of "
-            + key.getClass()
-            + ", which is no text. Add a converter for it.");
+    return null;
   }
 
   /** Any scalar's text without quotes, for a key, a label or a mask. */

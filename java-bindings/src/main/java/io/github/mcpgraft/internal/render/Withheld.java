@@ -14,6 +14,7 @@ final class Withheld {
     SECRET("secret"),
     HIDDEN("not for callers"),
     UNREADABLE("no form in JSON"),
+    UNWRITTEN("its serializer writes no such key"),
     UNLOADED("not loaded"),
     CYCLE("leads back to an enclosing object");
 

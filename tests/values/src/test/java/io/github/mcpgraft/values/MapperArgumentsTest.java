@@ -3,8 +3,10 @@ package io.github.mcpgraft.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonBackReference;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonManagedReference;
+import com.fasterxml.jackson.annotation.JsonMerge;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -12,10 +14,14 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.google.gson.JsonObject;
 import io.github.mcpgraft.McpServer;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +37,7 @@ import lombok.extern.jackson.Jacksonized;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.web.bind.annotation.RequestBody;
 
 /** The host's mapper decides what a class takes, and runs its own deserializers. */
 class MapperArgumentsTest extends Served {
@@ -115,7 +122,48 @@ class MapperArgumentsTest extends Served {
     public Basket basket;
   }
 
+  public static class Merged {
+    @JsonMerge public List<String> tags = new ArrayList<>(Arrays.asList("base"));
+  }
+
+  @JsonFormat(shape = JsonFormat.Shape.OBJECT)
+  public enum State {
+    ON,
+    OFF;
+
+    public int getCode() {
+      return ordinal() + 1;
+    }
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
+  @JsonSubTypes(@JsonSubTypes.Type(Circle.class))
+  public interface Figure {}
+
+  public static class Circle implements Figure {
+    public int radius;
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
+  @JsonSubTypes({
+    @JsonSubTypes.Type(value = Amount.class, name = "amount"),
+    @JsonSubTypes.Type(value = Word.class, name = "word")
+  })
+  public interface Reading {}
+
+  public static class Amount implements Reading {
+    public int value;
+  }
+
+  public static class Word implements Reading {
+    public String value;
+  }
+
   public static class All {
+    public Merged merged;
+    public State state;
+    public Figure figure;
+    public Reading reading;
     public Price price;
     public List<Payment> payments;
     public Defaulted defaulted;
@@ -186,6 +234,10 @@ class MapperArgumentsTest extends Served {
           + settings.getExplicitNulls();
     }
 
+    public Map<String, Object> body(@RequestBody Map<String, Object> body) {
+      return body;
+    }
+
     public int count(Set<Colliding> items) {
       return items.size();
     }
@@ -207,7 +259,12 @@ class MapperArgumentsTest extends Served {
         "parent|{'children':[{'name':'a'}]}|{'children':[{'name':'a'}],'linked':true}",
         "flat|{'home_count':2}|{'home_count':2,'home_total':10}",
         "node|{'a':[12345678901234567.15,null]}|",
-        "gson|{'a':1.50}|"
+        "gson|{'a':1.50}|",
+        "merged|{'tags':['x']}|{'tags':['base','x']}",
+        "state|{'code':2}|",
+        "state|'OFF'|{'code':2}",
+        "figure|{'radius':2}|",
+        "reading|{'is':'word','value':'a'}|"
       })
   void aValueIsMadeAsTheApplicationMakesIt(String property, String sent, String returned) {
     serve(b -> b.readOnlyTools(new Service(), "echo"));
@@ -262,6 +319,23 @@ class MapperArgumentsTest extends Served {
         Map.class,
         owner -> JSON.convertValue(owner, Map.class),
         map -> JSON.convertValue(map, Owner.class));
+  }
+
+  @Test
+  void theHostsTextDeserializerReachesIntoUntypedValues() {
+    JsonDeserializer<String> escaping =
+        new JsonDeserializer<String>() {
+          @Override
+          public String deserialize(JsonParser in, DeserializationContext context)
+              throws IOException {
+            return in.getText().replace("<", "&lt;");
+          }
+        };
+    ObjectMapper mapper =
+        new ObjectMapper()
+            .registerModule(new SimpleModule().addDeserializer(String.class, escaping));
+    serve(b -> b.jsonMapper(mapper).readOnlyTools(new Service(), "body"));
+    assertThat(call("body", "{'body':{'k':['<b>']}}")).isEqualTo("{'k':['&lt;b>']}");
   }
 
   @Test

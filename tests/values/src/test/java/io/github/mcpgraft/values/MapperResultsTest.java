@@ -7,6 +7,7 @@ import com.alibaba.fastjson.annotation.JSONType;
 import com.alibaba.fastjson.serializer.PropertyFilter;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFilter;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -333,5 +335,77 @@ class MapperResultsTest extends Served {
       assertThat(rows).isGreaterThan(2000);
       assertThat(text).contains("rows has " + rows + " of its 12000 items");
     }
+  }
+
+  static class Anonymous extends JsonSerializer<String> {
+    @Override
+    public void serialize(String name, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      Object owner = out.getCurrentValue();
+      out.writeString(owner instanceof Post && ((Post) owner).anonymous ? "***" : name);
+    }
+  }
+
+  public static class Post {
+    public long id = 1;
+    public boolean anonymous = true;
+
+    @JsonSerialize(using = Anonymous.class)
+    public String author = "Ann";
+  }
+
+  public static class Posts {
+    public String save(Post post) {
+      return post.author;
+    }
+  }
+
+  @Test
+  void aSerializerSeesItsBeanAndItsMaskIsNeverStored() {
+    assertThat(rendered(new Post())).isEqualTo("{'id':'1','anonymous':true,'author':'***'}");
+    serve(
+        b ->
+            b.tool(
+                "it",
+                new Posts(),
+                "save",
+                t ->
+                    t.writes()
+                        .inputs("id", "author")
+                        .loadFirst("id", Long.class, id -> new Post())));
+    assertThat(call("it", "{'id':1,'author':'***'}")).isEqualTo("Ann");
+    assertThat(call("it", "{'id':1,'author':'Bob'}")).isEqualTo("Bob");
+  }
+
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  public static class Candle {
+    public Integer open = 1;
+    public Integer low;
+    public Integer high = 3;
+  }
+
+  public static class Charts {
+    public Candle candle() {
+      return new Candle();
+    }
+  }
+
+  @Test
+  void aBeanThatIsWrittenAsAListKeepsItsPlacesInStructuredContent() {
+    serve(new Charts(), "candle", t -> t.structured());
+    assertThat(call("it", "{}")).isEqualTo("{'result':[1,null,3]}");
+  }
+
+  @Test
+  void aPathThatASerializerDoesNotWriteIsNamed() {
+    serve(new Entities(), "get", t -> t.outputs("name"));
+    assertThat(note("it", "{}")).contains("name (its serializer writes no such key)");
+  }
+
+  @Test
+  void aKeyThatIsAListOrABeanIsSpeltAsJson() {
+    serveValue(Collections.singletonMap(Arrays.asList("a", new Person()), 1), b -> {});
+    assertThat(((Map<?, ?>) client.call("it", "{}").json()).keySet().iterator().next())
+        .isEqualTo("[\"a\",{\"name\":\"Ann\",\"phone\":\"13800000000\"}]");
   }
 }
