@@ -329,7 +329,7 @@ fn entras_scopes_are_asked_for_in_full_and_granted_in_short() {
         let [read, write] =
             ["read", "write"].map(|name| rig.tool(name, json!({"scopes": [format!("{in_tools}{name}")]})));
         let challenge = rig.answer("POST", "/mcp", &[]).headers()["www-authenticate"].clone();
-        assert_like(challenge.to_str().unwrap().to_owned(), &format!("Bearer...{asked}read"));
+        assert_like(challenge.to_str().unwrap(), &format!("Bearer...{asked}read"));
         let token = signer.token(json!({"iss": issuer, "aud": audience, "scp": "read"}));
         assert_eq!(call_holding(&rig, &read, &token), "ran");
         assert_like(
