@@ -9,7 +9,7 @@ import java.nio.file.Paths;
 import org.junit.jupiter.api.Test;
 import shop.service.OrderServiceImpl;
 
-/** The test that docs/testing.md shows. */
+/** The test that docs/guide/testing.md shows. */
 class OrderToolsTest {
   private static final String KEY = "a-key-for-tests-only-0123456789";
 

@@ -56,7 +56,7 @@ class PagesTest {
   void theReadmeLinksToEveryPage() {
     assertThat(filesUnder(Outside.file("docs"), ".md"))
         .isNotEmpty()
-        .filteredOn(page -> !read(README).contains("](docs/" + page.getFileName()))
+        .filteredOn(page -> !read(README).contains("](" + README.getParent().relativize(page)))
         .as("pages that the README's table lacks")
         .isEmpty();
   }
@@ -84,7 +84,7 @@ class PagesTest {
   private static Stream<Path> filesUnder(Path path, String ending) {
     String name = path.getFileName().toString();
     // The benchmark's peers are not compiled with the suites.
-    if (name.matches("target|node_modules|\\.venv|benchmark")) {
+    if (name.matches("target|node_modules|\\.venv|benchmark") || Files.isSymbolicLink(path)) {
       return Stream.empty();
     } else if (!Files.isDirectory(path)) {
       return name.endsWith(ending) ? Stream.of(path) : Stream.empty();

@@ -10,7 +10,7 @@ final class Manual {
   private Manual() {}
 
   static String block(String language) throws IOException {
-    byte[] page = Files.readAllBytes(Outside.file("docs/replicas.md"));
+    byte[] page = Files.readAllBytes(Outside.file("docs/guide/replicas.md"));
     return new String(page, StandardCharsets.UTF_8)
         .split("```" + language)[1].split("```")[0].trim();
   }

@@ -8,7 +8,7 @@ import io.github.mcpgraft.safety.Shop.Order;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** Runs the code that docs/security.md, limits.md and observability.md show. */
+/** Runs the code that the manual shows for access and limits. */
 class DocumentedSettingsTest {
   private static final String ORDER = "{\"orderNo\":\"alice-1\"}";
 

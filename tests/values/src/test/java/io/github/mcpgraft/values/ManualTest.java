@@ -14,7 +14,7 @@ import lombok.Value;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DuplicateKeyException;
 
-/** Runs the code that docs/tools.md and docs/values.md show. */
+/** Runs the code that the manual shows for tools, updates and results. */
 class ManualTest extends Served {
   @McpTool(prefix = "order")
   public class OrderTools {

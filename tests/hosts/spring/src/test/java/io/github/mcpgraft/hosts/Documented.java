@@ -18,7 +18,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.transaction.PlatformTransactionManager;
 
-/** The code that docs/servlet.md and docs/spring.md show. */
+/** The code that the manual shows for servlets and Spring. */
 final class Documented {
   interface OrderService {}
 
