@@ -7,7 +7,7 @@ mod spelling;
 
 use std::fmt::Write;
 
-use time::{Date, Month, Time};
+use jiff::civil::{Date, Time};
 
 pub(crate) use self::pattern::DatePattern;
 use super::{Misfit, narrowed};
@@ -43,15 +43,16 @@ struct Moment<'t> {
 }
 
 /// The day that Java's own parsers give a bare time.
-const EPOCH_DAY: Date = time::UtcDateTime::UNIX_EPOCH.date();
+const EPOCH_DAY: Date = Date::constant(1970, 1, 1);
 
 fn day(year: u32, month: u32, day: u32) -> Option<Date> {
-    let month = Month::try_from(u8::try_from(month).ok()?).ok()?;
-    Date::from_calendar_date(year.try_into().ok().filter(|&year| year > 0)?, month, day.try_into().ok()?).ok()
+    Date::new(year.try_into().ok().filter(|&year| year > 0)?, month.try_into().ok()?, day.try_into().ok()?)
+        .ok()
 }
 
 fn time_of_day(hour: u32, minute: u32, second: u32, nanos: u32) -> Option<Time> {
-    Time::from_hms_nano(hour.try_into().ok()?, minute.try_into().ok()?, second.try_into().ok()?, nanos).ok()
+    let narrow = |field: u32| field.try_into().ok();
+    Time::new(narrow(hour)?, narrow(minute)?, narrow(second)?, nanos.try_into().ok()?).ok()
 }
 
 impl Temporal {
@@ -66,19 +67,19 @@ impl Temporal {
             None => spelling::parse(&plain, self.kind)?,
         };
         let Moment { date, time, offset_seconds, region } = moment;
-        if self.kind == TemporalKind::Date && time != Time::MIDNIGHT {
+        if self.kind == TemporalKind::Date && time != Time::midnight() {
             return Err(Misfit::because("It takes no time of day."));
         }
         if self.kind == TemporalKind::Time && offset_seconds.is_some() {
             return Err(Misfit::because("It takes no offset."));
         }
         if self.kind != TemporalKind::Time {
-            out.extend_from_slice(&(date.year() as u16).to_le_bytes());
-            out.extend_from_slice(&[date.month().into(), date.day()]);
+            out.extend_from_slice(&date.year().to_le_bytes());
+            out.extend_from_slice(&[date.month() as u8, date.day() as u8]);
         }
         if self.kind != TemporalKind::Date {
-            out.extend_from_slice(&[time.hour(), time.minute(), time.second()]);
-            out.extend_from_slice(&time.nanosecond().to_le_bytes());
+            out.extend_from_slice(&[time.hour() as u8, time.minute() as u8, time.second() as u8]);
+            out.extend_from_slice(&time.subsec_nanosecond().to_le_bytes());
         }
         if self.has_zone() {
             write_zone(offset_seconds, region, out);

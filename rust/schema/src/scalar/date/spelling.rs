@@ -1,6 +1,8 @@
 //! The common ways to write a date and a time, wherever they have one meaning.
 
-use time::{Date, Time, UtcDateTime};
+use jiff::Timestamp;
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
 
 use super::cursor::{Cursor, hour_of_day};
 use super::{EPOCH_DAY, Misfit, Moment, TemporalKind, day, time_of_day};
@@ -16,7 +18,7 @@ pub(super) fn parse(text: &str, kind: TemporalKind) -> Result<Moment<'_>, Misfit
         return Ok(moment);
     }
     let date = if kind == TemporalKind::Time { EPOCH_DAY } else { date(&mut text)? };
-    let mut moment = Moment { date, time: Time::MIDNIGHT, offset_seconds: None, region: None };
+    let mut moment = Moment { date, time: Time::midnight(), offset_seconds: None, region: None };
     if kind == TemporalKind::Time || !text.0.is_empty() {
         text.eat_any(&["T", " at ", ","]);
         text.skip_spaces();
@@ -32,7 +34,7 @@ fn epoch_millis(text: Cursor<'_>) -> Option<Moment<'_>> {
     if text.0.len() != EPOCH_MILLIS_DIGITS || text.digits_ahead() != EPOCH_MILLIS_DIGITS {
         return None;
     }
-    let utc = UtcDateTime::from_unix_timestamp_nanos(text.0.parse::<i128>().ok()? * 1_000_000).ok()?;
+    let utc = Offset::UTC.to_datetime(Timestamp::from_millisecond(text.0.parse().ok()?).ok()?);
     Some(Moment { date: utc.date(), time: utc.time(), offset_seconds: Some(0), region: None })
 }
 
@@ -50,8 +52,8 @@ fn date(text: &mut Cursor<'_>) -> Result<Date, Misfit> {
         None => year_last(text)?,
     };
     let date = day(year, month, day_of_month).ok_or_else(|| Misfit::because("There is no such day."))?;
-    if weekday.is_some_and(|weekday| weekday != u32::from(date.weekday().number_days_from_monday())) {
-        return Err(Misfit::because(format!("That day is a {}.", date.weekday())));
+    if weekday.is_some_and(|weekday| weekday != date.weekday().to_monday_zero_offset() as u32) {
+        return Err(Misfit::because(format!("That day is a {:?}.", date.weekday())));
     }
     Ok(date)
 }
