@@ -6,9 +6,10 @@ mod trace;
 
 use std::future::poll_fn;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::task::{Poll, Waker};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::value::RawValue;
@@ -41,6 +42,7 @@ pub struct CallContext {
     /// Set under the lock of `state`, so that no waiter or watcher misses it.
     cancelled: AtomicBool,
     is_task: AtomicBool,
+    timeout_millis: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -72,6 +74,7 @@ impl CallContext {
             workers: request.engine.services.workers.clone(),
             cancelled: false.into(),
             is_task: false.into(),
+            timeout_millis: 0.into(),
             state: Mutex::default(),
         })
     }
@@ -93,6 +96,7 @@ impl CallContext {
             workers: Arc::new(crate::services::testing::Jobs::default()),
             cancelled: false.into(),
             is_task: false.into(),
+            timeout_millis: 0.into(),
             state: Mutex::default(),
         })
     }
@@ -146,6 +150,11 @@ impl CallContext {
 
     pub(crate) fn set_task(&self) {
         self.is_task.store(true, SeqCst);
+    }
+
+    /// Notes how long the job that is about to be submitted may take.
+    pub(crate) fn set_timeout(&self, timeout: Duration) {
+        self.timeout_millis.store(timeout.as_millis() as u64, Relaxed);
     }
 
     /// Whether the same request may bring another job once this call's has ended.

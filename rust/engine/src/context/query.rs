@@ -1,6 +1,7 @@
 //! What a running job can ask of its call.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -25,6 +26,8 @@ enum Query {
     ClientName,
     Can(Ability),
     Cancelled,
+    /// Gives the job's deadline, in milliseconds from when it was submitted.
+    TimeoutMillis,
     /// Gives true, and runs the operation once, with `true` if the call is cancelled and `false` if it ends otherwise.
     Watch(OperationId),
     Progress {
@@ -76,6 +79,7 @@ impl CallContext {
             Query::ClientName => return json!(self.client.name),
             Query::Can(ability) => return self.client.can(ability).into(),
             Query::Cancelled => return self.is_cancelled().into(),
+            Query::TimeoutMillis => return self.timeout_millis.load(Relaxed).into(),
             Query::Hold(bytes) => return self.hold_more(bytes).into(),
             Query::Ask(questions) => return self.ask(questions),
             Query::BecomeTask => return self.become_task().into(),

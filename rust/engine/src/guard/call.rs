@@ -103,6 +103,7 @@ impl Guard {
 
         let (answer, answered) = oneshot::channel();
         let timeout = self.limits.timeout(entry, context.is_task());
+        context.set_timeout(timeout);
         landing.depart(Flight { trail, timeout, answer }, permits);
         let (claims, settled): (Vec<_>, Vec<_>) = claims.into_iter().map(Claim::begin).unzip();
         let done = on_return(landing, claims, context);

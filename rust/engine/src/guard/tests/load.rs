@@ -186,3 +186,25 @@ proptest! {
         prop_assert_eq!((tool.gate.running(), tool.gate.queued()), (0, 0));
     }
 }
+
+#[test]
+fn a_running_call_is_told_the_deadline_that_ends_it() {
+    for (limits, policy, is_task, millis) in [
+        (json!({}), json!({}), false, 60_000),
+        (json!({}), json!({}), true, 3_600_000),
+        (json!({"longWork": true}), json!({}), false, 3_600_000),
+        (json!({"timeout": 5_000}), json!({}), true, 5_000),
+        (json!({"timeout": 5_000}), json!({"timeout": 70}), false, 70),
+    ] {
+        let (rig, context) = (Rig::new(json!({"limits": limits})), alice());
+        if is_task {
+            context.set_task();
+        }
+        let mut call = rig.start(&rig.tool("slow", policy), &context);
+        assert_eq!(context.query(br#""timeoutMillis""#), millis.to_string().as_bytes());
+        rig.world.advance(Duration::from_millis(millis - 1));
+        assert_eq!(rig.outcome(&mut call), "waiting");
+        rig.world.advance(Duration::from_millis(1));
+        assert_like(rig.outcome(&mut call), "refused: slow did not finish within");
+    }
+}
