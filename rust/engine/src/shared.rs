@@ -2,9 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use bytes::Bytes;
+use data_encoding::BASE64URL_NOPAD;
 use ring::rand::SystemRandom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,7 +26,7 @@ const ATTEMPTS: usize = 32;
 /// 128 random bits, in characters that are safe in a URL or a header.
 pub(crate) fn random_token() -> String {
     let random = ring::rand::generate::<[u8; 16]>(&SystemRandom::new());
-    URL_SAFE_NO_PAD.encode(random.expect("the system gives random bytes").expose())
+    BASE64URL_NOPAD.encode(&random.expect("the system gives random bytes").expose())
 }
 
 pub(crate) fn is_token(text: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use data_encoding::HEXLOWER;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -96,7 +97,7 @@ impl Dialogue {
     pub(crate) fn origin(&self, by_answers: bool) -> Option<Origin> {
         let mut origin = self.origin.clone()?;
         if by_answers {
-            origin.id += &hex::encode(digest(&SHA256, &encode(&self.responses)));
+            origin.id += &HEXLOWER.encode(digest(&SHA256, &encode(&self.responses)).as_ref());
         }
         Some(origin)
     }

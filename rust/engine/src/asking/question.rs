@@ -1,7 +1,6 @@
 //! One question: as the host puts it, as it travels, and what counts as its answer.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use data_encoding::{BASE64, BASE64URL_NOPAD};
 use graft_schema::Input;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
@@ -89,7 +88,7 @@ impl Posed {
 
     /// Binds an answer to this very wording.
     pub(super) fn fingerprint(&self) -> String {
-        URL_SAFE_NO_PAD.encode(&digest(&SHA256, &encode(self)).as_ref()[..16])
+        BASE64URL_NOPAD.encode(&digest(&SHA256, &encode(self)).as_ref()[..16])
     }
 }
 
@@ -156,6 +155,6 @@ impl Prepared {
         let Elicited { action, content } = elicited;
         let form = self.form.as_ref().filter(|_| action == Action::Accept);
         let checked = form.map(|form| form.check(content.map(RawValue::get))).transpose()?;
-        Ok(json!({"action": action, "checked": checked.map(|bytes| STANDARD.encode(bytes))}))
+        Ok(json!({"action": action, "checked": checked.map(|bytes| BASE64.encode(&bytes))}))
     }
 }

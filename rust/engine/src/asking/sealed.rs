@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
 use ring::hmac;
 use serde_json::value::RawValue;
 
@@ -46,7 +45,7 @@ impl Seal<'_> {
             });
             encode(dialogue)
         });
-        let signed = format!("{expiry}.{}", URL_SAFE_NO_PAD.encode(dialogue));
+        let signed = format!("{expiry}.{}", BASE64URL_NOPAD.encode(&dialogue));
         if engine.settings.shared_secret.is_none() {
             let lifetime = timeout.saturating_add(DAY);
             engine.services.store.swap(&secret_key(expiry), None, random_token().into(), lifetime).await?;
@@ -55,7 +54,9 @@ impl Seal<'_> {
         let mut result = self.request.result(signed.len());
         result.kind = "input_required";
         result.key("inputRequests").value(questions);
-        result.key("requestState").string(&format!("{signed}.{}", URL_SAFE_NO_PAD.encode(signature)));
+        result
+            .key("requestState")
+            .string(&format!("{signed}.{}", BASE64URL_NOPAD.encode(signature.as_ref())));
         Ok(result)
     }
 
@@ -85,16 +86,16 @@ impl Seal<'_> {
         if expiry <= now_millis(&*self.request.engine.services.clock) {
             return Err(Fault::invalid_params("requestState has expired. Start the call again without it."));
         }
-        let signature = URL_SAFE_NO_PAD.decode(signature).map_err(|_| not_ours())?;
+        let signature = BASE64URL_NOPAD.decode(signature.as_bytes()).map_err(|_| not_ours())?;
         hmac::verify(&self.secret(expiry).await?, &self.covered(signed), &signature)
             .map_err(|_| not_ours())?;
-        let dialogue = URL_SAFE_NO_PAD.decode(dialogue).ok().and_then(|json| decode(&json));
+        let dialogue = BASE64URL_NOPAD.decode(dialogue.as_bytes()).ok().and_then(|json| decode(&json));
         let mut dialogue: Dialogue = dialogue.ok_or_else(not_ours)?;
         // Release 0.1.0 signed no origin.
         dialogue.origin.get_or_insert_with(|| {
             let lifetime = self.request.engine.settings.answer_timeout().as_millis() as u64;
             Origin {
-                id: hex::encode(signature),
+                id: HEXLOWER.encode(&signature),
                 signer: None,
                 began: expiry.saturating_sub(lifetime),
                 lifetime,

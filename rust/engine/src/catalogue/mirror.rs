@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
+use data_encoding::BASE64;
 use http::{HeaderMap, HeaderName};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -72,7 +71,9 @@ pub(crate) fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Result<Opti
     let text = value.to_str().ok().filter(|_| values.next().is_none()).ok_or(())?.trim_ascii();
     match text.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?=")) {
         Some(encoded) => {
-            Ok(Some(String::from_utf8(STANDARD.decode(encoded).map_err(drop)?).map_err(drop)?.into()))
+            // The decoder alone would take padding in the middle, which a proxy might read differently.
+            let bytes = BASE64.decode(encoded.as_bytes()).ok().filter(|it| BASE64.encode(it) == encoded);
+            Ok(Some(String::from_utf8(bytes.ok_or(())?).map_err(drop)?.into()))
         }
         None => Ok(Some(text.into())),
     }

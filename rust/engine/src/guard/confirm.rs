@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use bytes::Bytes;
+use data_encoding::HEXLOWER;
 use serde_json::value::RawValue;
 
 use super::call::Stop;
@@ -28,7 +29,7 @@ impl Guard {
         // Another caller, tool or argument looks under another key, and finds nothing.
         let stored_as = |question: &str| {
             let parts = [context.caller.authenticator, &context.caller.name, name, &arguments, question];
-            format!("confirmation:{}", hex::encode(Digest::of_parts(&parts).0))
+            format!("confirmation:{}", HEXLOWER.encode(&Digest::of_parts(&parts).0))
         };
         let unavailable = |StoreError(cause)| {
             Stop::refused(

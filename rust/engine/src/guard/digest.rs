@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use data_encoding::HEXLOWER_PERMISSIVE;
 use ring::digest::{Context, SHA256};
 use subtle::ConstantTimeEq;
 
@@ -33,8 +34,7 @@ impl Digest {
     }
 
     pub(super) fn from_hex(text: &str) -> Option<Self> {
-        let mut bytes = [0; 32];
-        hex::decode_to_slice(text, &mut bytes).ok().map(|()| Self(bytes))
+        HEXLOWER_PERMISSIVE.decode(text.as_bytes()).ok()?.try_into().ok().map(Self)
     }
 
     fn words(&self) -> [u64; 4] {

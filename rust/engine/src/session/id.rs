@@ -2,8 +2,7 @@
 //! can serve it, also after a restart: revision (1), abilities (2), caller's hash (16), nonce, client's name.
 
 use arrayvec::ArrayString;
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use data_encoding::BASE64URL_NOPAD;
 
 use super::Session;
 use crate::client::{Client, LONGEST_NAME};
@@ -12,7 +11,7 @@ use crate::revision::Revision;
 use crate::shared::{TOKEN_LENGTH, is_token, owned_key, random_token};
 
 pub(crate) fn issue_id(client: &Client, caller: &Caller) -> String {
-    let name = URL_SAFE_NO_PAD.encode(client.name.as_deref().unwrap_or_default());
+    let name = BASE64URL_NOPAD.encode(client.name.as_deref().unwrap_or_default().as_bytes());
     format!("{}{:02x}{:016x}{}{name}", client.revision as u8, client.abilities, hash(caller), random_token())
 }
 
@@ -25,8 +24,9 @@ pub(crate) fn read_id(id: &str, caller: &Caller) -> Option<(Session, Client)> {
         return None;
     }
     let mut decoded = [0; LONGEST_NAME];
-    let length = URL_SAFE_NO_PAD.decode_slice(name, &mut decoded).ok()?;
-    let name = ArrayString::from(str::from_utf8(&decoded[..length]).ok()?).ok()?;
+    let decoded = decoded.get_mut(..BASE64URL_NOPAD.decode_len(name.len()).ok()?)?;
+    BASE64URL_NOPAD.decode_mut(name.as_bytes(), decoded).ok()?;
+    let name = ArrayString::from(str::from_utf8(decoded).ok()?).ok()?;
     let client =
         Client { revision, abilities: number(1..3)? as u8, name: Some(name).filter(|name| !name.is_empty()) };
     Some((Session::expiring(owned_key("session", nonce, caller)).held_by(caller), client))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
+use data_encoding::HEXLOWER;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -89,7 +90,7 @@ impl Guard {
 
     /// A text from which any replica can [`recall`](Self::recall) the holder of a key. It is for the store alone.
     pub fn vouch(&self, caller: &Caller) -> String {
-        caller.key.map(hex::encode).unwrap_or_default()
+        caller.key.map(|key| HEXLOWER.encode(&key)).unwrap_or_default()
     }
 
     /// The holder of a key as the keys stand now, or why the call may not run. `None` for any other caller.

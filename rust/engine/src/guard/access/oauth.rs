@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use data_encoding::HEXLOWER;
 use futures_util::{FutureExt, TryFutureExt};
 use serde_json::{Map, Value, json};
 
@@ -134,7 +135,8 @@ impl OAuth {
     pub(super) async fn verify(&self, head: &RequestHead, token: &[u8], digest: Digest) -> Identified {
         // A token that was issued for a stream's URL holds only there, so it is remembered for that URL alone.
         let stream = self.stream_url(head);
-        let digest = stream.as_ref().map_or(digest, |url| Digest::of_parts(&[url, &hex::encode(digest.0)]));
+        let digest =
+            stream.as_ref().map_or(digest, |url| Digest::of_parts(&[url, &HEXLOWER.encode(&digest.0)]));
         let keys = self.keys(KEYS_MAX_AGE).await;
         match keys.as_ref().and_then(|keys| keys.recall(&digest)) {
             Some(caller) => Ok(caller),

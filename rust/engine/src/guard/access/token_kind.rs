@@ -2,8 +2,7 @@
 //!
 //! Only RFC 9068's issuers mark an access token as one, so the others are known by the marks of their kinds.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use data_encoding::BASE64URL_NOPAD;
 use serde_json::{Map, Value};
 
 use super::oauth::texts;
@@ -11,7 +10,7 @@ use crate::shared::decode;
 
 /// Refuses a verified token that was not made to grant access, or whose header asks more than we understand.
 pub(super) fn check_is_access_token(token: &str, claims: &Map<String, Value>) -> Result<(), String> {
-    let header = token.split('.').next().and_then(|header| URL_SAFE_NO_PAD.decode(header).ok());
+    let header = token.split('.').next().and_then(|header| BASE64URL_NOPAD.decode(header.as_bytes()).ok());
     let header: Map<String, Value> =
         header.and_then(|header| decode(&header)).ok_or("The access token's header cannot be read.")?;
     // RFC 7515, section 4.1.11. We understand no extension.

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimePrinter;
 use ring::hmac;
@@ -129,7 +130,7 @@ impl<'a> Record<'a> {
                 false => line.value("argumentsExcerpt", &arguments.text),
             }
             let mut hash = [0; 32];
-            let _ = hex::encode_to_slice(&arguments.hash.as_ref()[..16], &mut hash);
+            HEXLOWER.encode_mut(&arguments.hash.as_ref()[..16], &mut hash);
             line.word("argumentsHash", &hash);
         }
         line.text("reason", self.reason);

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use data_encoding::HEXLOWER;
 use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use parking_lot::RwLock;
@@ -64,7 +65,8 @@ impl RateLimiter {
         store: &dyn Store,
     ) -> Result<(), Duration> {
         let who = caller.address.as_deref().unwrap_or(&caller.name);
-        let key = format!("rate:{}", hex::encode(Digest::of_parts(&[caller.authenticator, who, subject]).0));
+        let key =
+            format!("rate:{}", HEXLOWER.encode(&Digest::of_parts(&[caller.authenticator, who, subject]).0));
         let period = Duration::from_millis(self.rate.per);
         match store.count(&key, period).await {
             Ok(calls) if calls > u64::from(self.rate.calls) => Err(period),

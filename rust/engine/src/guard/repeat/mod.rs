@@ -14,6 +14,7 @@ use super::{Attempt, Guard};
 use crate::asking::Origin;
 use crate::shared::{now_millis, owned_key};
 use claims::{RECOVERY, Refusal, Terms};
+use data_encoding::HEXLOWER;
 
 /// The least time for which a replica may be out of touch with the store before its running calls count as dead.
 const SHORTEST_LEASE: Duration = Duration::from_secs(60);
@@ -31,9 +32,8 @@ impl Guard {
         let Attempt { entry, context, .. } = *attempt;
         let (caller, is_shared) = (&context.caller, self.services.store.is_shared());
         let key_of = |arguments: &str| {
-            let digest = hex::encode(
-                Digest::of_parts(&[caller.authenticator, &caller.name, &entry.name, arguments]).0,
-            );
+            let digest = HEXLOWER
+                .encode(&Digest::of_parts(&[caller.authenticator, &caller.name, &entry.name, arguments]).0);
             format!("repeat:{digest}")
         };
         let as_written = key_of(&attempt.canonical(checked));

@@ -1,3 +1,5 @@
+use data_encoding::HEXLOWER;
+
 use super::*;
 use crate::guard::digest::Digest;
 
@@ -8,7 +10,7 @@ fn keyed(mut settings: Value) -> Rig {
 }
 
 fn file(keys: &[(&str, &str, Option<&str>)]) -> Value {
-    let entry = |(name, key, expires): &(&str, &str, Option<&str>)| json!({"name": name, "sha256": hex::encode(Digest::of(key.as_bytes()).0), "expires": expires, "scopes": ["admin"]});
+    let entry = |(name, key, expires): &(&str, &str, Option<&str>)| json!({"name": name, "sha256": HEXLOWER.encode(&Digest::of(key.as_bytes()).0), "expires": expires, "scopes": ["admin"]});
     json!({"version": 1, "keys": keys.iter().map(entry).collect::<Vec<_>>()})
 }
 

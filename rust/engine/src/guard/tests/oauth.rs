@@ -1,5 +1,4 @@
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use data_encoding::BASE64URL_NOPAD;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use ring::rand::SystemRandom;
 use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING as P256, EcdsaKeyPair, KeyPair};
@@ -22,7 +21,7 @@ impl Signer {
         let random = SystemRandom::new();
         let pkcs8 = EcdsaKeyPair::generate_pkcs8(&P256, &random).unwrap();
         let pair = EcdsaKeyPair::from_pkcs8(&P256, pkcs8.as_ref(), &random).unwrap();
-        let [x, y] = [1..33, 33..65].map(|part| URL_SAFE_NO_PAD.encode(&pair.public_key().as_ref()[part]));
+        let [x, y] = [1..33, 33..65].map(|part| BASE64URL_NOPAD.encode(&pair.public_key().as_ref()[part]));
         Self {
             jwk: json!({"kty": "EC", "crv": "P-256", "kid": id, "x": x, "y": y}),
             key: EncodingKey::from_ec_der(pkcs8.as_ref()),
@@ -92,7 +91,7 @@ fn a_token_that_the_issuer_did_not_sign_is_refused() {
         symmetric("shared", b"secret"),
         symmetric("shared", b"c2VjcmV0"),
         symmetric("1", signer.jwk.to_string().as_bytes()),
-        format!("{}.{}.", URL_SAFE_NO_PAD.encode(r#"{"alg":"none"}"#), good[1]),
+        format!("{}.{}.", BASE64URL_NOPAD.encode(br#"{"alg":"none"}"#), good[1]),
         [good[0], other[1], good[2]].join("."),
     ] {
         assert_like(bearer(&rig, &forged), "401");
@@ -246,8 +245,11 @@ fn a_critical_extension_is_refused_and_any_other_is_ignored() {
         (json!({"alg": "ES256", "policy": 1, "crit": ["policy"]}), "401...crit"),
         (json!({"alg": "ES256", "crit": []}), "401...crit"),
     ] {
-        let signed =
-            format!("{}.{}", URL_SAFE_NO_PAD.encode(header.to_string()), token.split('.').nth(1).unwrap());
+        let signed = format!(
+            "{}.{}",
+            BASE64URL_NOPAD.encode(header.to_string().as_bytes()),
+            token.split('.').nth(1).unwrap()
+        );
         let signature = jsonwebtoken::crypto::sign(signed.as_bytes(), &signer.key, Algorithm::ES256).unwrap();
         assert_like(bearer(&rig, &format!("{signed}.{signature}")), expected);
     }
