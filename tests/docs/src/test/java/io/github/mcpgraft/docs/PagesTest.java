@@ -28,8 +28,16 @@ class PagesTest {
           .map(source -> unindented(read(source)))
           .collect(toList());
 
+  static Stream<Path> readmes() {
+    return Stream.of(README, Outside.file("README.zh-CN.md"));
+  }
+
   static Stream<Path> pages() {
-    return Stream.concat(Stream.of(README), filesUnder(Outside.file("docs"), ".md"));
+    return Stream.concat(readmes(), filesUnder(Outside.file("docs"), ".md"));
+  }
+
+  static Stream<Path> guide() {
+    return filesUnder(Outside.file("docs/guide"), ".md");
   }
 
   @ParameterizedTest
@@ -52,13 +60,29 @@ class PagesTest {
         .isEmpty();
   }
 
-  @Test
-  void theReadmeLinksToEveryPage() {
+  @ParameterizedTest
+  @MethodSource("guide")
+  void aPageOfTheGuideOpensWithCode(Path page) {
+    String[] paragraphs = read(page).split("\\R\\R");
+    assertThat(paragraphs[1] + paragraphs[2]).as("the start of %s", page).contains("```");
+  }
+
+  @ParameterizedTest
+  @MethodSource("readmes")
+  void aReadmeLinksToEveryPage(Path readme) {
     assertThat(filesUnder(Outside.file("docs"), ".md"))
         .isNotEmpty()
-        .filteredOn(page -> !read(README).contains("](" + README.getParent().relativize(page)))
-        .as("pages that the README's table lacks")
+        .filteredOn(page -> !read(readme).contains("](" + linkTo(page)))
+        .as("pages that the table of %s lacks", readme)
         .isEmpty();
+  }
+
+  @Test
+  void bothReadmesShowTheSameCode() {
+    String code = "(?s)```(?:java|xml|json)\\R(.*?)```";
+    assertThat(matches(code, read(Outside.file("README.zh-CN.md"))))
+        .isNotEmpty()
+        .isEqualTo(matches(code, read(README)));
   }
 
   @Test
@@ -67,6 +91,10 @@ class PagesTest {
     assertThat(matches("(?s)(<dependency>.*?</dependency>)", read(README)))
         .isNotEmpty()
         .allMatch(dependency -> pom.contains(unindented(dependency)));
+  }
+
+  private static String linkTo(Path page) {
+    return README.getParent().relativize(page).toString().replace('\\', '/');
   }
 
   private static List<String> matches(String regex, String text) {

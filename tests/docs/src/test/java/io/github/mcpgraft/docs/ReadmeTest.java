@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Runs the README's entry class for existing objects. */
+/** Runs the README's code. */
 class ReadmeTest {
   public static class User {
     public long userId = 7;
@@ -28,6 +28,26 @@ class ReadmeTest {
   public static class Catalog {
     public String getItem(String sku) {
       return "Item " + sku;
+    }
+  }
+
+  public static class OrderService {
+    public String getOrder(String orderNo) {
+      return "Order " + orderNo;
+    }
+
+    public List<String> listOrders() {
+      return Collections.singletonList("A1");
+    }
+  }
+
+  @Test
+  void theEntryClassServesItsMethods() {
+    String key = "sample-key-for-the-readme";
+    try (McpServer server = McpEntry.start(new OrderService(), 0, key)) {
+      Http client = Http.mcp(server.port()).header("X-API-Key", key);
+      assertThat(client.call("getOrder", "{\"orderNo\":\"A1\"}").text()).isEqualTo("Order A1");
+      assertThat(client.call("listOrders", "{}").text()).isEqualTo("[\"A1\"]");
     }
   }
 
