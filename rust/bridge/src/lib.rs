@@ -2,6 +2,8 @@
 //!
 //! Everything crosses through one function, as integers and bytes. `docs/c-abi.md` has the format.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod c_abi;
 mod facade;
 mod faults;

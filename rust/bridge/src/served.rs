@@ -17,6 +17,8 @@ pub(crate) struct Served {
 
 impl Served {
     pub(crate) fn open(settings: &[u8]) -> Result<Self, Answer> {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        graft_engine::shares::trim_with(crate::allocator::trim);
         let settings = serde_json::from_slice(settings)
             .map_err(|error| Answer::refused(format!("The server's settings are not valid: {error}.")))?;
         Ok(Self { server: Server::open(settings).map_err(refusal)?, running: Mutex::default() })

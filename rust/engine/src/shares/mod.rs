@@ -2,6 +2,7 @@
 //! Of that, it must leave as much as it holds already, so whoever holds little is always served.
 
 mod budget;
+mod garbage;
 mod ledger;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,8 @@ use foldhash::quality::RandomState;
 use parking_lot::Mutex;
 
 pub use budget::{Account, Budget, SMALL};
+pub(crate) use garbage::note_freed;
+pub use garbage::trim_with;
 pub(crate) use ledger::Ledger;
 pub use ledger::Reserve;
 

@@ -4,7 +4,7 @@ use crate::guard::call::Stop;
 use crate::guard::watch::Ending;
 use crate::guard::{Attempt, Guard, Outcome};
 use crate::rpc::check_syntax;
-use crate::shares::{Lease, SMALL};
+use crate::shares::{Lease, SMALL, note_freed};
 
 /// What the arguments of a small request come to. The caps on calls bound it.
 const UNCOUNTED: usize = 8 * SMALL;
@@ -15,7 +15,7 @@ impl Guard {
     /// Gives the checked arguments, whose memory the call's context then holds.
     pub(in crate::guard) fn check_arguments(&self, attempt: &Attempt<'_>) -> Result<Vec<u8>, Stop> {
         let (context, budget) = (attempt.context, &self.services.budget);
-        let (mut lease, mut refused) = (None::<Lease>, None);
+        let (mut lease, mut refused, mut most_held) = (None::<Lease>, None, 0);
         let mut hold = |bytes: usize| {
             if bytes > UNCOUNTED && lease.is_none() {
                 // What the last round held, and what callers stored long ago, must not be in the way.
@@ -25,6 +25,7 @@ impl Guard {
             }
             let is_held = lease.as_mut().is_none_or(|lease| lease.resize(bytes));
             refused = (!is_held).then_some(bytes);
+            most_held = most_held.max(lease.as_ref().map_or(0, Lease::amount));
             is_held
         };
         let text = attempt.arguments.unwrap_or("{}");
@@ -34,6 +35,9 @@ impl Guard {
             Some(input) => input.check_within(attempt.arguments, &mut hold),
             None => check_syntax(text).map(|()| text.into()).map_err(|fault| fault.message),
         };
+        if most_held > 0 {
+            note_freed(most_held);
+        }
         if let Some(needed) = refused {
             return Err(Stop::refused(Ending::Busy, self.no_room_for(needed, text.len())));
         }
