@@ -237,7 +237,7 @@ final class Lane {
           return;
         }
       }
-    } catch (IOException | OutOfMemoryError partLost) {
+    } catch (IOException | Error partLost) {
       from.send(Request.END, id);
       endIfDetached();
     }

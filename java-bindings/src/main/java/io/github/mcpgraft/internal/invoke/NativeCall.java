@@ -117,7 +117,8 @@ final class NativeCall implements Call, LongConsumer {
             server.execute(() -> resume(result, failure));
           } catch (IllegalStateException closed) {
             Log.MAIN.warn("A call ended after its server had closed; its result is dropped.");
-          } catch (OutOfMemoryError heapIsFull) {
+          } catch (Throwable heapIsFull) {
+            // Not only OutOfMemoryError: JDK 8 wraps it if it meets a lambda's first use.
             server.courier.fail(job);
           }
         });
@@ -126,7 +127,7 @@ final class NativeCall implements Call, LongConsumer {
   private void resume(Object result, Throwable failure) {
     try {
       carryOn(result, failure);
-    } catch (OutOfMemoryError heapIsFull) {
+    } catch (Throwable heapIsFull) {
       server.courier.fail(job);
     }
   }

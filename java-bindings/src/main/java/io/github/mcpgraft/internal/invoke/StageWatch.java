@@ -48,7 +48,7 @@ final class StageWatch {
                 if (!Boolean.FALSE.equals(call.query("cancelled"))) {
                   copy.completeExceptionally(new ToolException(GIVEN_UP));
                 }
-              } catch (OutOfMemoryError heapIsFull) {
+              } catch (Throwable heapIsFull) {
                 // A check that throws would never run again.
               }
             },

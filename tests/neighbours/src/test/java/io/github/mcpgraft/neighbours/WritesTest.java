@@ -37,6 +37,7 @@ class WritesTest {
         server.sharedStore(System.getProperty("store"));
       }
       server
+          .rateLimit(1_000_000)
           .allowWrites("greedy", "quiet")
           .tool("runs", OBJECT, (arguments, context) -> runs.get(), t -> t.readOnly())
           .tool(
