@@ -44,4 +44,10 @@
     <property name="id" value="api"/>
     <property name="files" value="[\\/](internal|src[\\/]test)[\\/]|^(?!.*java-bindings)"/>
   </module>
+
+  <!-- A builder is one long list of settings, each a line of code under its Javadoc. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/>
+    <property name="files" value="mcpgraft[\\/](McpServer|ToolBuilder)\.java$"/>
+  </module>
 </module>

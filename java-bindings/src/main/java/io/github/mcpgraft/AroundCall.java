@@ -4,6 +4,17 @@ package io.github.mcpgraft;
  * Sets up, and clears away, what old code expects around a call: a user, a session, a transaction.
  * Binding, the method and rendering all happen inside it, on one thread. For a method that returns
  * a {@code CompletionStage} it is entered a second time, to render the result.
+ *
+ * <pre>{@code
+ * builder.aroundCall(call -> {
+ *   TenantHolder.set(call.context().caller().attribute("tenant"));
+ *   try {
+ *     call.proceed();
+ *   } finally {
+ *     TenantHolder.clear();
+ *   }
+ * });
+ * }</pre>
  */
 @FunctionalInterface
 public interface AroundCall {

@@ -1,8 +1,7 @@
 package io.github.mcpgraft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.render.Blocks;
 import io.github.mcpgraft.internal.render.Secrets;
 import java.io.File;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.util.Objects;
  * the nearest kind that it knows.
  */
 public final class Content {
-  private static final int MOST_BYTES = 32 << 20;
 
   /** As the protocol writes it, with bytes where it has Base64. */
   private final Map<String, Object> json;
@@ -37,7 +35,7 @@ public final class Content {
 
   /** Text. */
   public static Content text(String text) {
-    return new Content("type", "text", "text", wellFormed(text));
+    return new Content("type", "text", "text", Blocks.wellFormed(text));
   }
 
   /** An image, such as {@code image/png}. */
@@ -56,7 +54,7 @@ public final class Content {
         "type",
         "resource",
         "resource",
-        required("uri", uri, "mimeType", mimeType, "text", wellFormed(text)));
+        required("uri", uri, "mimeType", mimeType, "text", Blocks.wellFormed(text)));
   }
 
   /** A binary document, embedded whole. */
@@ -67,7 +65,7 @@ public final class Content {
 
   /** A file, embedded whole, with the type that its name suggests. Its directory is not shown. */
   public static Content file(Path file) throws IOException {
-    checkSize(Files.size(file));
+    Blocks.checkSize(Files.size(file));
     String name = file.getFileName().toString();
     String encodedName = new File("/", name).toURI().toASCIIString().replaceAll(".*/", "");
     String guessed = URLConnection.guessContentTypeFromName(name);
@@ -94,7 +92,7 @@ public final class Content {
 
   private static Map<String, Object> scrubbed(Map<String, Object> json) {
     Map<String, Object> copy = new LinkedHashMap<>(json);
-    if (!isAppPage(json.get("mimeType"))) {
+    if (!Blocks.isAppPage(json.get("mimeType"))) {
       copy.replaceAll(
           (key, value) -> value instanceof String ? Secrets.scrub((String) value) : value);
     }
@@ -102,45 +100,14 @@ public final class Content {
     return copy;
   }
 
-  /** The page of an MCP App is the team's own program, which a scan would break. */
-  static boolean isAppPage(Object mimeType) {
-    return String.valueOf(mimeType).contains("profile=mcp-app");
-  }
-
-  /** This block as a resource's contents. The engine fills in a missing URI or type. */
-  Map<String, Object> asContents() {
-    Map<String, Object> json = toJson();
-    if (json.containsKey("resource")) {
-      return Json.asObject(json.get("resource"));
-    }
-    Object text = json.containsKey("uri") ? json.get("uri") : json.get("text");
-    return Json.object("mimeType", json.get("mimeType"), "text", text, "blob", json.get("data"));
-  }
-
   private static Map<String, Object> required(Object... keysAndValues) {
     for (int i = 0; i < keysAndValues.length; i += 2) {
       Object value = Objects.requireNonNull(keysAndValues[i + 1], (String) keysAndValues[i]);
-      checkSize(
+      Blocks.checkSize(
           value instanceof byte[]
               ? ((byte[]) value).length
               : value instanceof String ? ((String) value).length() : 0);
     }
     return Json.object(keysAndValues);
-  }
-
-  /** Replaces half an emoji, as a cut string may end in, since strict JSON readers refuse it. */
-  static String wellFormed(String text) {
-    return text == null ? null : new String(text.getBytes(UTF_8), UTF_8);
-  }
-
-  static void checkSize(long size) {
-    if (size > MOST_BYTES) {
-      throw new ToolException(
-          "The content has "
-              + size
-              + " bytes, and at most "
-              + (MOST_BYTES >> 20)
-              + " MB can be sent.");
-    }
   }
 }

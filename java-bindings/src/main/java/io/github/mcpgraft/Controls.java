@@ -1,7 +1,7 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.invoke.Engine;
+import io.github.mcpgraft.internal.call.Engine;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

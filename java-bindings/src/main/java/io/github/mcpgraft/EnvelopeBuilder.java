@@ -1,13 +1,13 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.model.Choices;
-import io.github.mcpgraft.internal.render.Envelope;
+import io.github.mcpgraft.internal.spec.EnvelopeSpec;
 
 /** Says how a class wraps results. Each name is one of its properties or, for a map, its keys. */
 public final class EnvelopeBuilder {
-  private final Envelope envelope;
+  private final EnvelopeSpec envelope;
 
-  EnvelopeBuilder(Envelope envelope) {
+  EnvelopeBuilder(EnvelopeSpec envelope) {
     this.envelope = envelope;
   }
 

@@ -6,7 +6,7 @@ import java.security.Principal;
  * One of the host application's own users, as whom a tool runs. Spring Security's and Shiro's are
  * ready-made; implement this for a login of your own.
  *
- * @see HostSettings#runAs
+ * @see McpServer.Builder#runAs
  */
 public interface HostUser {
   /** What servlet code sees as the request's principal. */

@@ -1,61 +1,63 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.bind.InputRule;
 import io.github.mcpgraft.internal.bind.Literals;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.spec.EntrySpec;
+import io.github.mcpgraft.internal.spec.InputRule;
 import java.util.Arrays;
 
-/** Shapes one parameter, bean property or map key. What it says overrides the annotations. */
+/**
+ * Shapes one parameter, bean property or map key. What it says overrides the annotations.
+ *
+ * <pre>{@code
+ * tool.input("status", status -> status.labels("0", "active", "1", "off").defaultValue("active"));
+ * }</pre>
+ */
 public final class InputBuilder {
+  private final EntrySpec tool;
   private final InputRule rule;
 
-  InputBuilder(InputRule rule) {
+  InputBuilder(EntrySpec tool, InputRule rule) {
+    this.tool = tool;
     this.rule = rule;
     rule.shaped = true;
   }
 
   /** The name that callers use. */
   public InputBuilder name(String name) {
-    rule.name = name;
-    return this;
+    return tool.record(this, () -> rule.name = name);
   }
 
   /** Tells the model what to send. */
   public InputBuilder description(String description) {
-    rule.description = description;
-    return this;
+    return tool.record(this, () -> rule.description = description);
   }
 
   /** A sample value for the schema. */
   public InputBuilder example(Object example) {
-    rule.example = example;
-    return this;
+    return tool.record(this, () -> rule.example = example);
   }
 
   /** It must be given. */
   public InputBuilder required() {
-    rule.required = true;
-    return this;
+    return tool.record(this, () -> rule.required = true);
   }
 
   /** It may be left out. A primitive parameter needs a {@link #defaultValue} instead. */
   public InputBuilder optional() {
-    rule.required = false;
-    return this;
+    return tool.record(this, () -> rule.required = false);
   }
 
   /** The value when none is given. */
   public InputBuilder defaultValue(Object value) {
-    rule.defaultValue = value;
-    return this;
+    return tool.record(this, () -> rule.defaultValue = value);
   }
 
   /** An explicit null clears it. Otherwise null means absent, which is what many clients mean. */
   public InputBuilder clearable() {
-    rule.clearable = true;
-    return this;
+    return tool.record(this, () -> rule.clearable = true);
   }
 
   /** The least and the greatest number, both allowed. On a list it holds for each item. */
@@ -75,11 +77,19 @@ public final class InputBuilder {
 
   /** The least and the greatest length of a text, list or map. */
   public InputBuilder size(int least, int greatest) {
-    if (least < 0 || greatest < least) {
-      throw new Misuse(
-          "size(" + least + ", " + greatest + ") needs a least size from 0 up to the greatest.");
-    }
-    return constrain("minSize", least).constrain("maxSize", greatest);
+    return tool.record(
+        this,
+        () -> {
+          if (least < 0 || greatest < least) {
+            throw new Misuse(
+                "size("
+                    + least
+                    + ", "
+                    + greatest
+                    + ") needs a least size from 0 up to the greatest.");
+          }
+          constrain("minSize", least).constrain("maxSize", greatest);
+        });
   }
 
   /** A regular expression that the whole text must match. */
@@ -96,14 +106,12 @@ public final class InputBuilder {
    * Callers send a label and the method gets its code: {@code labels("0", "active", "1", "off")}.
    */
   public InputBuilder labels(Object... codesAndLabels) {
-    rule.labels = new Choices(codesAndLabels);
-    return this;
+    return tool.record(this, () -> rule.labels = new Choices(codesAndLabels));
   }
 
   /** The class to bind, where the declared one is abstract, {@code Object} or a map's value. */
   public InputBuilder type(Class<?> type) {
-    rule.type = type;
-    return this;
+    return tool.record(this, () -> rule.type = type);
   }
 
   /**
@@ -112,12 +120,10 @@ public final class InputBuilder {
    */
   @SuppressWarnings("unchecked")
   public <K> InputBuilder lookup(Class<K> idType, Lookup<K> lookup) {
-    rule.lookup = (Lookup<Object>) lookup;
-    return type(Kind.boxed(idType));
+    return tool.record(this, () -> rule.lookup = (Lookup<Object>) lookup).type(Kind.boxed(idType));
   }
 
   private InputBuilder constrain(String key, Object value) {
-    rule.constraints.put(key, value);
-    return this;
+    return tool.record(this, () -> rule.constraints.put(key, value));
   }
 }

@@ -1,12 +1,9 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.invoke.Endpoint;
-import io.github.mcpgraft.internal.invoke.NativeServer;
+import io.github.mcpgraft.internal.spec.Section;
+import io.github.mcpgraft.internal.spec.TransportSpec;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
-import java.util.Objects;
 
 /**
  * A transport with a port of its own.
@@ -17,26 +14,29 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
     implements ServerTransport {
   static final String LOOPBACK = "127.0.0.1";
 
-  private final Map<String, Object> settings;
+  private final TransportSpec spec;
   private final int askedPort;
-  private volatile NativeServer server;
 
-  ListeningTransport(String kind, String host, int port) {
-    if (port < 0 || port > 65535) {
-      throw new IllegalArgumentException("The port must be from 0 to 65535, but was " + port + ".");
-    }
+  ListeningTransport(TransportSpec.Type type, String host, int port) {
     askedPort = port;
-    settings =
-        Json.object("kind", kind, "host", Objects.requireNonNull(host, "host"), "port", port);
+    spec = new TransportSpec(type);
+    spec.settings.text("The transport's host", "host", host);
+    boolean valid =
+        spec.settings.holds(
+            port >= 0 && port <= 65535, "The port must be from 0 to 65535, but was " + port + ".");
+    spec.settings.put("port", valid ? port : 0);
     idleTimeout(Duration.ofSeconds(75));
     maxConnections(10_000);
   }
 
   /** Serves HTTPS only, with a PEM certificate chain and its unencrypted PEM key. */
   public final T tls(Path certificateChain, Path privateKey) {
-    return set(
-        "tls",
-        Json.object("certificate", certificateChain.toString(), "key", privateKey.toString()));
+    return record(
+        () -> {
+          Section tls = spec.settings.section("tls");
+          tls.text("tls", "certificate", certificateChain);
+          tls.text("tls", "key", privateKey);
+        });
   }
 
   /**
@@ -44,7 +44,7 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
    * long. 75 seconds unless set, which outlasts the idle connections of common proxies.
    */
   public final T idleTimeout(Duration timeout) {
-    return set("idleMillis", positive("idleTimeout", timeout.toMillis()));
+    return record(() -> spec.settings.duration("idleTimeout", "idleMillis", timeout));
   }
 
   /**
@@ -52,40 +52,28 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
    * that the process may open.
    */
   public final T maxConnections(int connections) {
-    return set("maxConnections", positive("maxConnections", connections));
+    return record(() -> spec.settings.number("maxConnections", "maxConnections", connections, 1));
   }
 
   /** The port; if 0 was asked for, the one picked when the server started. */
   public final int port() {
-    int bound = server == null ? 0 : server.port();
+    int bound = spec.server == null ? 0 : spec.server.port();
     return bound == 0 ? askedPort : bound;
   }
 
   @Override
-  public final Map<String, Object> settings() {
-    return settings;
-  }
-
-  @Override
-  public final void attach(Endpoint endpoint) {
-    server = (NativeServer) endpoint;
-  }
-
-  private static long positive(String setting, long value) {
-    if (value <= 0) {
-      throw new IllegalArgumentException(setting + " must be above zero.");
-    }
-    return value;
+  public final Object link() {
+    return spec;
   }
 
   @SuppressWarnings("unchecked")
-  private T set(String name, Object value) {
-    if (server != null) {
+  private T record(Runnable setting) {
+    if (spec.server != null) {
       throw new IllegalStateException(
           "This transport has its server, so the setting would have no effect. Give it before"
               + " register().");
     }
-    settings.put(name, value);
+    setting.run();
     return (T) this;
   }
 }

@@ -6,6 +6,13 @@ import java.util.Optional;
 /**
  * The current call. A parameter of this type stays out of the schema. Any thread may use it until
  * the call ends, and it behaves the same for every revision and transport.
+ *
+ * <pre>{@code
+ * for (int i = 0; i < orders.size() && !context.isCancelled(); i++) {
+ *   export(orders.get(i));
+ *   context.progress(i + 1, orders.size(), null);
+ * }
+ * }</pre>
  */
 public interface McpContext {
   /** The severity of a message for the client's log. */

@@ -1,9 +1,10 @@
 package io.github.mcpgraft;
 
-import static io.github.mcpgraft.Content.wellFormed;
+import static io.github.mcpgraft.internal.render.Blocks.wellFormed;
 
 import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.expose.Values;
+import io.github.mcpgraft.internal.assemble.ApiAccess;
+import io.github.mcpgraft.internal.assemble.Values;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -21,24 +22,14 @@ import java.util.function.Function;
  * @param <T> the answer
  */
 public final class Question<T> {
-  /** The engine's name for what the client must be able to do. */
-  final String ability;
-
-  /** Null if the question goes by its place among the others. */
-  final String key;
-
-  private final Function<Values, Object> writer;
-  private final BiFunction<Values, Map<String, Object>, T> reader;
+  final ApiAccess.QuestionParts<T> parts;
 
   private Question(
       String ability,
       String key,
       Function<Values, Object> writer,
       BiFunction<Values, Map<String, Object>, T> reader) {
-    this.ability = ability;
-    this.key = key;
-    this.writer = writer;
-    this.reader = reader;
+    parts = new ApiAccess.QuestionParts<>(ability, key, writer, reader);
   }
 
   /**
@@ -100,15 +91,8 @@ public final class Question<T> {
 
   /** This question, under the name by which the client and its answer refer to it. */
   public Question<T> key(String name) {
-    return new Question<>(ability, Objects.requireNonNull(name, "name"), writer, reader);
-  }
-
-  Object write(Values values) {
-    return writer.apply(values);
-  }
-
-  T read(Values values, Map<String, Object> answer) {
-    return reader.apply(values, answer);
+    return new Question<>(
+        parts.ability, Objects.requireNonNull(name, "name"), parts.writer, parts.reader);
   }
 
   private static Function<Values, Object> formOf(String message, String schema) {

@@ -1,79 +1,172 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.Buffer;
-import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.expose.Values;
-import io.github.mcpgraft.internal.invoke.Call;
-import io.github.mcpgraft.internal.invoke.Call.ReplyKind;
-import io.github.mcpgraft.internal.model.HostMethod;
-import io.github.mcpgraft.internal.model.Misuse;
-import io.github.mcpgraft.internal.render.Secrets;
+import io.github.mcpgraft.internal.spec.EntrySpec;
+import java.lang.annotation.Annotation;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Describes one resource or template of resources. */
-public final class ResourceBuilder extends OfferBuilder<ResourceBuilder> {
-  /** Return types, bare or wrapped, that are not rendered as JSON or say nothing of their value. */
-  private static final Pattern NOT_JSON =
-      Pattern.compile(
-          "((java\\.util\\.Optional|java\\.util\\.concurrent\\.\\w+|reactor\\.core\\.publisher\\.Mono)<)*(java\\.lang\\.(String|Object)|byte\\[]|.*\\.mcpgraft\\.Content)>*");
+/**
+ * Records how one resource, or template of resources, is described and guarded.
+ *
+ * <pre>{@code
+ * builder.resource("order", "orders://{orderNo}",
+ *     (variables, context) -> orders.find((String) variables.get("orderNo")),
+ *     resource -> resource.description("One order.").scopes("orders:read"));
+ * }</pre>
+ */
+public final class ResourceBuilder {
+  private final EntrySpec spec;
 
-  ResourceBuilder(Values values) {
-    super(values);
+  private ResourceBuilder(EntrySpec spec) {
+    this.spec = spec;
+  }
+
+  /** A user's settings, as a function that fills a spec. */
+  static Consumer<EntrySpec> recording(Consumer<ResourceBuilder> settings) {
+    return settings == null ? spec -> {} : spec -> settings.accept(new ResourceBuilder(spec));
   }
 
   /** The type of the contents, such as {@code text/markdown}. */
   public ResourceBuilder mimeType(String mimeType) {
-    definition.put("mimeType", mimeType);
-    return self();
+    return record(() -> spec.listing.put("mimeType", mimeType));
   }
 
   /** How long a client may keep the contents before reading them again; not at all unless set. */
   public ResourceBuilder cacheFor(Duration duration) {
-    if (duration.isNegative()) {
-      throw new Misuse("cacheFor cannot be negative, but is " + duration + ".");
-    }
-    definition.put("cacheMillis", duration.toMillis());
-    return self();
+    return record(() -> spec.listing.cacheTime("cacheFor", "cacheMillis", duration));
   }
 
-  void annotate(HostMethod method, McpResource resource) {
-    annotate(method, "McpResource", resource.scopes(), resource.asks());
-    if (!resource.mimeType().isEmpty()) {
-      definition.putIfAbsent("mimeType", resource.mimeType());
-    } else if (!NOT_JSON.matcher(method.method.getGenericReturnType().getTypeName()).matches()) {
-      definition.putIfAbsent("mimeType", "application/json");
-    }
+  /** Suggests values for an argument. Enums and booleans complete by themselves. */
+  public ResourceBuilder completer(String argument, Completer completer) {
+    return record(() -> spec.completers.put(argument, completer));
   }
 
-  @Override
-  String kind() {
-    return "resources";
+  /** Says what the resource is for. */
+  public ResourceBuilder description(String description) {
+    return record(() -> spec.listing.put("description", description));
   }
 
-  @Override
-  void reply(Call call, Object value) {
-    List<Object> contents = new ArrayList<>();
-    List<Content> blocks = blocksOf(value);
-    if (value instanceof String) {
-      Content.checkSize(((String) value).length());
-      Buffer text = call.reply(ReplyKind.TEXT);
-      text.append((String) value);
-      if (!Content.isAppPage(definition.get("mimeType"))) {
-        Secrets.scrub(text, values.plans.revealedNames());
-      }
-      return;
-    } else if (value instanceof byte[]) {
-      Content.checkSize(((byte[]) value).length);
-      contents.add(Json.object("blob", value));
-    } else if (blocks != null) {
-      blocks.forEach(block -> contents.add(block.asContents()));
-    } else if (value != null) {
-      values.reply(call, value);
-      return;
-    }
-    call.replyJson(ReplyKind.JSON, contents);
+  /** A name for people. */
+  public ResourceBuilder title(String title) {
+    return record(() -> spec.listing.put("title", title));
+  }
+
+  /** Adds a hook around this resource alone, inside the server's hooks. */
+  public ResourceBuilder aroundCall(AroundCall hook) {
+    return record(() -> spec.addHook(hook));
+  }
+
+  /** Opens the resource only to callers who hold all of these scopes, and to stdio's. */
+  public ResourceBuilder scopes(String... scopes) {
+    return record(() -> spec.addScopes(scopes));
+  }
+
+  /**
+   * Opens the resource only to callers who pass this check too. It is asked for every list and
+   * call, outside the around-call hooks, and refuses if it throws.
+   */
+  public ResourceBuilder allowIf(Predicate<Caller> check) {
+    return record(() -> spec.callerChecks.add(check));
+  }
+
+  /**
+   * Withholds a result unless it passes, as when an order must be the caller's own. Envelopes are
+   * opened, and each row of a list, stream or page must pass; null does. A result of any other type
+   * is withheld.
+   */
+  public <T> ResourceBuilder checkResult(Class<T> type, BiPredicate<Caller, ? super T> check) {
+    return record(() -> spec.addResultCheck(type, check));
+  }
+
+  /** Calls a second to this resource for each caller, within the server's limit. */
+  public ResourceBuilder rateLimit(int callsPerSecond) {
+    return rateLimit(callsPerSecond, Duration.ofSeconds(1));
+  }
+
+  /** Calls in a period to this resource for each caller, within the server's limit. */
+  public ResourceBuilder rateLimit(int calls, Duration period) {
+    return record(() -> spec.policy.rate(calls, period));
+  }
+
+  /** How many calls to this resource run at once. Four times as many, and at least 16, may wait. */
+  public ResourceBuilder maxConcurrent(int calls) {
+    return record(() -> spec.policy.number("maxConcurrent", "maxConcurrent", calls, 1));
+  }
+
+  /** How many calls may wait for this resource; 0 refuses at once. */
+  public ResourceBuilder maxQueued(int calls) {
+    return record(() -> spec.policy.number("maxQueued", "maxQueued", calls, 0));
+  }
+
+  /** How long a call may take, in place of the server's time limit. */
+  public ResourceBuilder timeout(Duration timeout) {
+    return record(() -> spec.policy.duration("timeout", "timeout", timeout));
+  }
+
+  /**
+   * Interrupts the method when its deadline passes or its client cancels. Only for code that
+   * expects it: an interrupt closes NIO channels, and some JDBC drivers' connections.
+   */
+  public ResourceBuilder interruptible() {
+    return record(() -> spec.interruptible = true);
+  }
+
+  /**
+   * Runs the resource only for a user who holds this authority of the host's; called again, it
+   * needs them all. For Spring Security it is the exact authority, such as {@code ROLE_ADMIN}. For
+   * Shiro it is a permission if it has a colon, and otherwise a role.
+   */
+  public ResourceBuilder requiresAuthority(String authority) {
+    return record(() -> spec.authorities.add(authority));
+  }
+
+  /**
+   * Acknowledges that every admitted caller may run this method, although the URL rules,
+   * interceptors and binders in front of it do not apply to tools.
+   */
+  public ResourceBuilder bypassWebGuards() {
+    return record(() -> spec.bypassesWebGuards = true);
+  }
+
+  /**
+   * Says that this guard annotation on the method is enforced where registration cannot see it, as
+   * by AspectJ weaving or by a check of the resource's own. Nothing here then enforces it.
+   */
+  public ResourceBuilder enforcedElsewhere(Class<? extends Annotation> guard) {
+    return record(() -> spec.enforcedElsewhere.add(guard));
+  }
+
+  /** Adds an icon, at an {@code https:} or {@code data:} URI. */
+  public ResourceBuilder icon(String uri, String mimeType) {
+    return record(() -> spec.listing.icon(uri, mimeType));
+  }
+
+  /** Adds to its {@code _meta}, as MCP Apps needs. The value is made of maps, lists and scalars. */
+  public ResourceBuilder meta(String key, Object value) {
+    return record(() -> spec.listing.section("meta").put(key, value));
+  }
+
+  /**
+   * It may ask the client questions, and is safe to run again up to each; see {@link
+   * McpContext#ask}.
+   */
+  public ResourceBuilder asks() {
+    return record(() -> spec.listing.put("asks", true));
+  }
+
+  /** Gives the same caller with the same arguments the first call's result, for this long. */
+  public ResourceBuilder runOnceWithin(Duration window) {
+    return record(() -> spec.policy.duration("runOnceWithin", "repeatWindow", window));
+  }
+
+  /** Accepts a {@code reason} argument, which is audited and never reaches the method. */
+  public ResourceBuilder recordReason() {
+    return record(() -> spec.policy.put("reason", true));
+  }
+
+  private ResourceBuilder record(Runnable setting) {
+    return spec.record(this, setting);
   }
 }

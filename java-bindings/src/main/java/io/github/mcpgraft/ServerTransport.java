@@ -1,13 +1,11 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.invoke.Endpoint;
-import java.util.Map;
-
-/** How clients reach a server. Use one of the jar's own; these methods are for the server alone. */
+/**
+ * How clients reach a server. Use one of the jar's own: {@link StdioServerTransport}, {@link
+ * HttpServerTransport}, {@link SseServerTransport}, {@code servlet.ServletServerTransport} or, in
+ * tests, {@code testing.InProcessClient}.
+ */
 public interface ServerTransport {
-  /** The engine's settings for this transport; {@code kind} is stdio, http, sse or container. */
-  Map<String, Object> settings();
-
-  /** Hands the transport its server, once that is registered. */
-  void attach(Endpoint endpoint);
+  /** What ties this transport to its server. It is of use to that server alone. */
+  Object link();
 }

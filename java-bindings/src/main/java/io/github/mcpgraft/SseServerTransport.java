@@ -1,5 +1,7 @@
 package io.github.mcpgraft;
 
+import io.github.mcpgraft.internal.spec.TransportSpec;
+
 /** Only the HTTP+SSE transport of 2024-11-05, at {@code /sse}, on a port of its own. */
 public final class SseServerTransport extends ListeningTransport<SseServerTransport> {
   /** Listens on loopback. Port 0 picks a free one. */
@@ -9,6 +11,6 @@ public final class SseServerTransport extends ListeningTransport<SseServerTransp
 
   /** Listens on this address; {@code 0.0.0.0} is all of them. */
   public SseServerTransport(String host, int port) {
-    super("sse", host, port);
+    super(TransportSpec.Type.SSE, host, port);
   }
 }

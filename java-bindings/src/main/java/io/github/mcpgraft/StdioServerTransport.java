@@ -1,10 +1,8 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bridge.Channel;
 import io.github.mcpgraft.internal.bridge.Request;
-import io.github.mcpgraft.internal.invoke.Endpoint;
-import java.util.Map;
+import io.github.mcpgraft.internal.spec.TransportSpec;
 
 /**
  * Serves the client that started this process, over standard input and output. Create it first
@@ -12,6 +10,8 @@ import java.util.Map;
  * output cannot be recalled.
  */
 public final class StdioServerTransport implements ServerTransport {
+  private final TransportSpec spec = new TransportSpec(TransportSpec.Type.STDIO);
+
   /** Takes standard output for the protocol, for the life of the process. */
   public StdioServerTransport() {
     Channel.ask(Request.CLAIM_OUTPUT, 0);
@@ -20,10 +20,7 @@ public final class StdioServerTransport implements ServerTransport {
   }
 
   @Override
-  public Map<String, Object> settings() {
-    return Json.object("kind", "stdio");
+  public Object link() {
+    return spec;
   }
-
-  @Override
-  public void attach(Endpoint endpoint) {}
 }

@@ -6,7 +6,16 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Makes a method a tool. It may stand on the class's method or on an interface's. */
+/**
+ * Makes a method a tool. It may stand on the class's method or on an interface's.
+ *
+ * <pre>
+ * &#64;Tool(description = "Finds an order by its number.", readOnly = true)
+ * public Order findOrder(String orderNo) {
+ *   return orders.find(orderNo);
+ * }
+ * </pre>
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

@@ -1,11 +1,9 @@
 package io.github.mcpgraft.servlet;
 
 import io.github.mcpgraft.ServerTransport;
-import io.github.mcpgraft.internal.invoke.Endpoint;
 import io.github.mcpgraft.internal.servlet.MountFilter;
 import io.github.mcpgraft.internal.servlet.ServletMount;
 import java.io.IOException;
-import java.util.Map;
 import javax.servlet.Filter;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
@@ -34,13 +32,8 @@ public final class ServletServerTransport extends HttpServlet implements ServerT
   }
 
   @Override
-  public Map<String, Object> settings() {
-    return mount.settings();
-  }
-
-  @Override
-  public void attach(Endpoint endpoint) {
-    mount.attach(endpoint);
+  public Object link() {
+    return mount.link();
   }
 
   @Override

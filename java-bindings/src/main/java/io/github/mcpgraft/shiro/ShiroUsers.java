@@ -1,14 +1,14 @@
 package io.github.mcpgraft.shiro;
 
 import io.github.mcpgraft.HostUser;
-import io.github.mcpgraft.internal.host.ShiroUser;
+import io.github.mcpgraft.internal.host.identity.ShiroUser;
 import java.util.function.Function;
 import org.apache.shiro.mgt.RealmSecurityManager;
 import org.apache.shiro.mgt.SecurityManager;
 import org.apache.shiro.subject.PrincipalCollection;
 import org.apache.shiro.subject.SimplePrincipalCollection;
 
-/** Shiro's users, for {@link io.github.mcpgraft.HostSettings#runAs}. */
+/** Shiro's users, for {@link io.github.mcpgraft.McpServer.Builder#runAs}. */
 public final class ShiroUsers {
   private ShiroUsers() {}
 

@@ -1,7 +1,7 @@
 package io.github.mcpgraft.spring;
 
-import io.github.mcpgraft.internal.host.Deployment;
-import io.github.mcpgraft.internal.host.HostClasses;
+import io.github.mcpgraft.internal.deploy.Deployment;
+import io.github.mcpgraft.internal.model.HostClasses;
 import org.springframework.beans.factory.config.RuntimeBeanReference;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;

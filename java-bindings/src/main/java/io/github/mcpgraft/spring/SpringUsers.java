@@ -1,7 +1,7 @@
 package io.github.mcpgraft.spring;
 
 import io.github.mcpgraft.HostUser;
-import io.github.mcpgraft.internal.host.SpringSecurityUser;
+import io.github.mcpgraft.internal.host.identity.SpringSecurityUser;
 import java.util.function.Function;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
@@ -9,7 +9,7 @@ import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.core.userdetails.UsernameNotFoundException;
 
-/** Spring Security's users, for {@link io.github.mcpgraft.HostSettings#runAs}. */
+/** Spring Security's users, for {@link io.github.mcpgraft.McpServer.Builder#runAs}. */
 public final class SpringUsers {
   private SpringUsers() {}
 

@@ -2,7 +2,7 @@ package io.github.mcpgraft.testing;
 
 import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.invoke.Endpoint;
+import io.github.mcpgraft.internal.spec.TransportSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +20,7 @@ public final class InProcessClient implements ServerTransport {
   private final Map<String, String> headers =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
   private final AtomicLong lastId = new AtomicLong();
-  private volatile Endpoint endpoint;
+  private final TransportSpec spec = new TransportSpec(TransportSpec.Type.CONTAINER);
 
   /** A client of revision 2025-11-25. */
   public InProcessClient() {
@@ -60,7 +60,7 @@ public final class InProcessClient implements ServerTransport {
 
   /** Sends any request, and returns the whole JSON-RPC reply. */
   public Map<String, Object> request(String method, String jsonParams) {
-    if (endpoint == null) {
+    if (spec.server == null) {
       throw new IllegalStateException("Pass this client to McpServer.sync, and register that.");
     }
     String body =
@@ -73,7 +73,7 @@ public final class InProcessClient implements ServerTransport {
             + "}";
     MemoryExchange exchange = new MemoryExchange(headers, body.getBytes(StandardCharsets.UTF_8));
     try {
-      endpoint.serve(exchange);
+      spec.server.serve(exchange);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -93,13 +93,8 @@ public final class InProcessClient implements ServerTransport {
   }
 
   @Override
-  public Map<String, Object> settings() {
-    return Json.object("kind", "container");
-  }
-
-  @Override
-  public void attach(Endpoint server) {
-    endpoint = server;
+  public Object link() {
+    return spec;
   }
 
   /** What a tool answered. */

@@ -1,7 +1,7 @@
 package io.github.mcpgraft.testing;
 
 import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.invoke.HostExchange;
+import io.github.mcpgraft.internal.call.HostExchange;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;

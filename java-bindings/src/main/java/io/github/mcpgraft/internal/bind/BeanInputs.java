@@ -11,6 +11,8 @@ import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.spec.InputRule;
+import io.github.mcpgraft.internal.spec.InputRules;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;

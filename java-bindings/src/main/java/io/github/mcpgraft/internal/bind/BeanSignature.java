@@ -6,6 +6,7 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.InputRules;
 import java.util.Collections;
 import java.util.Map;
 

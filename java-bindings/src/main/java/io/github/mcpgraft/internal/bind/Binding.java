@@ -1,38 +1,50 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.internal.invoke.Call;
-import io.github.mcpgraft.internal.invoke.Registration;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.ParameterSource;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.TypeModel;
 import io.github.mcpgraft.internal.render.Plans;
+import io.github.mcpgraft.internal.spec.ValueSpec;
 import java.util.EnumSet;
-import java.util.Map;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What the signatures of one server share. */
 public final class Binding {
   final TypeModel types;
-  final Registration registration;
+  final ValueSpec spec;
+  final List<ParameterSource> sources;
+  final Function<Call, Object> mvcModel;
   final Validation validation;
   final MappedInputs mapped;
-  final Map<Class<?>, Function<Call, Object>> fromCall;
 
   private final Plans plans;
 
-  /** Inputs that agree with what these plans show. */
+  /**
+   * Inputs that agree with what these plans show.
+   *
+   * @param sources fill the parameters that callers never see
+   * @param mvcModel fills a controller's bare {@code Map} parameter
+   * @param onClose takes what must run once the server has closed
+   */
   public Binding(
       TypeModel types,
       Plans plans,
-      Registration registration,
-      Map<Class<?>, Function<Call, Object>> fromCall) {
-    this.fromCall = fromCall;
+      ValueSpec spec,
+      List<ParameterSource> sources,
+      Function<Call, Object> mvcModel,
+      Consumer<Runnable> onClose) {
     this.types = types;
     this.plans = plans;
-    this.registration = registration;
-    validation = new Validation(registration);
+    this.spec = spec;
+    this.sources = sources;
+    this.mvcModel = mvcModel;
+    validation = new Validation(spec.validator, onClose);
     mapped = new MappedInputs(types);
   }
 

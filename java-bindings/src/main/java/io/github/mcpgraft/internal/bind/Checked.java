@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.call.Call;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the engine's checked format, which docs/value-formats.md describes. */
+/** Reads the engine's checked format, which docs/reference/value-formats.md describes. */
 final class Checked {
   /** An explicit null, as opposed to an absent value. */
   static final Object NULL = new Object();

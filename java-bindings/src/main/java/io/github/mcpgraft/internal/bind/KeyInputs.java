@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.model.Creator;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.spec.InputRule;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.spec.InputRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.call.PageRequest;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.Method;

@@ -1,12 +1,15 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.call.PageRequest;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Creators;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.PagingRules;
+import io.github.mcpgraft.internal.spec.PagingRules.Mode;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -19,42 +22,22 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /** The inputs {@code page}, {@code pageSize} and {@code sort}, and the ways they reach a method. */
-public final class Paging {
+final class Paging {
   private static final String SPRING = "org.springframework.data.domain.";
   private static final String PLUS = "com.baomidou.mybatisplus.";
 
-  /** How a method that takes no page is paged. */
-  public enum Mode {
-    /** Not at all. */
-    NONE,
-    /** By cutting a page from all its rows. */
-    IN_MEMORY,
-    /** By starting PageHelper before the call. */
-    PAGE_HELPER,
-    /** By HTTP parameters that a controller reads for itself. */
-    REQUEST
-  }
-
-  /** How the method is paged. */
-  public Mode mode = Mode.NONE;
-
-  /** The names of the HTTP parameters for the page's number and size. */
-  public String[] requestNames;
-
-  /** The rows on a page when the caller does not say; 0 if the team has not said either. */
-  public int defaultSize;
-
-  /** The most rows that a caller may ask for. */
-  public int maxSize = 200;
-
-  /** The properties that callers may sort by. Any other might tell them of a hidden value. */
-  public final List<String> sortable = new ArrayList<>();
-
+  private final PagingRules rules;
+  private int defaultSize;
   private boolean takesPage;
   private boolean takesSort;
   private int firstIndex = -1;
   private int sortIndex = -1;
   private PageHelperApi pageHelper;
+
+  Paging(PagingRules rules) {
+    this.rules = rules;
+    defaultSize = rules.defaultSize;
+  }
 
   /** How to make a parameter from the arguments, or null if it has nothing to do with paging. */
   Function<Object[], Object> parameter(Class<?> type, Annotated annotations) {
@@ -156,13 +139,13 @@ public final class Paging {
 
   /** Adds the inputs that the method's parameters, or the team's settings, call for. */
   void addInputs(Members arguments, Class<?> host) {
-    if (!sortable.isEmpty()) {
+    if (!rules.sortable.isEmpty()) {
       addSort(arguments);
     }
-    if (!takesPage && mode == Mode.NONE) {
+    if (!takesPage && rules.mode == Mode.NONE) {
       return;
     }
-    if (takesPage && mode != Mode.NONE) {
+    if (takesPage && rules.mode != Mode.NONE) {
       throw new Misuse(
           "it takes a page already, so it needs no other paging. Remove paged() or its kin.");
     }
@@ -170,11 +153,16 @@ public final class Paging {
       throw new Misuse(
           "paging adds the inputs page and pageSize, and one of those names is taken. Leave that input out, or rename it.");
     }
-    pageHelper = mode == Mode.PAGE_HELPER ? PageHelperApi.of(host) : null;
-    int size = Math.min(defaultSize == 0 ? 20 : defaultSize, maxSize);
+    pageHelper = rules.mode == Mode.PAGE_HELPER ? PageHelperApi.of(host) : null;
+    int size = Math.min(defaultSize == 0 ? 20 : defaultSize, rules.maxSize);
     firstIndex =
-        addCount(arguments, "page", "Which page to return, from 1", 1, Integer.MAX_VALUE / maxSize);
-    addCount(arguments, "pageSize", "How many rows a page has", size, maxSize);
+        addCount(
+            arguments,
+            "page",
+            "Which page to return, from 1",
+            1,
+            Integer.MAX_VALUE / rules.maxSize);
+    addCount(arguments, "pageSize", "How many rows a page has", size, rules.maxSize);
   }
 
   private void addSort(Members arguments) {
@@ -183,7 +171,7 @@ public final class Paging {
           "sortBy needs a Pageable or Sort parameter, and no other input named sort. Remove it.");
     }
     List<Object> orders = new ArrayList<>();
-    for (String property : sortable) {
+    for (String property : rules.sortable) {
       orders.addAll(Arrays.asList(property, property, property + " desc", property + " desc"));
     }
     Choices choices = new Choices(orders.toArray());
@@ -217,11 +205,11 @@ public final class Paging {
       return null;
     }
     PageRequest request = new PageRequest(number(values), size(values));
-    request.applied = takesPage || mode == Mode.REQUEST;
-    if (mode == Mode.REQUEST) {
+    request.applied = takesPage || rules.mode == Mode.REQUEST;
+    if (rules.mode == Mode.REQUEST) {
       RequestParameters parameters = new RequestParameters();
-      parameters.values.put(requestNames[0], Integer.toString(request.number));
-      parameters.values.put(requestNames[1], Integer.toString(request.size));
+      parameters.values.put(rules.requestNames[0], Integer.toString(request.number));
+      parameters.values.put(rules.requestNames[1], Integer.toString(request.size));
       in.call.attach(RequestParameters.class, parameters);
     }
     return request;

@@ -1,14 +1,16 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.internal.host.Controllers;
-import io.github.mcpgraft.internal.invoke.Call;
-import io.github.mcpgraft.internal.invoke.ParameterSource;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.ParameterSource;
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Controllers;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.spec.InputRule;
+import io.github.mcpgraft.internal.spec.InputRules;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,6 +31,7 @@ final class Parameters {
   /** The parameter that {@code loadFirst} loads, or null. */
   final Parameter updated;
 
+  final Paging paging;
   private final Binding binding;
   private final HostMethod method;
   private final InputRules rules;
@@ -40,6 +43,7 @@ final class Parameters {
     this.binding = binding;
     this.method = method;
     this.rules = rules;
+    paging = new Paging(rules.paging);
     beans = new BeanInputs(binding, rules, problems);
     unplaced = new LinkedHashMap<>(rules.root.children);
     int count = method.parameterTypes.size();
@@ -71,7 +75,7 @@ final class Parameters {
     if (updated != null && sound) {
       findId();
     }
-    rules.paging.addInputs(arguments, method.owner);
+    paging.addInputs(arguments, method.owner);
   }
 
   private void add(int index) {
@@ -85,15 +89,15 @@ final class Parameters {
     }
     all.add(parameter);
     InputRule rule = unplaced.get(name);
-    if (rule == null && binding.fromCall.containsKey(type.raw)) {
+    if (rule == null && binding.spec.fromCall.containsKey(type.raw)) {
       parameter.part.fallback =
-          Parts.fromCall(binding.fromCall.get(type.raw), type.raw, type.toString());
+          Parts.fromCall(binding.spec.fromCall.get(type.raw), type.raw, type.toString());
     } else if (rule == null || !rule.isSupplied()) {
       Function<Call, Object> source = source(type.raw, annotations);
       if (source != null) {
         parameter.part.fallback = in -> source.apply(in.call);
       } else {
-        parameter.paging = rules.paging.parameter(type.raw, annotations);
+        parameter.paging = paging.parameter(type.raw, annotations);
       }
     }
     if (!parameter.isHidden()) {
@@ -122,7 +126,7 @@ final class Parameters {
   }
 
   private Function<Call, Object> source(Class<?> type, Annotated annotations) {
-    for (ParameterSource source : binding.registration.parameterSources) {
+    for (ParameterSource source : binding.sources) {
       Function<Call, Object> supplier = source.supplierFor(type, annotations.toArray());
       if (supplier != null) {
         return supplier;
@@ -131,7 +135,7 @@ final class Parameters {
     if (type == Map.class
         && annotations.toArray().length == 0
         && Controllers.isController(method.owner)) {
-      return Controllers::modelFor;
+      return binding.mvcModel;
     }
     return null;
   }
@@ -239,8 +243,7 @@ final class Parameters {
     if (Controllers.isController(method.owner)) {
       parameter.formName = RequestMarks.formName(parameter, name);
       if (!site.rule.isSupplied()) {
-        RequestMarks.checkModel(
-            site, kind(parameter), method.owner, binding.registration.parameterSources);
+        RequestMarks.checkModel(site, kind(parameter), method.owner, binding.spec.controllerAdvice);
       }
     }
     boolean flat =

@@ -1,10 +1,10 @@
 package io.github.mcpgraft.internal.bind;
 
-import io.github.mcpgraft.internal.host.ModelAttributes;
-import io.github.mcpgraft.internal.invoke.ParameterSource;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.ModelAttributes;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.InputRule;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -94,7 +94,7 @@ final class RequestMarks {
   }
 
   /** Throws a {@code Misuse} if MVC would take a handler's parameter from its model. */
-  static void checkModel(Site site, Kind kind, Class<?> controller, List<ParameterSource> sources) {
+  static void checkModel(Site site, Kind kind, Class<?> controller, List<Class<?>> advice) {
     boolean marked = site.annotations.has("ModelAttribute");
     if (!marked && (kind.isScalar() || site.annotations.has(NOT_FROM_MODEL))) {
       return;
@@ -114,11 +114,7 @@ final class RequestMarks {
               + fix
               + ", or load it with loadFirst(...).");
     }
-    for (ParameterSource source : sources) {
-      if (source instanceof ModelAttributes) {
-        suppliers.add((ModelAttributes) source);
-      }
-    }
+    advice.forEach(type -> suppliers.add(new ModelAttributes(type)));
     boolean opened = site.rule.shaped || site.rule.listed || !site.rule.children.isEmpty();
     for (ModelAttributes attributes : suppliers) {
       String supplier = opened || site.updating ? null : attributes.supplierOf(name, marked);

@@ -1,11 +1,14 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.host.MethodGuards;
-import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.PageRequest;
+import io.github.mcpgraft.internal.call.ProxyGuards;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.InputRule;
+import io.github.mcpgraft.internal.spec.InputRules;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,9 +25,8 @@ public final class Signature {
   /** Whether a caller can set the properties of some bean. */
   public final boolean takesBean;
 
-  /** The method's guard annotations. */
-  public final MethodGuards guards;
-
+  private final ProxyGuards guards;
+  private final Paging paging;
   private final Object target;
   private final Method callable;
   private final Parameter[] parameters;
@@ -49,7 +51,11 @@ public final class Signature {
    * Misuse}.
    */
   public Signature(
-      Binding binding, HostMethod method, InputRules rules, Consumer<String> problems) {
+      Binding binding,
+      HostMethod method,
+      ProxyGuards guards,
+      InputRules rules,
+      Consumer<String> problems) {
     this.rules = rules;
     target = method.target;
     callable = method.callable();
@@ -63,7 +69,8 @@ public final class Signature {
         parameter.keepChanges(readers);
       }
     }
-    guards = new MethodGuards(target, method.method);
+    this.guards = guards;
+    paging = described.paging;
     guardsLoads = guards.canRehearse() && (updated >= 0 || looksUp(rules.root));
     guarded = guards.argumentsRead();
     inputNames = described.arguments.names;
@@ -111,7 +118,7 @@ public final class Signature {
 
   /** Whether callers ask for a page. */
   public boolean isPaged() {
-    return rules.paging.hasPages();
+    return paging.hasPages();
   }
 
   /** The type of the parameter with this name, or null. */
@@ -145,7 +152,7 @@ public final class Signature {
     private Bound(Checked in) throws Exception {
       this.in = in;
       values = in.values(readers);
-      page = rules.paging.request(values, in);
+      page = paging.request(values, in);
       for (int i = 0; i < arguments.length; i++) {
         arguments[i] = i == updated ? null : parameters[i].initial(values, in);
       }
@@ -204,8 +211,8 @@ public final class Signature {
       } else {
         finish();
       }
-      if (rules.paging.usesPageHelper()) {
-        return rules.paging.withPageHelper(page, () -> Reflect.invoke(callable, target, arguments));
+      if (paging.usesPageHelper()) {
+        return paging.withPageHelper(page, () -> Reflect.invoke(callable, target, arguments));
       }
       return Reflect.invoke(callable, target, arguments);
     }

@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.MappedProperty;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Scope;
+import io.github.mcpgraft.internal.spec.InputRule;
 import java.util.List;
 
 /** A parameter or property that is being described, with what it inherits from those around it. */

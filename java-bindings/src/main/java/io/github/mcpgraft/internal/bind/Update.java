@@ -2,7 +2,6 @@ package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.bind.BeanReader.Changes;
-import io.github.mcpgraft.internal.host.HibernateSessions;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Bean;
 import io.github.mcpgraft.internal.model.JavaType;
@@ -12,6 +11,7 @@ import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Proxies;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.spec.InputRules;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -2,7 +2,6 @@ package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Log;
-import io.github.mcpgraft.internal.invoke.Registration;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.render.Failures;
 import java.lang.reflect.Method;
@@ -14,12 +13,13 @@ import java.util.function.Consumer;
 
 /** Runs the host's Bean Validation where a controller would: on {@code @Valid} parameters. */
 public final class Validation {
-  private final Registration registration;
+  private final Consumer<Runnable> onClose;
   private Object validator;
   private boolean sought;
 
-  Validation(Registration registration) {
-    this.registration = registration;
+  Validation(Object validator, Consumer<Runnable> onClose) {
+    this.validator = validator;
+    this.onClose = onClose;
   }
 
   /** A check of one parameter; null if the host has no validator. */
@@ -49,10 +49,7 @@ public final class Validation {
   }
 
   private Object validator(Class<?> host) {
-    if (registration.validator != null) {
-      return registration.validator;
-    }
-    if (!sought) {
+    if (validator == null && !sought) {
       sought = true;
       validator = build(host);
     }
@@ -69,7 +66,7 @@ public final class Validation {
           Object factory =
               Reflect.invoke(Reflect.method(api, "buildDefaultValidatorFactory"), null);
           if (Reflect.method(factory.getClass(), "close") != null) {
-            registration.onClose.add(() -> Reflect.call(factory, "close"));
+            onClose.accept(() -> Reflect.call(factory, "close"));
           }
           return Reflect.call(factory, "getValidator");
         }

@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.host;
 
-import io.github.mcpgraft.internal.invoke.HostExchange;
+import io.github.mcpgraft.internal.call.HostExchange;
 import java.security.Principal;
 
 /** What a container knows of a request's user, the same for javax and jakarta. */

@@ -2,8 +2,8 @@ package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.HostUser;
-import io.github.mcpgraft.internal.invoke.Call;
-import io.github.mcpgraft.internal.invoke.CallInvocation;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.CallInvocation;
 import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 /** What the host's code sees of one call: its user, and stand-ins for the web layer's objects. */
 public final class HostCall {
-  final Call call;
+  public final Call call;
 
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
   private HostUser user;
@@ -41,12 +41,12 @@ public final class HostCall {
     return of(callOf(invocation));
   }
 
-  static Call callOf(AroundCall.Invocation invocation) {
+  public static Call callOf(AroundCall.Invocation invocation) {
     return ((CallInvocation) invocation).call();
   }
 
   /** What to add to a failure's words, which may say that the method ran. */
-  public static String afterword(Call call) {
+  public static String rollbackNote(Call call) {
     HostCall state = call.attached(HostCall.class);
     return state != null && state.rolledBack
         ? " The call's database transaction was rolled back."
@@ -71,7 +71,7 @@ public final class HostCall {
   }
 
   /** The user as whom the call runs, or null. */
-  HostUser user() {
+  public HostUser user() {
     return user;
   }
 
@@ -80,17 +80,7 @@ public final class HostCall {
     return user.hasAuthority(authority);
   }
 
-  /** Whether the call's user has this role, as {@code @RolesAllowed} names it. */
-  boolean hasRole(String role) {
-    return user.hasAuthority(user instanceof SpringSecurityUser ? roleAuthority(role) : role);
-  }
-
-  /** The authority by which Spring Security knows a role. */
-  static String roleAuthority(String role) {
-    return role.startsWith("ROLE_") ? role : "ROLE_" + role;
-  }
-
-  void proceedAs(HostUser user, AroundCall.Invocation invocation) throws Throwable {
+  public void proceedAs(HostUser user, AroundCall.Invocation invocation) throws Throwable {
     this.user = user;
     try (AutoCloseable entered = user.enter()) {
       invocation.proceed();
@@ -98,7 +88,7 @@ public final class HostCall {
   }
 
   /** The call's user, else whoever is signed in on its request; null for nobody. */
-  Principal principal() {
+  public Principal principal() {
     if (user != null) {
       return user.principal();
     }
@@ -106,16 +96,16 @@ public final class HostCall {
     return request == null ? null : request.principal();
   }
 
-  void hideSession() {
+  public void hideSession() {
     sessionHidden = true;
   }
 
-  boolean isSessionHidden() {
+  public boolean isSessionHidden() {
     return sessionHidden;
   }
 
   /** Throws if the method has reported a failure through one of its arguments. */
-  void checkOutcomes() {
+  public void checkOutcomes() {
     for (Object part : parts.values()) {
       if (part instanceof Outcome) {
         ((Outcome) part).check();
@@ -124,12 +114,12 @@ public final class HostCall {
   }
 
   /** The call's one object of this kind, or null if nothing has asked for it. */
-  <T> T existing(Class<T> kind) {
+  public <T> T existing(Class<T> kind) {
     return kind.cast(parts.get(kind));
   }
 
   /** The call's one object of this kind. */
-  <T> T part(Class<T> kind, Supplier<T> maker) {
+  public <T> T part(Class<T> kind, Supplier<T> maker) {
     T part = existing(kind);
     if (part == null) {
       part = maker.get();

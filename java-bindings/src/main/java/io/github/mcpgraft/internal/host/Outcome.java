@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.host;
 
 /** An argument through which a method can report that it has failed. */
-interface Outcome {
+public interface Outcome {
   /** Throws if the method has done so. */
   void check();
 }

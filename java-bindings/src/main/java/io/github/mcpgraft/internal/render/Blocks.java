@@ -1,5 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.mcpgraft.Content;
 import io.github.mcpgraft.ToolException;
 import java.util.ArrayList;
@@ -8,6 +10,8 @@ import java.util.List;
 
 /** Results that are several blocks of content, in whatever list or stream they come. */
 public final class Blocks {
+  private static final int MOST_BYTES = 32 << 20;
+
   private static final int MOST_BLOCKS = 1000;
 
   private Blocks() {}
@@ -53,5 +57,26 @@ public final class Blocks {
           "The call ran, but gave over " + MOST_BLOCKS + " blocks of content, which is too many.");
     }
     return items;
+  }
+
+  /** The page of an MCP App is the team's own program, which a scan would break. */
+  public static boolean isAppPage(Object mimeType) {
+    return String.valueOf(mimeType).contains("profile=mcp-app");
+  }
+
+  /** Replaces half an emoji, as a cut string may end in, since strict JSON readers refuse it. */
+  public static String wellFormed(String text) {
+    return text == null ? null : new String(text.getBytes(UTF_8), UTF_8);
+  }
+
+  public static void checkSize(long size) {
+    if (size > MOST_BYTES) {
+      throw new ToolException(
+          "The content has "
+              + size
+              + " bytes, and at most "
+              + (MOST_BYTES >> 20)
+              + " MB can be sent.");
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Property;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.TypeModel;
+import io.github.mcpgraft.internal.spec.EnvelopeSpec;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -44,19 +45,19 @@ public final class Envelope implements Wrapper {
       Arrays.asList("data", "result", "content", "rows", "obj", "payload", "body");
 
   /** The member that tells success, or null. */
-  public String code;
+  final String code;
 
   /** The text of each code that means success. */
-  public final List<String> okCodes = new ArrayList<>();
+  private final List<String> okCodes;
 
   /** The member that holds the message, or null. */
-  public String message;
+  final String message;
 
   /** The member that holds the payload, or a page's rows; null if that is the envelope itself. */
-  public String data;
+  final String data;
 
   /** The member that holds a page's total, or null. */
-  public String total;
+  final String total;
 
   private final Class<?> type;
   private final Map<String, Accessor> getters = new HashMap<>();
@@ -67,12 +68,17 @@ public final class Envelope implements Wrapper {
   final Set<String> besideNames = new HashSet<>();
 
   /** A declaration for a class and its subclasses. */
-  public Envelope(Class<?> type) {
+  public Envelope(Class<?> type, EnvelopeSpec spec) {
     this.type = type;
+    code = spec.code;
+    okCodes = spec.okCodes;
+    message = spec.message;
+    data = spec.data;
+    total = spec.total;
   }
 
   /** Whether a class looks like an envelope. This only ever asks for a declaration. */
-  static boolean resembles(Class<?> type, TypeModel types) {
+  public static boolean resembles(Class<?> type, TypeModel types) {
     List<String> names = new ArrayList<>();
     List<String> factories = new ArrayList<>();
     for (Property property : types.bean(type).properties) {
@@ -88,7 +94,7 @@ public final class Envelope implements Wrapper {
   }
 
   /** Whether a class with these properties and static factories looks like an envelope. */
-  public static boolean resembles(
+  public public static boolean resembles(
       Collection<String> properties, Collection<String> factories, boolean isMap) {
     List<String> names = new ArrayList<>();
     for (String property : properties) {

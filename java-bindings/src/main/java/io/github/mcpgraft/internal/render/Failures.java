@@ -8,7 +8,6 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -45,18 +44,14 @@ public final class Failures {
     "org.jooq.exception.DataAccessException"
   };
 
-  private final Map<Class<?>, Function<Throwable, String>> mappings = new LinkedHashMap<>(0);
+  private final Map<Class<?>, Function<Throwable, String>> mappings;
 
   private final Failures wider;
 
   /** Mappings that are tried before the wider ones, which may be null. */
-  public Failures(Failures wider) {
+  public Failures(Failures wider, Map<Class<?>, Function<Throwable, String>> mappings) {
     this.wider = wider;
-  }
-
-  /** Gives a team's own words for an exception. */
-  public <E extends Throwable> void map(Class<E> type, Function<E, String> message) {
-    mappings.put(type, thrown -> message.apply(type.cast(thrown)));
+    this.mappings = mappings;
   }
 
   /**

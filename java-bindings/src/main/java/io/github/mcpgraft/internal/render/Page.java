@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
-import io.github.mcpgraft.internal.bind.PageRequest;
+import io.github.mcpgraft.internal.call.PageRequest;
 import java.lang.reflect.Array;
 import java.util.AbstractList;
 import java.util.ArrayList;

@@ -36,7 +36,7 @@ public final class Plans {
   public final Set<String> maskedNames = ConcurrentHashMap.newKeySet();
 
   /** The size at which rendering stops. */
-  public int budget = 100_000;
+  public int budget;
 
   final TypeModel types;
   final Relations relations = new Relations();

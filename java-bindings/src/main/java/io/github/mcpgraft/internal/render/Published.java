@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.ToolException;
-import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;

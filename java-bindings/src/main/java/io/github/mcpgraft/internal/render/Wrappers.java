@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
-import io.github.mcpgraft.internal.invoke.Call;
+import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;

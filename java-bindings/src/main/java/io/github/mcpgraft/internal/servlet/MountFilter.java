@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.servlet;
 
-import io.github.mcpgraft.internal.host.MountPath;
+import io.github.mcpgraft.internal.host.web.MountPath;
 import java.io.IOException;
 import javax.servlet.Filter;
 import javax.servlet.FilterChain;

@@ -1,8 +1,8 @@
 package io.github.mcpgraft.internal.servlet;
 
+import io.github.mcpgraft.internal.call.HostExchange;
 import io.github.mcpgraft.internal.host.ContainerRequest;
-import io.github.mcpgraft.internal.host.EncodedReader;
-import io.github.mcpgraft.internal.invoke.HostExchange;
+import io.github.mcpgraft.internal.host.web.EncodedReader;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,10 @@
 package io.github.mcpgraft.internal.servlet;
 
 import io.github.mcpgraft.ServerTransport;
-import io.github.mcpgraft.internal.Json;
-import io.github.mcpgraft.internal.invoke.Endpoint;
+import io.github.mcpgraft.internal.call.RunningServer;
+import io.github.mcpgraft.internal.spec.TransportSpec;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
 import javax.servlet.http.HttpServletRequest;
@@ -17,32 +16,27 @@ public final class ServletMount implements ServerTransport {
       "The MCP server is not running. The application's log says why.\n"
           .getBytes(StandardCharsets.UTF_8);
 
-  private volatile Endpoint endpoint;
+  private final TransportSpec spec = new TransportSpec(TransportSpec.Type.CONTAINER);
 
   /** Nearly every request has the same paths, so their join is kept. Races here are harmless. */
   private Place lastPlace = new Place("", "");
 
   @Override
-  public Map<String, Object> settings() {
-    return Json.object("kind", "container");
-  }
-
-  @Override
-  public void attach(Endpoint endpoint) {
-    this.endpoint = endpoint;
+  public Object link() {
+    return spec;
   }
 
   /** Starts the server, if there is one yet. */
   public void start() {
-    if (endpoint != null) {
-      endpoint.start();
+    if (spec.server != null) {
+      spec.server.start();
     }
   }
 
   /** Closes the server, if there is one. */
   public void close() {
-    if (endpoint != null) {
-      endpoint.close();
+    if (spec.server != null) {
+      spec.server.close();
     }
   }
 
@@ -74,7 +68,7 @@ public final class ServletMount implements ServerTransport {
       throws IOException {
     ServletExchange exchange =
         new ServletExchange(request, response, join(request.getContextPath(), path), asServlet);
-    Endpoint server = endpoint;
+    RunningServer server = spec.server;
     if (server == null) {
       exchange.status(HttpServletResponse.SC_SERVICE_UNAVAILABLE);
       exchange.header("content-type", "text/plain");

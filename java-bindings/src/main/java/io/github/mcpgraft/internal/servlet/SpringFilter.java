@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal.servlet;
 
 import io.github.mcpgraft.ServerTransport;
-import io.github.mcpgraft.internal.host.Deployment;
+import io.github.mcpgraft.internal.deploy.Deployment;
 import java.io.IOException;
 import java.util.function.Supplier;
 import javax.servlet.Filter;

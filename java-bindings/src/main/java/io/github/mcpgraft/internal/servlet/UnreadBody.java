@@ -14,7 +14,7 @@ import javax.servlet.http.HttpServletResponse;
  */
 final class UnreadBody {
   private static final Semaphore WAITING = new Semaphore(16);
-  private static final long PATIENCE = TimeUnit.SECONDS.toNanos(5);
+  private static final long TIME_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   /** The one exception on which Tomcat closes the connection and logs nothing. */
   static final String ABORT = "org.apache.catalina.connector.ClientAbortException";
@@ -51,7 +51,7 @@ final class UnreadBody {
     try {
       InputStream body = exchange.body();
       byte[] scrap = new byte[8192];
-      for (long began = System.nanoTime(); System.nanoTime() - began < PATIENCE; ) {
+      for (long began = System.nanoTime(); System.nanoTime() - began < TIME_LIMIT_NANOS; ) {
         if (body.read(scrap) < 0) {
           return true;
         }

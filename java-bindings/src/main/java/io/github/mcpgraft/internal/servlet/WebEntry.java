@@ -1,8 +1,8 @@
 package io.github.mcpgraft.internal.servlet;
 
-import io.github.mcpgraft.internal.host.Deployment;
-import io.github.mcpgraft.internal.host.Settings;
-import io.github.mcpgraft.internal.host.SpringHost;
+import io.github.mcpgraft.internal.deploy.Deployment;
+import io.github.mcpgraft.internal.deploy.Settings;
+import io.github.mcpgraft.internal.deploy.SpringHost;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;

@@ -237,14 +237,14 @@ class CatalogueTest {
         McpServer.sync(new HttpServerTransport(0))
             .allowAnonymous()
             .resources(new Mismatched(), "text")
-            .prompt("p", (none, context) -> "", p -> p.writes())
+            .prompt("p", (none, context) -> "", p -> p.maxConcurrent(0))
             .configurePrompt("q", p -> {})
             .tool("a b", NO_ARGUMENTS, (none, context) -> "", t -> t.description("-"));
     assertThatThrownBy(builder::register)
         .hasMessageContainingAll(
             "has the variable \"name\"",
             "String is not an object with a @McpResource method",
-            "may change nothing",
+            "p: maxConcurrent must be at least 1",
             "configurePrompt names \"q\"",
             "\"a b\" cannot name a tool");
   }

@@ -130,13 +130,13 @@ class SettingsTest {
                     "letter",
                     (arguments, context) -> "",
                     p ->
-                        p.writes()
+                        p.maxConcurrent(0)
                             .argument("to", "Whom")
                             .completer(
                                 "to",
                                 (typed, others, context) ->
                                     Collections.singleton(captured.toString()))))
-        .hasMessageContaining("may change nothing");
+        .hasMessageContaining("letter: maxConcurrent must be at least 1");
     return new WeakReference<>(captured);
   }
 

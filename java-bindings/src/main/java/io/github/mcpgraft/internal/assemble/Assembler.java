@@ -1,0 +1,231 @@
+package io.github.mcpgraft.internal.assemble;
+
+import io.github.mcpgraft.AroundCall;
+import io.github.mcpgraft.Authenticator;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.bridge.NativeLog;
+import io.github.mcpgraft.internal.call.Engine;
+import io.github.mcpgraft.internal.call.Operations;
+import io.github.mcpgraft.internal.host.ThreadLocalFence;
+import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
+import io.github.mcpgraft.internal.host.identity.RunAs;
+import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.model.HostClasses;
+import io.github.mcpgraft.internal.observe.AuditDelivery;
+import io.github.mcpgraft.internal.observe.Jmx;
+import io.github.mcpgraft.internal.runtime.NativeServer;
+import io.github.mcpgraft.internal.runtime.StageTimeouts;
+import io.github.mcpgraft.internal.spec.CatalogueSpec;
+import io.github.mcpgraft.internal.spec.EntryKind;
+import io.github.mcpgraft.internal.spec.Section;
+import io.github.mcpgraft.internal.spec.ServerSpec;
+import io.github.mcpgraft.internal.spec.ServerSpec.Identity;
+import io.github.mcpgraft.internal.spec.TransportSpec.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Turns specs into the engine's definitions and the operations that serve them. Builders,
+ * annotations, properties and the catalogue of a running server all come through here.
+ */
+public final class Assembler {
+  final Operations operations = new Operations();
+  final CallChain chain;
+
+  private final ServerSpec spec;
+
+  /** Those of the server's own settings, which are reported with its first catalogue's. */
+  private final List<String> problems;
+
+  /** The engine's settings: a copy of the spec's, with what assembly adds. */
+  private final Section settings;
+
+  private final Values values;
+  private final AroundCall identity;
+  private final List<Runnable> onClose = new ArrayList<>();
+  private final Map<Integer, SurfaceEntry> surface = new ConcurrentHashMap<>();
+
+  /** Freezes the spec and assembles the server's own part. It needs no engine. */
+  public Assembler(ServerSpec spec) {
+    this.spec = spec;
+    spec.frozen = true;
+    problems = new ArrayList<>(spec.transport.problems);
+    problems.addAll(spec.problems);
+    settings = new Section(problems);
+    settings.values.putAll(Json.asObject(Json.read(Json.write(spec.engine.values))));
+    settings.put("transport", spec.transport.settings.values);
+    if (spec.transport.type == Type.SSE) {
+      settings.section("protocol").put("sseOnly", true);
+    }
+    Section guard = settings.section("guard");
+    guard.section("limits").put("longWork", spec.async);
+    guard.section("limits").put("maxHeap", Runtime.getRuntime().maxMemory());
+
+    List<SecurityFramework> frameworks = SecurityFramework.present();
+    checkIdentityChoice(frameworks);
+    List<Authenticator> authenticators = new ArrayList<>(spec.authenticators);
+    if (spec.identities.contains(Identity.APPLICATION_LOGIN)) {
+      ApplicationLogin login = new ApplicationLogin(spec.loginNames);
+      authenticators.add(spec.authenticatorsBeforeLogin, login);
+      identity = login;
+    } else {
+      identity = spec.identities.contains(Identity.RUN_AS) ? new RunAs(spec.users) : null;
+    }
+    if (!authenticators.isEmpty()) {
+      guard.put(
+          "authenticator", operations.add(call -> new Authentication(call).run(authenticators)));
+    }
+    StageTimeouts stages = new StageTimeouts();
+    onClose.add(stages::close);
+    chain = new CallChain(spec, frameworks, identity, stages);
+    values = new Values(spec.values, onClose::add, problems::add);
+  }
+
+  /**
+   * Opens the engine with its first catalogue, and hands it to the transport.
+   *
+   * @throws IllegalStateException with every problem found
+   */
+  public NativeServer open(CatalogueSpec catalogue) {
+    if (catalogue.entries.isEmpty()) {
+      problems.add(
+          "The server has no tool. Add one with tools(...), readOnlyTools(...) or tool(...).");
+    }
+    Log auditLog = spec.auditsToLogger ? new Log("mcpgraft.audit") : null;
+    spec.auditSinks.forEach(this::addAuditSink);
+    if (auditLog != null) {
+      addAuditSink(auditLog::info);
+    }
+    Addition first = new Addition(values, chain, operations, spec.async, problems);
+    first.define(catalogue);
+    Supplier<AutoCloseable> fence = spec.keepsThreadLocals ? () -> null : new ThreadLocalFence();
+    NativeServer server = null;
+    try {
+      server =
+          new NativeServer(
+              spec,
+              settings.values,
+              operations,
+              fence,
+              call -> new CallContext(call, operations, values),
+              onClose);
+    } catch (IllegalArgumentException refusal) {
+      Collections.addAll(problems, refusal.getMessage().split("\n"));
+    }
+    try {
+      first.publish(server);
+      // So that a JDK whose threads cannot be read fails the start, and not each call.
+      fence.get();
+      observe(server, auditLog);
+    } catch (RuntimeException | Error failure) {
+      if (server != null) {
+        server.close();
+      }
+      throw failure;
+    }
+    NativeLog.collect();
+    surface.putAll(first.surface);
+    spec.transport.server = server;
+    return server;
+  }
+
+  /**
+   * Adds to a running server's catalogue.
+   *
+   * @throws IllegalStateException with every problem found, and nothing added
+   */
+  public synchronized void add(CatalogueSpec catalogue, Engine engine) {
+    Addition addition = new Addition(values, chain, operations, spec.async, new ArrayList<>());
+    try {
+      addition.define(catalogue);
+      addition.publish(engine);
+      surface.putAll(addition.surface);
+    } finally {
+      addition.discardUnpublished();
+    }
+  }
+
+  /** Removes an entry, and tells whether there was one. A resource goes by its URI. */
+  public synchronized boolean remove(EntryKind kind, String name, Engine engine) {
+    Object removed =
+        engine.command("remove", Json.object(kind.toString(), Objects.requireNonNull(name)));
+    if (removed == null) {
+      return false;
+    }
+    for (Number operation : Json.<Number>asList(removed)) {
+      operations.remove(operation.intValue());
+      surface.remove(operation.intValue());
+    }
+    return true;
+  }
+
+  /** What the server lays open now. */
+  public String surface() {
+    return SurfaceText.of(settings.section("guard").values, identity, surface.values());
+  }
+
+  private void addAuditSink(Consumer<String> sink) {
+    settings
+        .section("guard")
+        .section("audit")
+        .add("sinks", operations.add(new AuditDelivery(sink)));
+  }
+
+  private void observe(NativeServer server, Log auditLog) {
+    // A container decides for itself when to stop.
+    if (auditLog != null && spec.transport.type != Type.CONTAINER) {
+      onClose.add(auditLog.beforeExitCloses(server::close));
+    }
+    for (String name : spec.jmxNames) {
+      Jmx jmx = new Jmx(name);
+      onClose.add(jmx::unregister);
+      server.execute(() -> jmx.register(ApiAccess.get().controls(server)));
+    }
+  }
+
+  private void checkIdentityChoice(List<SecurityFramework> frameworks) {
+    Set<Identity> choices = spec.identities;
+    if (choices.size() > 1) {
+      problems.add(
+          choices.stream().map(choice -> choice.setting).collect(Collectors.joining(" and "))
+              + " exclude each other. Choose one.");
+    }
+    if (choices.contains(Identity.APPLICATION_LOGIN) && spec.transport.type != Type.CONTAINER) {
+      problems.add(
+          "applicationLogin() needs the application's filters, and so a servlet transport."
+              + " On this transport use runAs(...).");
+    }
+    if (choices.isEmpty() && HostClasses.hasEjb()) {
+      problems.add(
+          "EJB is present, and the container runs a bean as \"anonymous\" for a caller whom it has"
+              + " not signed in. Choose applicationLogin() to use the container's login, runAs(...)"
+              + " with a HostUser that signs in to the container, or noHostIdentity().");
+    }
+    for (SecurityFramework framework : frameworks) {
+      if (choices.isEmpty()) {
+        problems.add(
+            framework
+                + " is present, and code that finds no user often applies no row filter. Choose"
+                + " runAs(...) to run as a real user, applicationLogin() to use the application's"
+                + " own login, or noHostIdentity().");
+      } else if (!choices.contains(Identity.NONE) && framework.sharesOneUser()) {
+        problems.add(SecurityFramework.SHARED_USER);
+      } else {
+        Log.MAIN.info(
+            "Tools bypass "
+                + framework
+                + "'s URL rules for the pages that call the same code. Its method annotations apply."
+                + " Use requiresAuthority(...) on a tool in place of a URL rule.");
+      }
+    }
+  }
+}

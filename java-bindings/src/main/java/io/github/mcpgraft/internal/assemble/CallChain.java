@@ -1,0 +1,120 @@
+package io.github.mcpgraft.internal.assemble;
+
+import io.github.mcpgraft.AroundCall;
+import io.github.mcpgraft.Caller;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.Interruptible;
+import io.github.mcpgraft.internal.call.Operation;
+import io.github.mcpgraft.internal.call.Procedure;
+import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.host.web.WebProcedure;
+import io.github.mcpgraft.internal.model.Controllers;
+import io.github.mcpgraft.internal.observe.LoggingContext;
+import io.github.mcpgraft.internal.render.ResultCheck;
+import io.github.mcpgraft.internal.runtime.HookedProcedure;
+import io.github.mcpgraft.internal.runtime.StageTimeouts;
+import io.github.mcpgraft.internal.spec.EntrySpec;
+import io.github.mcpgraft.internal.spec.ServerSpec;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * The order of everything around a call. By the time that a call reaches Java, the engine has
+ * admitted its caller, asked {@link #callerCheck}, checked its arguments, had it confirmed and
+ * given it a permit, and the runtime has fenced the thread's thread-locals. It then passes through
+ * the list in {@link #hooks} and the one in {@link #aroundMethod}, and comes back the same way.
+ */
+final class CallChain {
+  private final ServerSpec server;
+  private final StageTimeouts stages;
+  private final List<AroundCall> hostDefaults;
+  private final AroundCall loggingContext = LoggingContext.ofHost().orElse(null);
+
+  /** Runs the call as one of the host's users; null if calls have none. */
+  private final AroundCall identity;
+
+  CallChain(
+      ServerSpec server,
+      List<SecurityFramework> frameworks,
+      AroundCall identity,
+      StageTimeouts stages) {
+    this.server = server;
+    this.identity = identity;
+    this.stages = stages;
+    hostDefaults = HostDefaults.hooks(frameworks);
+  }
+
+  boolean hasIdentity() {
+    return identity != null;
+  }
+
+  /** A procedure inside its hooks. */
+  Operation hooked(
+      EntrySpec entry, boolean readOnly, List<Consumer<HostCall>> checks, Procedure procedure) {
+    return new HookedProcedure(entry, readOnly, procedure, hooks(entry, checks), stages);
+  }
+
+  /** The hooks, outermost first. */
+  List<AroundCall> hooks(EntrySpec entry, List<Consumer<HostCall>> checks) {
+    int split = server.hooksBeforeIdentity;
+    List<AroundCall> hooks = new ArrayList<>();
+    hooks.addAll(hostDefaults); // Clear PageHelper and any leftover user; bind Spring's request.
+    hooks.add(loggingContext); // Fill the MDC.
+    hooks.addAll(server.hooks.subList(0, split)); // The server's hooks that need no user.
+    hooks.add(identity); // runAs or applicationLogin.
+    hooks.addAll(server.hooks.subList(split, server.hooks.size())); // Those added after it.
+    hooks.add(checks.isEmpty() ? null : authorising(checks)); // Authorities, guard annotations.
+    hooks.addAll(entry.hooks); // The entry's own hooks.
+    hooks.removeIf(Objects::isNull);
+    return hooks;
+  }
+
+  /** The steps inside the hooks, innermost first. The body binds, calls the method and renders. */
+  @SuppressWarnings("unchecked")
+  static Procedure aroundMethod(Draft draft, Procedure body, boolean hasOutputSchema) {
+    Procedure steps = new ProtocolProcedure(body, hasOutputSchema);
+    for (Map.Entry<Class<?>, BiPredicate<Caller, ?>> check : draft.spec.resultChecks) {
+      steps =
+          new ResultCheck<>(
+              steps,
+              (Class<Object>) check.getKey(),
+              (BiPredicate<Caller, Object>) check.getValue());
+    }
+    steps = draft.spec.interruptible ? new Interruptible(steps) : steps;
+    return draft.method == null ? steps : inWebLayer(steps, draft.spec.target, draft.method.method);
+  }
+
+  /** What {@code allowIf} asks, for every list and call, outside all hooks. */
+  static Operation callerCheck(List<Predicate<Caller>> checks) {
+    return call -> {
+      Caller caller = ApiAccess.get().caller(Json.asObject(call.inputJson()));
+      call.replyJson(Call.ReplyKind.JSON, checks.stream().allMatch(check -> check.test(caller)));
+    };
+  }
+
+  private static AroundCall authorising(List<Consumer<HostCall>> checks) {
+    return invocation -> {
+      HostCall.of(invocation).authorise(checks);
+      invocation.proceed();
+    };
+  }
+
+  private static Procedure inWebLayer(Procedure steps, Object target, Method method) {
+    Class<?> controller = Controllers.classOf(target);
+    boolean takesResponse =
+        Arrays.stream(method.getParameterTypes())
+            .anyMatch(type -> type.getName().endsWith("ServletResponse"));
+    return controller != null || takesResponse
+        ? new WebProcedure(steps, Controllers.rendersView(controller, method))
+        : steps;
+  }
+}

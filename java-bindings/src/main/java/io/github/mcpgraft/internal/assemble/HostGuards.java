@@ -1,0 +1,105 @@
+package io.github.mcpgraft.internal.assemble;
+
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.host.Denial;
+import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.model.Controllers;
+import io.github.mcpgraft.internal.model.Proxies;
+import io.github.mcpgraft.internal.spec.EntrySpec;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Finds which of the host's own guards an entry needs, and reports those that nothing enforces. */
+final class HostGuards {
+  private final Draft draft;
+  private final EntrySpec spec;
+  private final boolean callsHaveUser;
+  private final List<String> problems;
+
+  HostGuards(Draft draft, boolean callsHaveUser, List<String> problems) {
+    this.draft = draft;
+    this.spec = draft.spec;
+    this.callsHaveUser = callsHaveUser;
+    this.problems = problems;
+  }
+
+  /** The checks that each call must pass: authorities, then annotations that no proxy enforces. */
+  List<Consumer<HostCall>> checks() {
+    if (!spec.authorities.isEmpty() && !callsHaveUser) {
+      problems.add(
+          spec.name
+              + " requires the authority "
+              + spec.authorities.get(0)
+              + ", but calls have no user who could hold it. Add runAs(...) or applicationLogin().");
+    }
+    List<Consumer<HostCall>> checks = new ArrayList<>();
+    spec.authorities.forEach(authority -> checks.add(requiring(spec.name, authority)));
+    if (draft.method != null) {
+      checks.addAll(annotationChecks(draft.method.method));
+      checkController(Controllers.classOf(spec.target));
+    }
+    return checks;
+  }
+
+  private static Consumer<HostCall> requiring(String name, String authority) {
+    return call -> {
+      if (!call.hasAuthority(authority)) {
+        throw new Denial("Access is denied: " + name + " needs the authority " + authority + ".");
+      }
+    };
+  }
+
+  private List<Consumer<HostCall>> annotationChecks(Method method) {
+    String where =
+        spec.name + ": " + method.getDeclaringClass().getSimpleName() + "." + method.getName();
+    if (draft.guards.missesTransaction()) {
+      Log.MAIN.warn(
+          where
+              + " is @Transactional, but the object is not a proxy. Unless AspectJ weaves it, it"
+              + " runs without a transaction. Pass the bean from the application's context.");
+    }
+    String cause =
+        Proxies.realClass(spec.target) == spec.target.getClass()
+            ? "the object is not a proxy, so nothing would enforce it. Pass the bean from the"
+                + " application's context"
+            : "no advice of its proxy enforces that. Switch that kind of annotation on";
+    return draft.guards.enforce(
+        callsHaveUser,
+        spec.authorities,
+        spec.enforcedElsewhere,
+        guard ->
+            problems.add(
+                String.format(
+                    "%s has @%s, but %s%s. If AspectJ or a check of this tool's own enforces it,"
+                        + " add enforcedElsewhere(%2$s.class).",
+                    where,
+                    guard,
+                    cause,
+                    callsHaveUser
+                        ? ""
+                        : ", and give calls a user with runAs(...) or applicationLogin()")));
+  }
+
+  private void checkController(Class<?> controller) {
+    if (controller == null) {
+      return;
+    }
+    boolean guarded =
+        !spec.authorities.isEmpty() || spec.policy.has("scopes") || !spec.callerChecks.isEmpty();
+    if (!guarded && !spec.bypassesWebGuards) {
+      problems.add(
+          spec.name
+              + " calls the controller "
+              + controller.getSimpleName()
+              + " directly, past the URL rules, interceptors and binders that guard it. Add"
+              + " requiresAuthority(...), a check or a scope, or acknowledge it with"
+              + " bypassWebGuards().");
+    }
+    List<String> binders = Controllers.binders(controller);
+    if (!binders.isEmpty()) {
+      Log.MAIN.info(spec.name + " bypasses " + String.join(", ", binders) + ".");
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package io.github.mcpgraft.internal.deploy;
+
+import io.github.mcpgraft.McpServer;
+import io.github.mcpgraft.ServerTransport;
+import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.host.web.MountPath;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A server that the Spring or WAR entry point runs. Its failure does not stop the application. */
+public final class Deployment {
+  private volatile boolean mounted = true;
+  private volatile String path = MountPath.DEFAULT;
+  private volatile boolean behindFilters;
+  private volatile McpServer server;
+  private volatile Runnable withdrawMetrics = () -> {};
+
+  /** The application's part in building the server. */
+  public interface Setup {
+    /** Adds tools and settings. */
+    void configure(McpServer.Builder builder) throws Exception;
+  }
+
+  /**
+   * Builds and starts the server. Properties are applied last, so they override the code.
+   *
+   * @param spring null in an application without it
+   */
+  public void start(
+      SpringHost spring,
+      Supplier<Settings> properties,
+      Supplier<ServerTransport> transport,
+      Setup setup) {
+    boolean failFast = false;
+    try {
+      Settings settings = properties.get();
+      failFast = settings.flag("fail-fast", false);
+      if (settings.flag("enabled", true)) {
+        start(spring, settings, transport.get(), setup);
+      } else {
+        unmount();
+        Log.MAIN.info("MCP is off, as mcp.enabled is false.");
+      }
+    } catch (Throwable failure) {
+      close();
+      if (failFast) {
+        throw new IllegalStateException("MCP could not start: " + failure, failure);
+      }
+      Log.MAIN.error(
+          "MCP could not start, and answers 503. The application goes on (mcp.fail-fast=true"
+              + " would stop it). "
+              + (failure.getMessage() == null ? failure : failure.getMessage()),
+          failure);
+    }
+  }
+
+  private void start(SpringHost spring, Settings settings, ServerTransport transport, Setup setup)
+      throws Exception {
+    String chosenPath = settings.take("path");
+    path = chosenPath == null ? path : MountPath.normalise(chosenPath);
+    McpServer.Builder builder =
+        settings.flag("async", false) ? McpServer.async(transport) : McpServer.sync(transport);
+    if (spring != null) {
+      spring.configure(builder);
+    }
+    setup.configure(builder);
+    SettingsBinder.apply(settings, builder);
+    if (!settings.untaken().isEmpty()) {
+      Log.MAIN.warn("MCP has no such settings, and ignores them: " + settings.untaken());
+    }
+    server = builder.register();
+    behindFilters = builder.usesApplicationLogin();
+    server.start();
+    if (spring != null) {
+      withdrawMetrics = spring.publishMetrics(server);
+    }
+    // Otherwise a good start looks like an entry class that the container never found.
+    Log.MAIN.info("MCP has started.");
+  }
+
+  /** Leaves the endpoint's path to the application. */
+  public void unmount() {
+    mounted = false;
+  }
+
+  /** False if MCP is off, or is served by another transport. */
+  public boolean isMounted() {
+    return mounted;
+  }
+
+  /** Where a filter answers. */
+  public String path() {
+    return path;
+  }
+
+  /** Whether requests must pass the application's filters first. */
+  public boolean isBehindFilters() {
+    return behindFilters;
+  }
+
+  /** The server, while it runs. */
+  public Optional<McpServer> server() {
+    return Optional.ofNullable(server);
+  }
+
+  /** Drains and closes the server. */
+  public void close() {
+    server().ifPresent(McpServer::close);
+    server = null;
+    withdrawMetrics.run();
+    withdrawMetrics = () -> {};
+  }
+}

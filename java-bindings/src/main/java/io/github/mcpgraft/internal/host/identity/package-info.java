@@ -1,0 +1,2 @@
+/** The host's users, and the guards on its methods. */
+package io.github.mcpgraft.internal.host.identity;

@@ -1,0 +1,50 @@
+package io.github.mcpgraft.internal.host.web;
+
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.ForwardingProcedure;
+import io.github.mcpgraft.internal.call.Procedure;
+import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.util.Map;
+
+/** A method of the web layer, whose answer may be in its model, its response or its errors. */
+public final class WebProcedure extends ForwardingProcedure {
+  private final boolean rendersView;
+
+  /** Wraps the method's plain procedure. */
+  public WebProcedure(Procedure procedure, boolean rendersView) {
+    super(procedure);
+    this.rendersView = rendersView;
+  }
+
+  @Override
+  public void render(Call call, Object result) throws Throwable {
+    HostCall state = HostCall.of(call);
+    state.checkOutcomes();
+    ToolResponse response = state.existing(ToolResponse.class);
+    if (result == null) {
+      super.render(call, response == null ? null : response.written());
+    } else {
+      super.render(call, rendersView ? dataOf(call, result) : result);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Object dataOf(Call call, Object view) {
+    Map<String, Object> model = HostParameters.mvcModel(call);
+    Object name = view;
+    if (!(view instanceof String)) {
+      model.putAll((Map<String, Object>) Reflect.call(view, "getModel"));
+      name = Reflect.call(view, "getViewName");
+    }
+    // A redirect shows no model, and returning one would pass for an answer.
+    return model.isEmpty() || String.valueOf(name).startsWith("redirect:")
+        ? shownInstead(name)
+        : model;
+  }
+
+  /** It does not say "succeeded": a redirect is also how a handler refuses. */
+  private static String shownInstead(Object page) {
+    return "The method gave no data, and sends a browser to the page \"" + page + "\".";
+  }
+}

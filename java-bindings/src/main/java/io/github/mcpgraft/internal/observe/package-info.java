@@ -1,0 +1,2 @@
+/** JMX, the logging context and audit delivery. */
+package io.github.mcpgraft.internal.observe;

@@ -1,0 +1,16 @@
+package io.github.mcpgraft.internal.spec;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The members by which a class wraps results. Each is null unless it was named. */
+public final class EnvelopeSpec {
+  public String code;
+
+  /** The text of each code that means success. */
+  public final List<String> okCodes = new ArrayList<>();
+
+  public String message;
+  public String data;
+  public String total;
+}

@@ -1,0 +1,2 @@
+/** Reports a server's figures to Micrometer. */
+package io.github.mcpgraft.micrometer;

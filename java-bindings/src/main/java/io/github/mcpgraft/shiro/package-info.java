@@ -1,0 +1,2 @@
+/** Runs calls as Shiro's users. */
+package io.github.mcpgraft.shiro;
