@@ -94,7 +94,7 @@ public final class Envelope implements Wrapper {
   }
 
   /** Whether a class with these properties and static factories looks like an envelope. */
-  public public static boolean resembles(
+  public static boolean resembles(
       Collection<String> properties, Collection<String> factories, boolean isMap) {
     List<String> names = new ArrayList<>();
     for (String property : properties) {

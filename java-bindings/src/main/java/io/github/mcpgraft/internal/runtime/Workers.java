@@ -42,7 +42,7 @@ final class Workers {
       threads.add(thread);
       thread.start();
     } catch (RuntimeException | Error failure) {
-      server.courier.send(Request.RELEASE, lane);
+      server.control.send(Request.RELEASE, lane);
       if (thread != null) {
         threads.remove(thread);
       }
