@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use graft_engine::exchange::{BodyError, RequestHead};
+use graft_engine::exchange::RequestHead;
 use graft_engine::host::Reply;
-use graft_transport::{LentExchange, Seat, Step, Work, Workers};
+use graft_engine::policy::BodyError;
+use graft_transport::{LentExchange, Step, Work, Worker, Workers};
 use parking_lot::Mutex;
 
 use crate::message::{Answer, Kind};
@@ -13,22 +14,22 @@ use crate::served::Served;
 
 pub(crate) struct Lane {
     pub(crate) served: Arc<Served>,
-    seat: Option<(Arc<Workers>, Arc<Seat>)>,
+    worker: Option<(Arc<Workers>, Arc<Worker>)>,
     exchange: Mutex<Option<Arc<LentExchange>>>,
 }
 
 impl Lane {
     pub(crate) fn new(served: Arc<Served>, is_worker: bool) -> Self {
-        let seat = is_worker.then(|| served.server.join()).flatten();
-        Self { served, seat, exchange: Mutex::default() }
+        let worker = is_worker.then(|| served.server.join()).flatten();
+        Self { served, worker, exchange: Mutex::default() }
     }
 
     /// Hands in a job's reply, if there is one, and takes what comes next. Only a worker blocks.
     pub(crate) fn next(&self, finished: Option<(u64, Reply)>) -> Answer {
         let finish = || finished.into_iter().for_each(|(job, reply)| self.served.finish(job, reply));
-        if let Some((pool, seat)) = &self.seat {
+        if let Some((pool, worker)) = &self.worker {
             finish();
-            return self.work(pool, seat);
+            return self.work(pool, worker);
         }
         let exchange = self.exchange();
         exchange.iter().for_each(|exchange| exchange.attend());
@@ -36,9 +37,9 @@ impl Lane {
         self.answer(exchange.map_or(Step::End, |exchange| exchange.step()))
     }
 
-    fn work(&self, pool: &Workers, seat: &Arc<Seat>) -> Answer {
+    fn work(&self, pool: &Workers, worker: &Arc<Worker>) -> Answer {
         let (work, add_worker) = loop {
-            match pool.next(seat) {
+            match pool.next(worker) {
                 Some((Work::Job(job), _)) if job.is_cancelled() => {
                     job.decline("It was cancelled before it began.")
                 }
@@ -94,7 +95,7 @@ impl Lane {
 
     pub(crate) fn release(&self) {
         self.replace(None);
-        self.seat.iter().for_each(|(pool, seat)| pool.leave(seat));
+        self.worker.iter().for_each(|(pool, worker)| pool.leave(worker));
     }
 
     fn answer(&self, step: Step) -> Answer {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use graft_engine::guard::secrets::{self, Form, Held, Place};
+use graft_engine::secrets::{self, Form, Held, Place};
 
 use crate::message::{Answer, Kind};
 

@@ -13,9 +13,9 @@ use crate::services::Spawner;
 pub(crate) const LARGE_BODY: usize = 128 << 10;
 
 #[derive(Default)]
-struct Bell(Notify);
+struct NotifyWaker(Notify);
 
-impl Wake for Bell {
+impl Wake for NotifyWaker {
     fn wake(self: Arc<Self>) {
         self.0.notify_one();
     }
@@ -26,9 +26,9 @@ pub(crate) async fn aside<T: Send + 'static>(
     spawner: Arc<dyn Spawner>,
     mut work: BoxFuture<'static, T>,
 ) -> Option<T> {
-    let bell = Arc::<Bell>::default();
+    let woken = Arc::<NotifyWaker>::default();
     loop {
-        let ((sender, stepped), waker) = (oneshot::channel(), Waker::from(bell.clone()));
+        let ((sender, stepped), waker) = (oneshot::channel(), Waker::from(woken.clone()));
         spawner.run_aside(Box::new(move || {
             if !sender.is_canceled() {
                 let step = work.as_mut().poll(&mut Context::from_waker(&waker));
@@ -39,6 +39,6 @@ pub(crate) async fn aside<T: Send + 'static>(
             (Poll::Ready(done), _) => return Some(done),
             (Poll::Pending, rest) => work = rest,
         }
-        bell.0.notified().await;
+        woken.0.notified().await;
     }
 }

@@ -4,15 +4,17 @@ use std::future::Future;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, pending, select};
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::caller::Caller;
 use crate::catalogue::Catalogue;
 use crate::changes::{self, Change};
-use crate::guard::{Caller, Guard};
-use crate::lifecycle::{Signal, Tally};
+use crate::lifecycle::{Signal, WaitGroup};
+use crate::monitor;
+use crate::policy::Policy;
 use crate::revision::Revision;
 use crate::rpc::{Envelope, Fault};
 use crate::services::Services;
@@ -26,22 +28,22 @@ use crate::timetable::Patience;
 const OWN_STREAM: usize = 24 << 10;
 const CONTAINER_STREAM: usize = 128 << 10;
 
-/// A stream's or a question's place, and its memory.
-pub(crate) struct Place {
+/// A stream's or a question's slot, and its memory.
+pub(crate) struct StreamSlot {
     _leases: [Lease; 2],
 }
 
 /// An MCP server, for any transport to feed.
 pub struct Engine {
     pub(crate) settings: ProtocolSettings,
-    pub(crate) guard: Guard,
-    pub(crate) services: Services,
+    pub(crate) policy: Policy,
+    pub(crate) services: Arc<Services>,
     pub(crate) catalogue: Catalogue,
     pub(crate) envelope: Envelope,
     pub(crate) running: Arc<Running>,
     pub(crate) patience: Patience,
     /// Work that no request waits for, but that draining must.
-    background: Arc<Tally>,
+    background: Arc<WaitGroup>,
     streams: Arc<Shares>,
     questions: Arc<Shares>,
     /// Draining has begun.
@@ -54,15 +56,15 @@ impl Engine {
     /// A server with an empty catalogue, or every problem with its settings.
     pub fn new(
         settings: ProtocolSettings,
-        guard: Guard,
+        policy: Policy,
         services: Services,
     ) -> Result<Arc<Self>, Vec<String>> {
         let problems = settings.problems();
         if !problems.is_empty() {
-            guard.close();
+            policy.close();
             return Err(problems);
         }
-        let running = Arc::<Running>::default();
+        let (running, services) = (Arc::<Running>::default(), Arc::new(services));
         if services.store.is_shared() {
             services.spawner.spawn(running.clone().listen(services.clone()).boxed());
         }
@@ -76,7 +78,7 @@ impl Engine {
             closing: Signal::default(),
             drained: Signal::default(),
             settings,
-            guard,
+            policy,
             services,
             running,
         }))
@@ -85,7 +87,7 @@ impl Engine {
     /// Runs one of the host's commands, without blocking. The error lists every problem.
     ///
     /// `add` and `check` take definitions. `remove` takes `{tool | resource | prompt: name}` and gives the item's
-    /// operations, or null. `announce` takes `{change}`. The rest are the guard's.
+    /// operations, or null. `announce` takes `{change}`. The rest are the monitor's.
     pub fn command(&self, name: &str, arguments: &RawValue) -> Result<Value, Vec<String>> {
         #[derive(serde::Deserialize)]
         struct Announcement {
@@ -94,10 +96,10 @@ impl Engine {
         match name {
             "add" => self
                 .catalogue
-                .add(parse(arguments)?, &self.guard, true)?
+                .add(parse(arguments)?, &self.policy, true)?
                 .iter()
                 .for_each(|change| self.announce(change)),
-            "check" => drop(self.catalogue.add(parse(arguments)?, &self.guard, false)?),
+            "check" => drop(self.catalogue.add(parse(arguments)?, &self.policy, false)?),
             "announce" => self.announce(&parse::<Announcement>(arguments)?.change),
             "remove" => {
                 let removed =
@@ -105,7 +107,7 @@ impl Engine {
                 return Ok(json!(removed.map(|(_, operations)| operations)));
             }
             _ => {
-                let answer = self.guard.command(name, arguments)?;
+                let answer = monitor::command(&self.policy, name, arguments)?;
                 if matches!(name, "switch" | "readOnly") {
                     [Change::Tools, Change::Resources, Change::Prompts]
                         .iter()
@@ -126,26 +128,26 @@ impl Engine {
     /// Refuses new calls, ends idle streams, and waits until every running call has been answered.
     pub async fn drain(&self) {
         self.closing.raise();
-        self.guard.drain().await;
+        self.policy.drain().await;
         self.background.emptied().await;
         self.drained.raise();
     }
 
     /// Answers and records the calls that draining has waited for in vain.
     pub async fn abandon_calls(&self) {
-        self.guard.abandon_calls().await;
+        self.policy.abandon_calls().await;
     }
 
-    /// Ends every stream, and lets go of what the guard holds.
+    /// Ends every stream, and lets go of what the policy holds.
     pub fn close(&self) {
         self.closing.raise();
         self.drained.raise();
-        self.guard.close();
+        self.policy.close();
     }
 
     /// The most bytes that a body or a line may have.
     pub fn body_limit(&self) -> usize {
-        self.guard.body_limit()
+        self.policy.requests.body_limit()
     }
 
     pub(crate) fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
@@ -164,29 +166,44 @@ impl Engine {
         self.spawn(async move { drop(store.take(&key).await) });
     }
 
-    pub(crate) fn open_stream(&self, caller: &Caller) -> Result<Place, Fault> {
-        let bytes = if self.guard.is_in_container() { CONTAINER_STREAM } else { OWN_STREAM };
-        self.take_place(
-            &self.streams,
-            "streams",
-            caller,
-            self.services.budget.open.take(caller.holder, bytes),
-        )
+    /// What a key's holder can be looked up by. A token or a login cannot be looked up anew without its request.
+    pub(crate) fn voucher(&self, caller: &Caller) -> Option<String> {
+        (caller.authenticator == "key").then(|| self.policy.access.vouch(caller))
+    }
+
+    /// Ends at `end`, or within a heartbeat of the removal or expiry of the caller's key.
+    pub(crate) fn revoked_or(self: &Arc<Self>, end: &Signal, caller: &Caller) -> BoxFuture<'static, ()> {
+        let (engine, voucher) = (self.clone(), self.voucher(caller));
+        let revoked = async move {
+            let Some(voucher) = voucher else { return pending().await };
+            loop {
+                engine.services.clock.sleep(engine.settings.heartbeat()).await;
+                if engine.policy.access.recall(&voucher).await.is_none() {
+                    return;
+                }
+            }
+        };
+        select(end.raised(), revoked.boxed()).map(drop).boxed()
+    }
+
+    pub(crate) fn open_stream(&self, caller: &Caller) -> Result<StreamSlot, Fault> {
+        let bytes = if self.policy.limits.in_container { CONTAINER_STREAM } else { OWN_STREAM };
+        self.take_slot(&self.streams, "streams", caller, self.services.budget.open.take(caller.holder, bytes))
     }
 
     /// Counted apart from streams, so that idle clients cannot keep a confirmation from being asked.
-    pub(crate) fn open_question(&self, caller: &Caller) -> Result<Place, Fault> {
+    pub(crate) fn open_question(&self, caller: &Caller) -> Result<StreamSlot, Fault> {
         let memory = self.services.budget.of(caller.holder).take(OWN_STREAM);
-        self.take_place(&self.questions, "questions", caller, memory)
+        self.take_slot(&self.questions, "questions", caller, memory)
     }
 
-    fn take_place(
+    fn take_slot(
         &self,
         places: &Arc<Shares>,
         what: &str,
         caller: &Caller,
         memory: Option<Lease>,
-    ) -> Result<Place, Fault> {
+    ) -> Result<StreamSlot, Fault> {
         if self.closing.is_raised() {
             return Err(Fault::shutting_down());
         }
@@ -194,12 +211,12 @@ impl Engine {
             let why = format!(
                 "The server has as many {what} open as {limit} allows this caller. Close one, or try again later."
             );
-            self.guard.note_refusal(&why);
+            self.policy.limits.note_refusal(&why);
             Fault::unavailable(why)
         };
         let place = places.take(caller.holder, 1);
         let place = place.ok_or_else(|| full(format!("its limit of {} (maxStreams)", places.capacity())))?;
-        Ok(Place { _leases: [place, memory.ok_or_else(|| full("its memory (maxMemoryBytes)".into()))?] })
+        Ok(StreamSlot { _leases: [place, memory.ok_or_else(|| full("its memory (maxMemoryBytes)".into()))?] })
     }
 }
 

@@ -1,14 +1,14 @@
 //! An HTTP request and its response, the same for the own listener and a servlet container.
 
-use std::future::Future;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
-use crate::guard::Permit;
-use crate::shares::{Budget, Holder};
+/// Where HTTP+SSE is served, below the endpoint.
+pub(crate) const SSE_ROUTE: &str = "/sse";
+pub(crate) static SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
 
 /// Where the engine is mounted.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,40 +62,6 @@ impl RequestHead {
     }
 }
 
-/// A request body that has not been read yet, so that a refusal costs no reading.
-pub trait BodySource: Send {
-    /// Learns whose request this is. The error says why the transport has no room for more of theirs.
-    fn admit(&mut self, _admitted: Admitted<'_>) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// Reads the whole body, and stops as soon as it is known to be over `limit` bytes.
-    fn read(self, limit: usize) -> impl Future<Output = Result<Bytes, BodyError>> + Send;
-}
-
-/// What a transport needs to put its own holdings down to a request's caller.
-pub struct Admitted<'a> {
-    /// The caller.
-    pub holder: Holder,
-    /// What buffers are charged to.
-    pub budget: &'a Budget,
-    /// In a container: to be kept for as long as the request keeps its thread.
-    pub thread: Option<Permit>,
-}
-
-/// Why a body could not be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BodyError {
-    /// It is over the limit.
-    TooLarge,
-    /// The client sent it too slowly.
-    TimedOut,
-    /// The connection broke.
-    Broken,
-    /// Its caller has no memory left for it.
-    NoRoom,
-}
-
 /// The body of a response.
 pub enum ResponseBody {
     /// Written at once.
@@ -106,3 +72,17 @@ pub enum ResponseBody {
 
 /// A response.
 pub type Response = http::Response<ResponseBody>;
+
+/// A response that is written at once.
+pub(crate) fn respond(
+    status: StatusCode,
+    headers: &[(HeaderName, &'static str)],
+    body: impl Into<Bytes>,
+) -> Response {
+    let mut response = Response::new(ResponseBody::Whole(body.into()));
+    *response.status_mut() = status;
+    for (name, value) in headers {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use futures_channel::oneshot;
 
-use crate::context::CallContext;
-
-/// Names a piece of host code (a tool, a resource, an authenticator, a sink). The host picks the number.
-pub type OperationId = u32;
+use crate::context::{CallContext, OperationId};
 
 /// Runs jobs on the host's own threads.
 pub trait Host: Send + Sync {

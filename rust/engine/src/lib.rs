@@ -1,36 +1,43 @@
-//! MCP with no I/O: revisions, catalogue, access, policy, audit and metrics.
+//! MCP with no I/O. The modules lie in layers, which `tests/layers.rs` lists and enforces.
 
 #![forbid(unsafe_code)]
 
-mod console;
+pub mod audit;
 pub mod context;
 pub mod exchange;
-pub mod guard;
 pub mod host;
+pub mod policy;
+pub mod secrets;
 pub mod services;
 pub mod shares;
 pub mod store;
 
 mod aside;
 mod asking;
-mod carrier;
+mod caller;
 mod catalogue;
 mod changes;
 mod client;
+mod clock;
+mod console;
 mod conversation;
 mod engine;
+mod framing;
+mod item_kind;
 mod lifecycle;
+mod metrics;
+mod monitor;
 mod revision;
 mod rpc;
 mod serve;
 mod session;
 mod settings;
 mod shared;
-mod tasks;
 #[cfg(test)]
 mod tests;
 mod timetable;
 
-pub use carrier::{Connection, Idle};
+pub use caller::Caller;
 pub use engine::Engine;
+pub use framing::{Connection, Idle};
 pub use settings::ProtocolSettings;

@@ -3,12 +3,13 @@
 use std::future::{Future, poll_fn};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::task::{Poll, Waker};
+use std::task::Poll;
 
 use futures_channel::oneshot;
 use futures_util::FutureExt;
 use futures_util::future::Shared;
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 
 /// Something that happens once, for any number of waiters.
 pub(crate) struct Signal {
@@ -44,46 +45,50 @@ impl Signal {
     }
 }
 
-/// Counts things while they last.
+/// Counts unfinished work, so that a drain can wait for it.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct WaitGroup {
     count: AtomicUsize,
-    waiting: Mutex<Vec<Waker>>,
+    /// Spares the last to leave a lock while nobody waits.
+    is_awaited: AtomicBool,
+    emptied: Notify,
 }
 
-/// One of the things counted.
-pub(crate) struct Counted(Arc<Tally>);
+/// Leaves its group when it is dropped.
+pub(crate) struct WaitToken(Arc<WaitGroup>);
 
-impl Tally {
-    pub(crate) fn add(self: &Arc<Self>) -> Counted {
+impl WaitGroup {
+    pub(crate) fn add(self: &Arc<Self>) -> WaitToken {
+        self.enter();
+        WaitToken(self.clone())
+    }
+
+    pub(crate) fn enter(&self) {
         self.count.fetch_add(1, Ordering::SeqCst);
-        Counted(self.clone())
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.count.load(Ordering::SeqCst)
+    pub(crate) fn leave(&self) {
+        if self.count.fetch_sub(1, Ordering::SeqCst) == 1 && self.is_awaited.load(Ordering::SeqCst) {
+            self.emptied.notify_waiters();
+        }
     }
 
-    /// Ends once nothing is counted.
+    /// Ends once no work is left.
     pub(crate) async fn emptied(&self) {
-        poll_fn(|task| {
-            let mut waiting = self.waiting.lock();
-            if self.count() == 0 {
-                return Poll::Ready(());
+        self.is_awaited.store(true, Ordering::SeqCst);
+        loop {
+            let emptied = self.emptied.notified();
+            if self.count.load(Ordering::SeqCst) == 0 {
+                return;
             }
-            waiting.push(task.waker().clone());
-            Poll::Pending
-        })
-        .await
+            emptied.await;
+        }
     }
 }
 
-impl Drop for Counted {
+impl Drop for WaitToken {
     fn drop(&mut self) {
-        if self.0.count.fetch_sub(1, Ordering::SeqCst) == 1 {
-            let waiting = std::mem::take(&mut *self.0.waiting.lock());
-            waiting.into_iter().for_each(Waker::wake);
-        }
+        self.0.leave();
     }
 }
 

@@ -8,9 +8,9 @@ use ring::rand::SystemRandom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::guard::Caller;
+use crate::caller::Caller;
+use crate::clock::Clock;
 use crate::rpc::Fault;
-use crate::services::Clock;
 use crate::shares::Holder;
 use crate::store::Store;
 
@@ -58,17 +58,8 @@ pub(crate) async fn read<T: DeserializeOwned>(store: &dyn Store, key: &str) -> R
 }
 
 /// Changes a record atomically, and returns it. `change` gives the record, and whether to write it.
+/// A new record comes out of `holder`'s share.
 pub(crate) async fn revise<T: Serialize + DeserializeOwned>(
-    store: &dyn Store,
-    key: &str,
-    lifetime: Duration,
-    change: impl FnMut(Option<T>) -> Result<(T, bool), Fault>,
-) -> Result<T, Fault> {
-    revise_for(Holder::SERVER, store, key, lifetime, change).await
-}
-
-/// The same, for a record that may be new, and then comes out of `holder`'s share.
-pub(crate) async fn revise_for<T: Serialize + DeserializeOwned>(
     holder: Holder,
     store: &dyn Store,
     key: &str,

@@ -4,10 +4,10 @@
 
 mod contain;
 mod crypto;
-mod guard_io;
 mod lent;
 mod listener;
 mod phase;
+mod policy_io;
 mod redis_store;
 mod runtime;
 mod server;
@@ -17,4 +17,4 @@ mod workers;
 pub use lent::{LentExchange, Step};
 pub use server::{Server, Settings};
 pub use stdio::claim_standard_output;
-pub use workers::{Seat, Work, Workers};
+pub use workers::{Work, Worker, Workers};

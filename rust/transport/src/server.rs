@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graft_engine::exchange::RequestHead;
-use graft_engine::guard::{Guard, GuardSettings};
+use graft_engine::policy::{Policy, PolicySettings};
 use graft_engine::services::Services;
 use graft_engine::shares::Budget;
 use graft_engine::store::{MemoryStore, Rationed, Store};
@@ -18,8 +18,8 @@ use crate::listener::{self, ListenerSettings};
 use crate::phase::{Phase, Phases};
 use crate::redis_store::{RedisStore, StoreSettings};
 use crate::runtime::Tokio;
-use crate::workers::{Seat, Workers};
-use crate::{guard_io, stdio};
+use crate::workers::{Worker, Workers};
+use crate::{policy_io, stdio};
 
 /// A listener has a pool for each core, so that I/O and checks are not held to one; but no more than this.
 const MOST_POOLS: usize = 4;
@@ -35,7 +35,7 @@ pub struct Settings {
     #[serde(default)]
     protocol: ProtocolSettings,
     #[serde(default)]
-    guard: GuardSettings,
+    guard: PolicySettings,
     store: Option<StoreSettings>,
 }
 
@@ -103,8 +103,8 @@ impl Server {
                 budget: budget.clone(),
                 workers: workers.clone(),
             };
-            let io = guard_io::open(&guard)?;
-            Engine::new(protocol, Guard::new(guard, transport.kind(), services.clone(), io)?, services)
+            let io = policy_io::open(&guard)?;
+            Engine::new(protocol, Policy::new(guard, transport.kind(), services.clone(), io)?, services)
         };
         let engine = assemble().inspect_err(|_| workers.close())?;
         let lender = Lender::new(workers.clone());
@@ -132,9 +132,9 @@ impl Server {
         }
     }
 
-    /// Seats a worker in a pool that has none free, or else in the first. Its thread must go on to call that
+    /// Adds a worker to a pool that has none free, or else to the first. Its thread must go on to call that
     /// pool's [`next`](Workers::next) or [`leave`](Workers::leave).
-    pub fn join(&self) -> Option<(Arc<Workers>, Arc<Seat>)> {
+    pub fn join(&self) -> Option<(Arc<Workers>, Arc<Worker>)> {
         let mut choices = self.pools.iter().map(|pool| (pool, true)).chain([(&self.workers, false)]);
         choices.find_map(|(pool, only_if_short)| Some((pool.clone(), pool.join(only_if_short)?)))
     }
@@ -159,7 +159,7 @@ impl Server {
             self.phase.send_replace(Phase::Closing);
             let drained = timeout(grace, self.engine.drain()).await.is_ok();
             if !drained {
-                // While the transport can still carry their answers, and the host's sinks still take records.
+                // While the transport can still carry their answers, and the host's sinks still take times.
                 drop(timeout(FLUSH_TIME, self.engine.abandon_calls()).await);
                 self.engine.close();
             }

@@ -10,7 +10,6 @@ mod revision;
 #[path = "../../../rust/engine/src/rpc/mod.rs"]
 mod rpc;
 
-use graft_engine::store;
 use rpc::{Body, Message, Text};
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;

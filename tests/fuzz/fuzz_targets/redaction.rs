@@ -2,11 +2,11 @@
 
 #![no_main]
 
-#[path = "../../../rust/engine/src/guard/audit/redact.rs"]
+#[path = "../../../rust/engine/src/audit/redact.rs"]
 mod redact;
 
-use graft_engine::guard;
-use graft_engine::guard::secrets::{Form, Held, Place, is_secret, scrub};
+use graft_engine::secrets;
+use graft_engine::secrets::{Form, Held, Place, is_secret, scrub};
 use serde_json::Value;
 
 const SECRET: &str = "tr0ub4dor";

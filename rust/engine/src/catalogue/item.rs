@@ -11,45 +11,10 @@ use serde_json::{Map, Value};
 
 use super::mirror::{Mirror, find_mirrors, mark_mirrors};
 use super::template::Template;
-use crate::changes::Change;
-use crate::guard::{self, Effect, Entry, Guard, PolicySpec};
-use crate::host::OperationId;
+use crate::context::OperationId;
+use crate::item_kind::ItemKind;
+use crate::policy::{Effect, Entry, Policy, PolicySpec};
 use crate::revision::Revision;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Tool,
-    Resource,
-    Template,
-    Prompt,
-}
-
-impl Kind {
-    pub(crate) fn noun(self) -> &'static str {
-        ["tool", "resource", "resource", "prompt"][self as usize]
-    }
-
-    /// The member of a list's result that holds the items.
-    pub(crate) fn plural(self) -> &'static str {
-        ["tools", "resources", "resourceTemplates", "prompts"][self as usize]
-    }
-
-    pub(super) fn change(self) -> Change {
-        match self {
-            Self::Tool => Change::Tools,
-            Self::Resource | Self::Template => Change::Resources,
-            Self::Prompt => Change::Prompts,
-        }
-    }
-
-    fn guarded(self) -> guard::Kind {
-        match self {
-            Self::Tool => guard::Kind::Tool,
-            Self::Resource | Self::Template => guard::Kind::Resource,
-            Self::Prompt => guard::Kind::Prompt,
-        }
-    }
-}
 
 /// Whether a tool starts as a task.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -91,7 +56,7 @@ pub(super) struct Definition {
 }
 
 pub(crate) struct Item {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ItemKind,
     pub(crate) name: String,
     pub(crate) operation: OperationId,
     pub(crate) entry: Arc<Entry>,
@@ -124,14 +89,14 @@ pub(crate) struct Item {
 
 impl Item {
     pub(super) fn new(
-        kind: Kind,
+        kind: ItemKind,
         mut definition: Definition,
         number: u64,
-        guard: &Guard,
+        policy: &Policy,
     ) -> Result<Self, Vec<String>> {
         let (name, effect) = (definition.name.clone(), definition.policy.effect);
         let named = |problem: String| format!("{name}: {problem}");
-        let entry = guard.enrol(kind.guarded(), &name, std::mem::take(&mut definition.policy));
+        let entry = policy.enrol(kind, &name, std::mem::take(&mut definition.policy));
         let wants_reason = entry.as_ref().is_ok_and(|entry| entry.wants_reason());
         match (entry, read_input(&definition, wants_reason).map_err(named)) {
             (Ok(entry), Ok(input)) => Self::assemble(kind, definition, number, entry, effect, input)
@@ -141,7 +106,7 @@ impl Item {
     }
 
     fn assemble(
-        kind: Kind,
+        kind: ItemKind,
         definition: Definition,
         number: u64,
         entry: Arc<Entry>,
@@ -153,7 +118,7 @@ impl Item {
         let schema = input.as_ref().map_or("{}", |input| input.schema().get());
         let marked_schema = mark_mirrors(schema, &definition.mirrors)?;
         let item = Self {
-            kind: if template.is_some() { Kind::Template } else { kind },
+            kind: if template.is_some() { ItemKind::Template } else { kind },
             mirrors: find_mirrors(marked_schema.as_deref().unwrap_or(schema))?,
             output_schema: definition.output_model.as_deref().map(output_schema).transpose()?,
             name: definition.name,
@@ -179,7 +144,7 @@ impl Item {
             template,
             marked_schema,
         };
-        if kind != Kind::Tool {
+        if kind != ItemKind::Tool {
             item.check_arguments()?;
         }
         Ok(item)

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::item::{Item, Kind};
-use crate::guard::Effect;
+use super::item::Item;
+use crate::item_kind::ItemKind;
+use crate::policy::Effect;
 use crate::revision::Revision;
 use crate::rpc::Writer;
 
@@ -17,10 +18,10 @@ impl Item {
             entry.optional("title", self.title.as_ref().filter(|_| revision.has_titles()));
             entry.optional("description", self.description.as_ref());
             match self.kind {
-                Kind::Tool => self.list_tool(&mut entry, revision),
-                Kind::Resource => entry.key("uri").string(self.key()),
-                Kind::Template => entry.key("uriTemplate").string(self.key()),
-                Kind::Prompt => entry.key("arguments").value(&self.prompt_arguments()),
+                ItemKind::Tool => self.list_tool(&mut entry, revision),
+                ItemKind::Resource => entry.key("uri").string(self.key()),
+                ItemKind::Template => entry.key("uriTemplate").string(self.key()),
+                ItemKind::Prompt => entry.key("arguments").value(&self.prompt_arguments()),
             };
             entry.optional("mimeType", self.mime_type.as_ref());
             entry.optional(

@@ -13,11 +13,12 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 use crate::changes::Change;
-use crate::guard::Guard;
-use crate::host::OperationId;
-
+use crate::context::OperationId;
+use crate::item_kind::ItemKind;
+use crate::policy::Policy;
 use item::Definition;
-pub(crate) use item::{Item, Kind, TaskMode};
+
+pub(crate) use item::{Item, TaskMode};
 pub(crate) use mirror::header_text;
 
 /// The arguments of the `add` and `check` commands.
@@ -41,21 +42,21 @@ pub(crate) enum Removal {
 
 /// The items of one kind, in the order in which they were added.
 #[derive(Clone, Default)]
-struct Shelf {
+struct ItemList {
     items: Vec<Arc<Item>>,
     by_key: HashMap<Arc<str>, Arc<Item>>,
 }
 
 #[derive(Clone, Default)]
-struct Shelves {
-    by_kind: [Shelf; 4],
+struct Snapshot {
+    by_kind: [ItemList; 4],
     /// How many items there have ever been.
     added: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Catalogue {
-    shelves: ArcSwap<Shelves>,
+    snapshot: ArcSwap<Snapshot>,
     changing: Mutex<()>,
 }
 
@@ -66,61 +67,62 @@ pub(crate) struct Page {
 }
 
 impl Catalogue {
-    pub(crate) fn find(&self, kind: Kind, key: &str) -> Option<Arc<Item>> {
-        self.shelves.load().by_kind[kind as usize].by_key.get(key).cloned()
+    pub(crate) fn find(&self, kind: ItemKind, key: &str) -> Option<Arc<Item>> {
+        self.snapshot.load().by_kind[kind as usize].by_key.get(key).cloned()
     }
 
     /// A resource or a template, by its URI as it was written.
     pub(crate) fn find_resource(&self, uri: &str) -> Option<Arc<Item>> {
-        self.find(Kind::Resource, uri).or_else(|| self.find(Kind::Template, uri))
+        self.find(ItemKind::Resource, uri).or_else(|| self.find(ItemKind::Template, uri))
     }
 
     /// The resource at a URI, or else the first template that matches it, with its variables as JSON.
     pub(crate) fn locate(&self, uri: &str) -> Option<(Arc<Item>, Option<String>)> {
-        if let Some(resource) = self.find(Kind::Resource, uri) {
+        if let Some(resource) = self.find(ItemKind::Resource, uri) {
             return Some((resource, None));
         }
-        let shelves = self.shelves.load();
-        shelves.by_kind[Kind::Template as usize].items.iter().find_map(|item| {
+        let snapshot = self.snapshot.load();
+        snapshot.by_kind[ItemKind::Template as usize].items.iter().find_map(|item| {
             let variables = item.template.as_ref()?.match_uri(uri)?;
             Some((item.clone(), Some(variables.to_string())))
         })
     }
 
     /// Up to `size` items after the one numbered `after`; `None` if no item ever had that number.
-    pub(crate) fn page(&self, kind: Kind, after: u64, size: usize) -> Option<Page> {
-        let shelves = self.shelves.load();
-        let items = &shelves.by_kind[kind as usize].items;
+    pub(crate) fn page(&self, kind: ItemKind, after: u64, size: usize) -> Option<Page> {
+        let snapshot = self.snapshot.load();
+        let items = &snapshot.by_kind[kind as usize].items;
         let rest = &items[items.partition_point(|item| item.number <= after)..];
         let next = (rest.len() > size).then(|| rest[size - 1].number);
-        (after <= shelves.added).then(|| Page { items: rest.iter().take(size).cloned().collect(), next })
+        (after <= snapshot.added).then(|| Page { items: rest.iter().take(size).cloned().collect(), next })
     }
 
     /// Adds everything or, if there is any problem or `commit` is false, nothing. Gives the lists that grow.
     pub(crate) fn add(
         &self,
         additions: Additions,
-        guard: &Guard,
+        policy: &Policy,
         commit: bool,
     ) -> Result<Vec<Change>, Vec<String>> {
         let _changing = self.changing.lock();
-        let mut shelves = Shelves::clone(&self.shelves.load());
+        let mut snapshot = Snapshot::clone(&self.snapshot.load());
         let (mut problems, mut changes) = (Vec::new(), Vec::new());
         let Additions { tools, resources, prompts } = additions;
-        for (kind, definitions) in [(Kind::Tool, tools), (Kind::Resource, resources), (Kind::Prompt, prompts)]
+        for (kind, definitions) in
+            [(ItemKind::Tool, tools), (ItemKind::Resource, resources), (ItemKind::Prompt, prompts)]
         {
             changes.extend((!definitions.is_empty()).then(|| kind.change()));
             for definition in definitions {
-                shelves.added += 1;
-                let item = Item::new(kind, definition, shelves.added, guard);
-                problems.extend(item.and_then(|item| shelves.insert(item)).err().into_iter().flatten());
+                snapshot.added += 1;
+                let item = Item::new(kind, definition, snapshot.added, policy);
+                problems.extend(item.and_then(|item| snapshot.insert(item)).err().into_iter().flatten());
             }
         }
         if !problems.is_empty() {
             return Err(problems);
         }
         if commit {
-            self.shelves.store(Arc::new(shelves));
+            self.snapshot.store(Arc::new(snapshot));
         }
         Ok(changes)
     }
@@ -129,33 +131,33 @@ impl Catalogue {
     pub(crate) fn remove(&self, removal: &Removal) -> Option<(Change, Vec<OperationId>)> {
         let _changing = self.changing.lock();
         let item = match removal {
-            Removal::Tool(name) => self.find(Kind::Tool, name),
+            Removal::Tool(name) => self.find(ItemKind::Tool, name),
             Removal::Resource(uri) => self.find_resource(uri),
-            Removal::Prompt(name) => self.find(Kind::Prompt, name),
+            Removal::Prompt(name) => self.find(ItemKind::Prompt, name),
         }?;
-        let mut shelves = Shelves::clone(&self.shelves.load());
-        let shelf = &mut shelves.by_kind[item.kind as usize];
-        shelf.by_key.remove(item.key());
-        shelf.items.retain(|kept| kept.number != item.number);
-        self.shelves.store(Arc::new(shelves));
+        let mut snapshot = Snapshot::clone(&self.snapshot.load());
+        let list = &mut snapshot.by_kind[item.kind as usize];
+        list.by_key.remove(item.key());
+        list.items.retain(|kept| kept.number != item.number);
+        self.snapshot.store(Arc::new(snapshot));
         let operations = item.completers.values().copied().chain([item.operation]).chain(item.entry.check());
         Some((item.kind.change(), operations.collect()))
     }
 }
 
-impl Shelves {
+impl Snapshot {
     fn insert(&mut self, item: Item) -> Result<(), Vec<String>> {
-        let shelf = &mut self.by_kind[item.kind as usize];
+        let list = &mut self.by_kind[item.kind as usize];
         let key = Arc::<str>::from(item.key());
-        if shelf.by_key.contains_key(&key) {
+        if list.by_key.contains_key(&key) {
             let (noun, identity) = (item.kind.noun(), if item.uri.is_some() { "URI" } else { "name" });
             return Err(vec![format!(
                 "Two {noun}s have the {identity} \"{key}\". Give one of them another."
             )]);
         }
         let item = Arc::new(item);
-        shelf.items.push(item.clone());
-        shelf.by_key.insert(key, item);
+        list.items.push(item.clone());
+        list.by_key.insert(key, item);
         Ok(())
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn page() -> Response {
     headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::try_from(policy).unwrap_or(nothing));
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/html; charset=utf-8"));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    // Under no-referrer a browser may send "Origin: null", which the guard refuses.
+    // Under no-referrer a browser may send "Origin: null", which the policy refuses.
     headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response

@@ -1,6 +1,5 @@
-//! What the guard and the host's code may learn about the call that they serve.
+//! What the policy and the host's code may learn about the call that they serve.
 
-mod memory;
 mod query;
 mod trace;
 
@@ -16,14 +15,34 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use crate::asking::{Dialogue, Origin};
+use crate::caller::Caller;
 use crate::client::{Ability, Client, Level};
 use crate::conversation::Outbox;
 use crate::exchange::RequestHead;
-use crate::guard::Caller;
-use crate::host::{Host, Job, OperationId};
-use crate::serve::Request;
+use crate::rpc::Meta;
 use crate::shares::Lease;
 use trace::Trace;
+
+/// Names a piece of host code (a tool, a resource, an authenticator, a sink). The host picks the number.
+pub type OperationId = u32;
+
+/// Runs host code whose reply nobody waits for.
+pub(crate) trait Callbacks: Send + Sync {
+    fn call_back(&self, operation: OperationId, input: Vec<u8>);
+}
+
+/// What a call takes from its request.
+pub(crate) struct CallParts<'a> {
+    pub(crate) caller: Arc<Caller>,
+    pub(crate) head: Option<Arc<RequestHead>>,
+    pub(crate) client: Client,
+    pub(crate) meta: &'a Meta<'a>,
+    pub(crate) log_level: Option<Level>,
+    pub(crate) may_ask: bool,
+    pub(crate) in_batch: bool,
+    pub(crate) outbox: Arc<Outbox>,
+    pub(crate) callbacks: Arc<dyn Callbacks>,
+}
 
 /// One call, from arrival to reply, through all its rounds.
 pub struct CallContext {
@@ -38,7 +57,7 @@ pub struct CallContext {
     may_ask: bool,
     in_batch: bool,
     outbox: Arc<Outbox>,
-    workers: Arc<dyn Host>,
+    callbacks: Arc<dyn Callbacks>,
     /// Set under the lock of `state`, so that no waiter or watcher misses it.
     cancelled: AtomicBool,
     is_task: AtomicBool,
@@ -59,52 +78,24 @@ struct State {
 }
 
 impl CallContext {
-    pub(crate) fn new(request: &Request<'_>, may_ask: bool) -> Arc<Self> {
-        let meta = &request.params.meta;
-        Arc::new(Self {
-            caller: request.peer.caller.clone(),
-            head: request.peer.head.clone(),
-            client: request.client,
-            trace: Trace::of(meta),
-            progress_token: meta.progress_token.map(RawValue::to_owned),
-            log_level: request.log_level,
-            may_ask,
-            in_batch: request.in_batch,
-            outbox: request.peer.outbox.clone(),
-            workers: request.engine.services.workers.clone(),
-            cancelled: false.into(),
-            is_task: false.into(),
-            timeout_millis: 0.into(),
-            state: Mutex::default(),
-        })
-    }
-
-    /// A call from a client that can, or cannot, ask its user.
-    #[cfg(test)]
-    pub fn for_test(caller: Arc<Caller>, head: Option<Arc<RequestHead>>, can_confirm: bool) -> Arc<Self> {
-        let abilities = u8::from(can_confirm) << Ability::Forms as u8;
+    pub(crate) fn new(parts: CallParts<'_>) -> Arc<Self> {
+        let CallParts { caller, head, client, meta, log_level, may_ask, in_batch, outbox, callbacks } = parts;
         Arc::new(Self {
             caller,
             head,
-            client: Client { abilities, ..Client::unknown(crate::revision::Revision::Jul2026) },
-            trace: Trace::default(),
-            progress_token: None,
-            log_level: None,
-            may_ask: false,
-            in_batch: false,
-            outbox: Outbox::new(false),
-            workers: Arc::new(crate::services::testing::Jobs::default()),
+            client,
+            trace: Trace::of(meta),
+            progress_token: meta.progress_token.map(RawValue::to_owned),
+            log_level,
+            may_ask,
+            in_batch,
+            outbox,
+            callbacks,
             cancelled: false.into(),
             is_task: false.into(),
             timeout_millis: 0.into(),
             state: Mutex::default(),
         })
-    }
-
-    /// Records the user's answer to a confirmation.
-    #[cfg(test)]
-    pub fn set_confirmation(&self, key: String, accepted: bool) {
-        self.with_dialogue(|dialogue| dialogue.confirmation = Some((key, accepted)));
     }
 
     /// The name that the client program gave itself.
@@ -152,6 +143,20 @@ impl CallContext {
         self.is_task.store(true, SeqCst);
     }
 
+    /// Keeps a lease, in place of any other, for as long as the call or its method lasts.
+    pub(crate) fn hold(&self, lease: Option<Lease>) {
+        let former = std::mem::replace(&mut self.state.lock().memory, lease);
+        drop(former);
+    }
+
+    /// Tells whether the caller has room for so many more bytes, and holds them if so.
+    fn hold_more(&self, bytes: usize) -> bool {
+        let Some(account) = self.outbox.account() else { return true };
+        let mut state = self.state.lock();
+        let lease = state.memory.get_or_insert_with(|| account.nothing());
+        lease.resize(lease.amount().saturating_add(bytes))
+    }
+
     /// Notes how long the job that is about to be submitted may take.
     pub(crate) fn set_timeout(&self, timeout: Duration) {
         self.timeout_millis.store(timeout.as_millis() as u64, Relaxed);
@@ -187,13 +192,12 @@ impl CallContext {
         let (waiting, watchers) = (std::mem::take(&mut state.waiting), std::mem::take(&mut state.watchers));
         drop(state);
         waiting.into_iter().for_each(Waker::wake);
-        self.tell(watchers, true);
+        self.run_watchers(watchers, true);
     }
 
-    fn tell(&self, watchers: Vec<OperationId>, cancelled: bool) {
+    fn run_watchers(&self, watchers: Vec<OperationId>, cancelled: bool) {
         for operation in watchers {
-            let input = cancelled.to_string().into_bytes();
-            self.workers.submit(Job { operation, input, context: None, done: Box::new(drop) });
+            self.callbacks.call_back(operation, cancelled.to_string().into_bytes());
         }
     }
 
@@ -220,7 +224,7 @@ impl CallContext {
     /// Lets go of the callbacks of a run that has unwound.
     pub(crate) fn release_watchers(&self) {
         let watchers = std::mem::take(&mut self.state.lock().watchers);
-        self.tell(watchers, false);
+        self.run_watchers(watchers, false);
     }
 }
 

@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::CallContext;
+use super::{CallContext, OperationId};
 use crate::asking::{Question, Unwinding};
 use crate::client::{Ability, Level};
 use crate::conversation::Event;
-use crate::host::OperationId;
 use crate::rpc::notification;
 
 #[derive(Deserialize)]

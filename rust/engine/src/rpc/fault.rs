@@ -1,12 +1,12 @@
 //! JSON-RPC errors.
 
-use http::{HeaderMap, StatusCode};
+use http::header::{CACHE_CONTROL, RETRY_AFTER};
+use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::client::Ability;
 use crate::revision::Revision;
-use crate::store::StoreError;
 
 /// An error object, and how it travels over HTTP.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,9 +17,9 @@ pub(crate) struct Fault {
     data: Option<Box<Value>>,
     // 200 unless set: older clients read 404 as "session gone", and many hide the body of any other status.
     #[serde(skip)]
-    pub(super) status: StatusCode,
+    pub(crate) status: StatusCode,
     #[serde(skip)]
-    pub(super) headers: Option<Box<HeaderMap>>,
+    pub(crate) headers: Option<Box<HeaderMap>>,
 }
 
 impl Fault {
@@ -31,8 +31,9 @@ impl Fault {
         Self { status, ..self }
     }
 
-    pub(crate) fn with_headers(self, headers: HeaderMap) -> Self {
-        Self { headers: Some(Box::new(headers)), ..self }
+    pub(crate) fn with_header(mut self, name: HeaderName, value: HeaderValue) -> Self {
+        self.headers.get_or_insert_default().insert(name, value);
+        self
     }
 
     fn with_data(self, data: Value) -> Self {
@@ -45,6 +46,18 @@ impl Fault {
 
     pub(crate) fn invalid_request(message: impl Into<String>) -> Self {
         Self::new(-32600, message).with_status(StatusCode::BAD_REQUEST)
+    }
+
+    /// The policy's refusal of an HTTP request.
+    pub(crate) fn refused(status: StatusCode, why: &str) -> Self {
+        let fault =
+            Self::new(if status.is_server_error() { -32603 } else { -32600 }, why).with_status(status);
+        let fault = fault.with_header(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        if status == StatusCode::SERVICE_UNAVAILABLE {
+            fault.with_header(RETRY_AFTER, 1.into())
+        } else {
+            fault
+        }
     }
 
     pub(crate) fn unknown_method(method: &str, revision: Revision) -> Self {
@@ -108,12 +121,6 @@ impl Fault {
         Self::new(-32022, format!("Unsupported protocol version: {}", excerpt(requested)))
             .with_data(json!({"supported": supported, "requested": requested}))
             .with_status(StatusCode::BAD_REQUEST)
-    }
-}
-
-impl From<StoreError> for Fault {
-    fn from(StoreError(message): StoreError) -> Self {
-        Self::internal(message)
     }
 }
 

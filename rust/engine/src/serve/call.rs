@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::{Carrier, Request, Served, required};
-use crate::asking::{Dialogue, Questions, Seal, Unwinding, ask_live};
-use crate::catalogue::{Item, Kind, TaskMode};
+use super::live_questions::ask_live;
+use super::signed_state::SignedState;
+use super::tasks::{self, Start};
+use super::{Request, Served, Transport, required};
+use crate::asking::{Dialogue, Questions, Unwinding};
+use crate::catalogue::{Item, TaskMode};
 use crate::client::Ability;
 use crate::context::CallContext;
 use crate::engine::Engine;
-use crate::exchange::{Response, ResponseBody};
-use crate::guard::{Attempt, Outcome};
 use crate::host::{Host, Reply};
+use crate::item_kind::ItemKind;
 use crate::lifecycle::unless;
+use crate::policy::{Attempt, Outcome};
 use crate::rpc::{Fault, check_syntax};
 use crate::shared::decode;
-use crate::tasks::{self, Start};
 
 /// What stays the same from round to round.
 #[derive(Clone)]
@@ -45,9 +45,9 @@ impl Drop for CancelOnDrop<'_> {
     }
 }
 
-pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
+pub(super) async fn serve(request: &Request<'_>, kind: ItemKind) -> Served {
     let (engine, params, revision) = (request.engine, request.params, request.client.revision);
-    let (name, found) = if kind == Kind::Resource {
+    let (name, found) = if kind == ItemKind::Resource {
         let uri = required("uri", &params.uri)?;
         (uri, engine.catalogue.locate(uri))
     } else {
@@ -55,34 +55,34 @@ pub(super) async fn serve(request: &Request<'_>, kind: Kind) -> Served {
         (name, engine.catalogue.find(kind, name).map(|item| (item, None)))
     };
     let Some((item, variables)) = found else {
-        engine.guard.record_unknown(&CallContext::new(request, false), kind.noun(), name);
-        return Err(if kind == Kind::Resource {
+        engine.policy.recorder.unknown(&request.context(false), kind.noun(), name);
+        return Err(if kind == ItemKind::Resource {
             Fault::resource_not_found(name, revision)
         } else {
             Fault::unknown(kind.noun(), name)
         });
     };
-    let arguments = if kind == Kind::Resource { variables.as_deref() } else { params.arguments };
-    let call = Call { context: CallContext::new(request, item.asks), item };
+    let arguments = if kind == ItemKind::Resource { variables.as_deref() } else { params.arguments };
+    let call = Call { context: request.context(item.asks), item };
     let _entered =
         request.peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &call.context));
-    let leaving_cancels = revision.is_stateless() || matches!(request.peer.carrier, Carrier::HttpSse);
+    let leaving_cancels = revision.is_stateless() || matches!(request.peer.transport, Transport::HttpSse);
     let mut abandoned = CancelOnDrop(leaving_cancels.then_some(&call.context));
-    let served = call.run(&Seal { request, name, arguments }).await;
+    let served = call.run(&SignedState { request, name, arguments }).await;
     abandoned.0 = None;
     served
 }
 
 impl Call {
-    async fn run(&self, seal: &Seal<'_>) -> Served {
-        let Seal { request, name, arguments } = *seal;
+    async fn run(&self, state: &SignedState<'_>) -> Served {
+        let SignedState { request, name, arguments } = *state;
         let is_stateless = request.client.revision.is_stateless();
         if is_stateless {
             if let Some(headers) = request.peer.mirrored_headers() {
                 self.item.mirrors.iter().try_for_each(|mirror| mirror.check(headers, arguments))?;
             }
             if request.params.request_state.is_some() || request.params.input_responses.is_some() {
-                Box::pin(seal.resume(&self.context)).await?;
+                Box::pin(state.resume(&self.context)).await?;
             }
         }
         let mut as_task = self.item.task != TaskMode::Never && request.client.can(Ability::Tasks);
@@ -100,7 +100,7 @@ impl Call {
             match round {
                 Round::Replied(reply) => {
                     let mut result = self.write_result(Some(request.id), name, &reply)?;
-                    if matches!(self.item.kind, Kind::Resource | Kind::Template) {
+                    if matches!(self.item.kind, ItemKind::Resource | ItemKind::Template) {
                         // What depends on the user's answers must not be served again from a cache.
                         request.add_cache_hint(
                             &mut result,
@@ -113,7 +113,7 @@ impl Call {
                 Round::Cancelled => return Ok(None),
                 Round::BecomesTask => as_task = true,
                 Round::Asks(questions) if is_stateless => {
-                    return Box::pin(seal.ask(&self.context, &questions)).await.map(Some);
+                    return Box::pin(state.ask(&self.context, &questions)).await.map(Some);
                 }
                 Round::Asks(questions) => settled = Box::pin(self.await_answers(request, questions)).await,
             }
@@ -145,7 +145,7 @@ impl Call {
             context,
             host,
         };
-        match engine.guard.call(attempt).await {
+        match engine.policy.call(attempt).await {
             Outcome::Replied(Reply::Asked(_)) => self.unwound(),
             Outcome::Replied(Reply::Error(error)) => {
                 Round::Faulted(decode(error.as_bytes()).unwrap_or_else(|| Fault::internal(error)))
@@ -154,14 +154,14 @@ impl Call {
             Outcome::Confirm { key, message } => {
                 self.asking(context.with_dialogue(|dialogue| dialogue.confirm(key, &message)))
             }
-            Outcome::Invalid(reason) if item.kind != Kind::Tool => {
+            Outcome::Invalid(reason) if item.kind != ItemKind::Tool => {
                 Round::Faulted(Fault::invalid_params(reason))
             }
             Outcome::Invalid(reason) => arguments
                 .map_or(Ok(()), check_syntax)
                 .map_or_else(Round::Faulted, |()| Round::Replied(Reply::Failed(reason))),
             Outcome::Refused(reason) => Round::Replied(Reply::Failed(reason)),
-            Outcome::Challenge(response) => Round::Faulted(challenge(response)),
+            Outcome::Challenge(fault) => Round::Faulted(fault),
             Outcome::Cancelled if context.is_cancelled() => Round::Cancelled,
             // Nobody asked for it, so the client still waits.
             Outcome::Cancelled => {
@@ -175,7 +175,7 @@ impl Call {
         match self.context.with_dialogue(|dialogue| dialogue.unwinding.take()) {
             Some(Unwinding::Ask(questions)) => self.asking(questions),
             Some(Unwinding::Lacks(ability)) => self.lacking(ability),
-            Some(Unwinding::BecomeTask) if self.item.kind == Kind::Tool => Round::BecomesTask,
+            Some(Unwinding::BecomeTask) if self.item.kind == ItemKind::Tool => Round::BecomesTask,
             Some(Unwinding::BecomeTask) => Round::Faulted(Fault::internal("Only a tool can become a task.")),
             None => Round::Faulted(Fault::internal("The call unwound with nothing to ask.")),
         }
@@ -197,15 +197,4 @@ impl Call {
             Round::Replied(Reply::Failed(fault.message))
         }
     }
-}
-
-/// The guard's demand for more scopes, as an error that still makes sense on a stream that has begun.
-fn challenge(response: Response) -> Fault {
-    let (head, body) = response.into_parts();
-    let said: Value = match body {
-        ResponseBody::Whole(body) => decode(&body).unwrap_or_default(),
-        ResponseBody::Stream(_) => Value::Null,
-    };
-    let reason = said["error"]["message"].as_str().unwrap_or("The token lacks a scope that this needs.");
-    Fault::invalid_request(reason).with_status(head.status).with_headers(head.headers)
 }

@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Request;
-use crate::catalogue::{Item, Kind};
-use crate::context::CallContext;
-use crate::guard::{Attempt, Outcome};
-use crate::host::{OperationId, Reply};
+use crate::catalogue::Item;
+use crate::context::OperationId;
+use crate::host::Reply;
+use crate::item_kind::ItemKind;
+use crate::policy::{Attempt, Outcome};
 use crate::rpc::{Fault, ResultWriter, parse_field};
 use crate::shared::decode;
 
@@ -40,8 +41,8 @@ pub(super) async fn complete(request: &Request<'_>) -> Result<ResultWriter, Faul
     let (params, catalogue) = (request.params, &request.engine.catalogue);
     let argument: Argument = parse_field("argument", params.argument)?;
     let (item, kind, key) = match parse_field("ref", params.reference)? {
-        Reference::Prompt { name } => (catalogue.find(Kind::Prompt, &name), Kind::Prompt, name),
-        Reference::Resource { uri } => (catalogue.find_resource(&uri), Kind::Resource, uri),
+        Reference::Prompt { name } => (catalogue.find(ItemKind::Prompt, &name), ItemKind::Prompt, name),
+        Reference::Resource { uri } => (catalogue.find_resource(&uri), ItemKind::Resource, uri),
     };
     let item = request.visible(item.into_iter().collect()).await.pop();
     let item = item.ok_or_else(|| Fault::unknown(kind.noun(), &key))?;
@@ -80,7 +81,7 @@ async fn run_completer(
     let context = request.params.context;
     let filled: Filled = if context.is_some() { parse_field("context", context)? } else { Filled::default() };
     let arguments = json!({"value": typed, "arguments": filled.arguments.unwrap_or_default()}).to_string();
-    let context = &CallContext::new(request, false);
+    let context = &request.context(false);
     let attempt = Attempt {
         entry: &item.entry,
         operation,
@@ -89,7 +90,7 @@ async fn run_completer(
         context,
         host: &request.peer.host,
     };
-    match request.engine.guard.call(attempt).await {
+    match request.engine.policy.call(attempt).await {
         Outcome::Replied(Reply::Json(values)) => Ok(decode(values.as_bytes()).unwrap_or_default()),
         Outcome::Replied(Reply::Failed(reason)) | Outcome::Refused(reason) => Err(Fault::internal(reason)),
         _ => Ok(Vec::new()),

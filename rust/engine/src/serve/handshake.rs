@@ -2,8 +2,8 @@
 
 use http::{HeaderMap, HeaderValue};
 
-use super::{Carrier, Request, required};
-use crate::carrier::SESSION_HEADER;
+use super::{Request, Transport, required};
+use crate::exchange::SESSION_HEADER;
 use crate::rpc::{Answer, Fault, ResultWriter, parse_field};
 use crate::session::{SessionState, issue_id};
 use crate::settings::capabilities;
@@ -22,7 +22,7 @@ pub(super) async fn initialize(request: &Request<'_>) -> Result<Answer, Fault> {
     result.key("protocolVersion").value(&client.revision);
     result.key("serverInfo").value(&request.engine.settings.server_info(client.revision));
     let mut answer = request.answer(result);
-    if let Carrier::Streamable = request.peer.carrier {
+    if let Transport::Streamable = request.peer.transport {
         let id = HeaderValue::try_from(issue_id(client, &request.peer.caller)).ok();
         answer.headers = id.map(|id| Box::new(HeaderMap::from_iter([(SESSION_HEADER.clone(), id)])));
     } else {

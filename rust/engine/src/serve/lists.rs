@@ -3,16 +3,21 @@
 use std::sync::Arc;
 
 use super::Request;
-use crate::catalogue::{Item, Kind};
+use crate::catalogue::Item;
+use crate::item_kind::ItemKind;
 use crate::rpc::{Fault, ResultWriter};
 
 impl Request<'_> {
     pub(super) async fn visible(&self, items: Vec<Arc<Item>>) -> Vec<Arc<Item>> {
-        self.engine.guard.visible(&self.peer.caller, items, |item| &item.entry, &self.peer.host).await
+        self.engine
+            .policy
+            .permissions
+            .visible(&self.peer.caller, items, |item| &item.entry, &self.peer.host)
+            .await
     }
 }
 
-pub(super) async fn list(request: &Request<'_>, kind: Kind) -> Result<ResultWriter, Fault> {
+pub(super) async fn list(request: &Request<'_>, kind: ItemKind) -> Result<ResultWriter, Fault> {
     let (engine, revision) = (request.engine, request.client.revision);
     // Some clients start with an empty cursor.
     let cursor = request.params.cursor.as_deref().filter(|cursor| !cursor.is_empty());

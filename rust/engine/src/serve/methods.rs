@@ -1,14 +1,13 @@
-//! The methods of each era.
+//! The methods of each revision.
 
-use super::{Request, Served, call, completion, handshake, lists, subscriptions};
-use crate::catalogue::Kind;
+use super::{Request, Served, call, completion, handshake, lists, subscriptions, tasks};
+use crate::item_kind::ItemKind;
 use crate::rpc::{Answer, Fault};
-use crate::tasks;
 
 pub(super) async fn serve(request: &Request<'_>) -> Result<Option<Answer>, Fault> {
     // All but calls are boxed, which keeps the future of a plain call small.
     let result = match request.method {
-        "tools/call" => call::serve(request, Kind::Tool).await?,
+        "tools/call" => call::serve(request, ItemKind::Tool).await?,
         "initialize" if !request.client.revision.is_stateless() => {
             return Box::pin(handshake::initialize(request)).await.map(Some);
         }
@@ -20,13 +19,13 @@ pub(super) async fn serve(request: &Request<'_>) -> Result<Option<Answer>, Fault
 async fn serve_other(request: &Request<'_>) -> Served {
     let revision = request.client.revision;
     let result = match (request.method, revision.is_stateless()) {
-        ("resources/read", _) => return call::serve(request, Kind::Resource).await,
-        ("prompts/get", _) => return call::serve(request, Kind::Prompt).await,
+        ("resources/read", _) => return call::serve(request, ItemKind::Resource).await,
+        ("prompts/get", _) => return call::serve(request, ItemKind::Prompt).await,
         ("subscriptions/listen", true) => return subscriptions::listen(request).await,
-        ("tools/list", _) => lists::list(request, Kind::Tool).await,
-        ("resources/list", _) => lists::list(request, Kind::Resource).await,
-        ("resources/templates/list", _) => lists::list(request, Kind::Template).await,
-        ("prompts/list", _) => lists::list(request, Kind::Prompt).await,
+        ("tools/list", _) => lists::list(request, ItemKind::Tool).await,
+        ("resources/list", _) => lists::list(request, ItemKind::Resource).await,
+        ("resources/templates/list", _) => lists::list(request, ItemKind::Template).await,
+        ("prompts/list", _) => lists::list(request, ItemKind::Prompt).await,
         ("completion/complete", _) => completion::complete(request).await,
         ("ping", false) => Ok(request.result(0)),
         ("logging/setLevel", false) => handshake::set_level(request).await,

@@ -2,12 +2,15 @@
 
 mod call;
 mod completion;
-mod era;
 mod handshake;
 mod lists;
+mod live_questions;
 mod methods;
 mod results;
+mod signed_state;
 mod subscriptions;
+mod tasks;
+mod versions;
 
 use std::future::Future;
 use std::panic::AssertUnwindSafe;
@@ -19,19 +22,20 @@ use futures_util::future::{Either, select};
 use serde_json::value::RawValue;
 
 use crate::aside::{LARGE_BODY, aside};
-use crate::asking::deliver_response;
+use crate::caller::Caller;
 use crate::client::{Client, Level};
+use crate::context::{CallContext, CallParts};
 use crate::conversation::{Conversation, Outbox};
 use crate::engine::Engine;
 use crate::exchange::RequestHead;
-use crate::guard::Caller;
 use crate::host::Host;
 use crate::lifecycle::Signal;
 use crate::rpc::{Answer, Body, Fault, Message, Params, ResultWriter, Text, Writer, parse_body};
 use crate::session::Session;
+use live_questions::deliver_response;
 
 pub(crate) use call::{Call, Round};
-pub(crate) use era::{named_revision, version_header};
+pub(crate) use versions::{named_revision, version_header};
 
 /// Whoever sent a body, as its transport knows them.
 pub(crate) struct Peer {
@@ -39,14 +43,14 @@ pub(crate) struct Peer {
     pub(crate) head: Option<Arc<RequestHead>>,
     pub(crate) host: Arc<dyn Host>,
     pub(crate) outbox: Arc<Outbox>,
-    pub(crate) carrier: Carrier,
+    pub(crate) transport: Transport,
     pub(crate) session: Option<Session>,
     /// What the handshake said, if there was one.
     pub(crate) client: Option<Client>,
     pub(crate) log_level: Level,
 }
 
-pub(crate) enum Carrier {
+pub(crate) enum Transport {
     Streamable,
     HttpSse,
     Stdio { input_ended: Arc<Signal> },
@@ -54,7 +58,7 @@ pub(crate) enum Carrier {
 
 /// Where a message stands in its body.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Position {
     Alone,
     InBatch,
     /// After answers that are as large as a body may be. The reply is held whole, so it must stop growing.
@@ -80,12 +84,12 @@ impl Peer {
     /// Starts the work on a body.
     pub(crate) fn converse(self, engine: Arc<Engine>, body: Bytes) -> Conversation {
         let account = engine.services.budget.of(self.caller.holder);
-        let (outbox, is_relayed) = (self.outbox.clone(), matches!(self.carrier, Carrier::HttpSse));
+        let (outbox, is_relayed) = (self.outbox.clone(), matches!(self.transport, Transport::HttpSse));
         let is_heavy = body.len() > LARGE_BODY && !self.host.lends_request_thread();
         let spawner = is_heavy.then(|| engine.services.spawner.clone());
         let work = async move {
             match parse_body(&body) {
-                Ok(Body::Single(text)) => self.answer(&engine, text, Place::Alone).await,
+                Ok(Body::Single(text)) => self.answer(&engine, text, Position::Alone).await,
                 Ok(Body::Batch(members)) => Box::pin(self.answer_batch(&engine, members)).await,
                 Err(fault) => Some(Answer::fault(None, fault)),
             }
@@ -97,43 +101,46 @@ impl Peer {
     }
 
     /// Ends when nothing more can be expected of the client.
-    pub(crate) fn parting(&self, engine: &Arc<Engine>) -> impl Future<Output = ()> + Send + Unpin + use<> {
-        match &self.carrier {
-            Carrier::Stdio { input_ended } => {
+    pub(crate) fn client_gone(
+        &self,
+        engine: &Arc<Engine>,
+    ) -> impl Future<Output = ()> + Send + Unpin + use<> {
+        match &self.transport {
+            Transport::Stdio { input_ended } => {
                 Either::Left(select(engine.closing.raised(), input_ended.raised()).map(drop))
             }
-            Carrier::Streamable | Carrier::HttpSse => {
+            Transport::Streamable | Transport::HttpSse => {
                 Either::Right(engine.revoked_or(&engine.closing, &self.caller))
             }
         }
     }
 
-    async fn answer(&self, engine: &Arc<Engine>, text: &str, place: Place) -> Option<Answer> {
+    async fn answer(&self, engine: &Arc<Engine>, text: &str, position: Position) -> Option<Answer> {
         let mut message = Message::default();
         if let Err(answer) = message.read(text) {
             return answer;
         }
         let params = &message.params;
         if (message.method.is_none() || message.id().is_none())
-            && let Err(fault) = era::check_version(engine, self)
+            && let Err(fault) = versions::check_version(engine, self)
         {
             return Some(Answer::fault(None, fault));
         }
         match (message.method.as_deref(), message.id()) {
             (Some(method), Some(id)) => {
-                let served = match era::identify(engine, self, id, method, params) {
-                    Ok(_) if place == Place::InFullBatch => Err(Fault::invalid_request(
+                let served = match versions::identify(engine, self, id, method, params) {
+                    Ok(_) if position == Position::InFullBatch => Err(Fault::invalid_request(
                         "The batch's reply is too large already, so this request did not run. Send it by itself.",
                     )),
                     Ok(request)
-                        if place == Place::InBatch
+                        if position == Position::InBatch
                             && (method == "initialize" || request.client.revision.is_stateless()) =>
                     {
                         Err(Fault::invalid_request("This request may not be part of a batch."))
                     }
                     // Caught here, where the id is known: a client waits for ever on an error without it.
                     Ok(mut request) => {
-                        request.in_batch = place == Place::InBatch;
+                        request.in_batch = position == Position::InBatch;
                         let served = AssertUnwindSafe(methods::serve(&request)).catch_unwind().await;
                         served.unwrap_or_else(|_| Err(Fault::panicked()))
                     }
@@ -166,13 +173,13 @@ impl Peer {
 
     // In turn, because a container lends one thread for all of them.
     async fn answer_batch(&self, engine: &Arc<Engine>, members: Vec<&RawValue>) -> Option<Answer> {
-        if let Err(fault) = era::check_batch(engine, self) {
+        if let Err(fault) = versions::check_batch(engine, self) {
             return Some(Answer::fault(None, fault));
         }
         let (mut answers, mut size) = (None, 0);
         for member in members {
-            let place = if size > engine.body_limit() { Place::InFullBatch } else { Place::InBatch };
-            if let Some(answer) = self.answer(engine, member.get(), place).await {
+            let position = if size > engine.body_limit() { Position::InFullBatch } else { Position::InBatch };
+            if let Some(answer) = self.answer(engine, member.get(), position).await {
                 size += answer.json.len();
                 answers.get_or_insert_with(|| Writer::opening("[")).syntax(answer.json);
             }
@@ -182,6 +189,20 @@ impl Peer {
 }
 
 impl Request<'_> {
+    fn context(&self, may_ask: bool) -> Arc<CallContext> {
+        CallContext::new(CallParts {
+            caller: self.peer.caller.clone(),
+            head: self.peer.head.clone(),
+            client: self.client,
+            meta: &self.params.meta,
+            log_level: self.log_level,
+            may_ask,
+            in_batch: self.in_batch,
+            outbox: self.peer.outbox.clone(),
+            callbacks: self.engine.services.clone(),
+        })
+    }
+
     /// Starts this request's result, with room for `capacity` bytes of members.
     pub(crate) fn result(&self, capacity: usize) -> ResultWriter {
         ResultWriter::new(Some(self.id), capacity)

@@ -5,8 +5,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::Call;
-use crate::catalogue::Kind;
 use crate::host::Reply;
+use crate::item_kind::ItemKind;
 use crate::revision::Revision;
 use crate::rpc::{Fault, ResultWriter, Writer};
 
@@ -69,8 +69,8 @@ impl Call {
                 let Noted { json, note } = parse(json)?;
                 self.write_texts(&mut result, name, &[json.get(), &note]);
             }
-            (Kind::Tool, Reply::Json(json)) => write_tool_result(&mut result, parse(json)?, revision),
-            (Kind::Tool, _) => {
+            (ItemKind::Tool, Reply::Json(json)) => write_tool_result(&mut result, parse(json)?, revision),
+            (ItemKind::Tool, _) => {
                 write_text_block(result.key("content").syntax("["), text).syntax("]");
                 result.key("isError").syntax(if matches!(reply, Reply::Failed(_)) {
                     "true"
@@ -82,7 +82,7 @@ impl Call {
                 }
             }
             (_, Reply::Failed(reason)) => return Err(Fault::internal(reason)),
-            (Kind::Prompt, Reply::Json(json)) => {
+            (ItemKind::Prompt, Reply::Json(json)) => {
                 self.open_messages(&mut result);
                 for PromptMessage { role, content } in parse::<Vec<_>>(json)? {
                     let message = result.syntax("{").key("role").raw(role.get()).key("content");
@@ -90,7 +90,7 @@ impl Call {
                 }
                 result.syntax("]");
             }
-            (Kind::Resource | Kind::Template, Reply::Json(json)) => {
+            (ItemKind::Resource | ItemKind::Template, Reply::Json(json)) => {
                 self.write_contents(&mut result, name, parse(json)?)?
             }
             _ => self.write_texts(&mut result, name, &[text]),
@@ -105,17 +105,17 @@ impl Call {
     /// A successful result that is nothing but texts.
     fn write_texts(&self, result: &mut Writer, uri: &str, texts: &[&str]) {
         match self.item.kind {
-            Kind::Tool => {
+            ItemKind::Tool => {
                 result.key("isError").syntax("false").key("content").syntax("[");
                 texts.iter().for_each(|text| _ = write_text_block(result, text));
             }
-            Kind::Prompt => {
+            ItemKind::Prompt => {
                 self.open_messages(result);
                 for text in texts {
                     write_text_block(result.syntax(r#"{"role":"user","content":"#), text).syntax("}");
                 }
             }
-            Kind::Resource | Kind::Template => {
+            ItemKind::Resource | ItemKind::Template => {
                 result.key("contents").syntax("[");
                 for (index, text) in texts.iter().enumerate() {
                     let own_type = (index > 0).then_some("text/plain");

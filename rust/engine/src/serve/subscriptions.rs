@@ -10,15 +10,13 @@ use http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Request, Served, required};
+use super::{Request, Served, required, tasks};
 use crate::changes::{self, Change};
 use crate::client::Ability;
-use crate::context::CallContext;
 use crate::lifecycle::unless;
 use crate::rpc::{Fault, ResultWriter, notification, parse_field};
 use crate::session::SessionState;
 use crate::shared::decode;
-use crate::tasks;
 
 const MOST_SUBSCRIPTIONS: usize = 256;
 const LONGEST_URI: usize = 2048;
@@ -91,7 +89,7 @@ pub(super) async fn listen(request: &Request<'_>) -> Served {
         return Err(Fault::invalid_request(rule).with_status(StatusCode::NOT_ACCEPTABLE));
     }
     let _slot = engine.open_stream(&peer.caller)?;
-    let context = CallContext::new(request, false);
+    let context = request.context(false);
     let _entered = peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &context));
     let id: Value = parse_field("id", Some(request.id))?;
     let meta = Map::from_iter([(SUBSCRIPTION_ID.into(), id)]);
@@ -102,7 +100,7 @@ pub(super) async fn listen(request: &Request<'_>) -> Served {
         params["_meta"] = meta.clone().into();
         ready(peer.outbox.offer(notification(method, &params)))
     });
-    let _ = unless(select(peer.parting(engine), context.cancelled().boxed()), relay).await;
+    let _ = unless(select(peer.client_gone(engine), context.cancelled().boxed()), relay).await;
     let mut result = request.result(0);
     result.meta = Some(Box::new(meta));
     Ok((!context.is_cancelled()).then_some(result))

@@ -4,23 +4,15 @@
 pub(crate) mod testing;
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use futures_util::future::BoxFuture;
 
-use crate::host::Host;
+use crate::context::{Callbacks, OperationId};
+use crate::host::{Host, Job};
 use crate::shares::Budget;
 use crate::store::Store;
 
-/// The engine's only source of time.
-pub trait Clock: Send + Sync {
-    /// Calendar time, for records and for expiry that other replicas must agree on.
-    fn now(&self) -> SystemTime;
-    /// Time since some fixed moment; it never goes back.
-    fn elapsed(&self) -> Duration;
-    /// Ends after `duration`. Any thread may poll it.
-    fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()>;
-}
+pub use crate::clock::Clock;
 
 /// Runs work that outlives a request. All of it is dropped when the server closes.
 pub trait Spawner: Send + Sync {
@@ -45,4 +37,10 @@ pub struct Services {
     pub budget: Arc<Budget>,
     /// The host's worker threads, for jobs that belong to no request thread.
     pub workers: Arc<dyn Host>,
+}
+
+impl Callbacks for Services {
+    fn call_back(&self, operation: OperationId, input: Vec<u8>) {
+        self.workers.submit(Job { operation, input, context: None, done: Box::new(drop) });
+    }
 }

@@ -11,12 +11,13 @@ use futures_util::{FutureExt, StreamExt};
 
 use super::{CHANGED, ENDED, LIFETIME, PROBE, Session, SessionState};
 use crate::changes::{self, Change};
-use crate::engine::Engine;
 use crate::rpc::{Fault, notification};
+use crate::services::Services;
 use crate::shared::{decode, revise};
+use crate::shares::Holder;
 
 struct Follower {
-    engine: Arc<Engine>,
+    services: Arc<Services>,
     session: Session,
     state: SessionState,
     is_initialized: bool,
@@ -34,21 +35,21 @@ enum Heard {
 /// The session's messages, until it ends or the store drops us. Notices wait for the handshake, unless the
 /// session `is_initialized` already.
 pub(crate) async fn follow(
-    engine: Arc<Engine>,
+    services: Arc<Services>,
     session: Session,
     is_initialized: bool,
 ) -> Result<BoxStream<'static, Bytes>, Fault> {
-    let store = &*engine.services.store;
+    let store = &*services.store;
     let own = store.subscribe(&session.key).await?;
     let changes = store.subscribe(changes::CHANNEL).await?;
     let state = session.read(store).await?.unwrap_or_default();
-    let renewal = next_renewal(&engine, &session);
-    let follower = Follower { engine, session, state, is_initialized, own, changes, renewal };
+    let renewal = next_renewal(&services, &session);
+    let follower = Follower { services, session, state, is_initialized, own, changes, renewal };
     Ok(stream::unfold(follower, |mut follower| async { Some((follower.next().await?, follower)) }).boxed())
 }
 
-fn next_renewal(engine: &Engine, session: &Session) -> BoxFuture<'static, ()> {
-    if session.lifetime > LIFETIME { pending().boxed() } else { engine.services.clock.sleep(LIFETIME / 3) }
+fn next_renewal(services: &Services, session: &Session) -> BoxFuture<'static, ()> {
+    if session.lifetime > LIFETIME { pending().boxed() } else { services.clock.sleep(LIFETIME / 3) }
 }
 
 impl Follower {
@@ -58,8 +59,7 @@ impl Follower {
                 Heard::Own(word) if word == ENDED => return None,
                 Heard::Own(word) if word == PROBE => {}
                 Heard::Own(word) if word == CHANGED => {
-                    self.state =
-                        self.session.read(&*self.engine.services.store).await.ok()?.unwrap_or_default();
+                    self.state = self.session.read(&*self.services.store).await.ok()?.unwrap_or_default();
                 }
                 Heard::Own(message) => return Some(message),
                 Heard::Change(change) => {
@@ -70,11 +70,13 @@ impl Follower {
                     }
                 }
                 Heard::RenewalDue => {
-                    self.renewal = next_renewal(&self.engine, &self.session);
+                    self.renewal = next_renewal(&self.services, &self.session);
                     let renew = |state: Option<SessionState>| {
                         Ok(state.map_or_else(Default::default, |state| (state, true)))
                     };
-                    revise(&*self.engine.services.store, &self.session.key, LIFETIME, renew).await.ok()?;
+                    revise(Holder::SERVER, &*self.services.store, &self.session.key, LIFETIME, renew)
+                        .await
+                        .ok()?;
                 }
             }
         }

@@ -5,8 +5,8 @@ use arrayvec::ArrayString;
 use data_encoding::BASE64URL_NOPAD;
 
 use super::Session;
+use crate::caller::Caller;
 use crate::client::{Client, LONGEST_NAME};
-use crate::guard::Caller;
 use crate::revision::Revision;
 use crate::shared::{TOKEN_LENGTH, is_token, owned_key, random_token};
 

@@ -10,10 +10,10 @@ use std::time::Duration;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use crate::caller::Caller;
 use crate::client::{Client, Level};
-use crate::guard::Caller;
 use crate::rpc::Fault;
-use crate::shared::{encode, read, revise_for};
+use crate::shared::{encode, read, revise};
 use crate::shares::Holder;
 use crate::store::Store;
 
@@ -56,7 +56,7 @@ pub(crate) struct SessionState {
 pub(crate) struct Opener {
     /// The authenticator and the name.
     pub(crate) identity: (String, String),
-    /// The guard's word for them, which holds as long as their key does.
+    /// What their key can be looked up by, if they have one.
     pub(crate) voucher: Option<String>,
 }
 
@@ -85,13 +85,12 @@ impl Session {
         store: &dyn Store,
         change: impl Fn(&mut SessionState),
     ) -> Result<SessionState, Fault> {
-        let state =
-            revise_for(self.holder, store, &self.key, self.lifetime, |state: Option<SessionState>| {
-                let mut state = state.unwrap_or_default();
-                change(&mut state);
-                Ok((state, true))
-            })
-            .await?;
+        let state = revise(self.holder, store, &self.key, self.lifetime, |state: Option<SessionState>| {
+            let mut state = state.unwrap_or_default();
+            change(&mut state);
+            Ok((state, true))
+        })
+        .await?;
         self.send(store, CHANGED.into()).await.map(|_| state)
     }
 

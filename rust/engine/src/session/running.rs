@@ -90,7 +90,7 @@ impl Running {
     }
 
     /// Cancels here what other replicas were told to cancel.
-    pub(crate) async fn listen(self: Arc<Self>, services: Services) {
+    pub(crate) async fn listen(self: Arc<Self>, services: Arc<Services>) {
         loop {
             if let Ok(mut messages) = services.store.subscribe(CHANNEL).await {
                 while let Some(message) = messages.next().await {

@@ -10,7 +10,7 @@ use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 
 use super::{Listeners, Store, StoreError, Stored};
-use crate::services::Clock;
+use crate::clock::Clock;
 use crate::shares::{Budget, Holder, Lease, Shares};
 
 /// What the two indexes spend on an entry.

@@ -10,7 +10,9 @@ use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 
+use crate::rpc::Fault;
 use crate::shares::Holder;
+
 pub use listeners::Listeners;
 pub use memory::MemoryStore;
 pub use rationed::Rationed;
@@ -74,4 +76,10 @@ pub trait Store: Send + Sync {
     fn publish<'a>(&'a self, channel: &'a str, message: Bytes) -> Stored<'a, bool>;
     /// Listens until the stream is dropped. The stream ends if its reader falls too far behind.
     fn subscribe<'a>(&'a self, channel: &'a str) -> Stored<'a, BoxStream<'static, Bytes>>;
+}
+
+impl From<StoreError> for Fault {
+    fn from(StoreError(message): StoreError) -> Self {
+        Self::internal(message)
+    }
 }

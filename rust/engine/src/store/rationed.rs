@@ -11,7 +11,7 @@ use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 
 use super::{Store, StoreError, Stored};
-use crate::services::Clock;
+use crate::clock::Clock;
 use crate::shares::{Holder, Lease, Reserve, Shares};
 
 /// What any key is charged at least, which keeps our own note of it to a small part of that.

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::StreamExt;
-use graft_engine::exchange::{Admitted, BodyError, BodySource, ResponseBody};
+use graft_engine::exchange::ResponseBody;
+use graft_engine::policy::{Admitted, BodyError, BodySource};
 use graft_engine::shares::{Lease, SMALL};
 use hyper::body::{Body, Frame, Incoming, SizeHint};
 use tokio::time::timeout;
 
-use super::connections::Place;
+use super::connections::ConnectionSlot;
 
 /// What is set aside on the word of `Content-Length` alone.
 const TRUSTED_LENGTH: usize = 256 << 10;
@@ -23,7 +24,7 @@ const DISCARDED_LENGTH: usize = 64 << 10;
 const DISCARDING_TIME: Duration = Duration::from_millis(250);
 
 /// Reads what is left of a body, and tells whether that reached its end.
-pub(super) async fn discard(mut body: Incoming, place: &Place) -> bool {
+pub(super) async fn discard(mut body: Incoming, place: &ConnectionSlot) -> bool {
     timeout(DISCARDING_TIME, Received::new(&mut body, place).read(DISCARDED_LENGTH))
         .await
         .is_ok_and(|read| read.is_ok())
@@ -31,13 +32,13 @@ pub(super) async fn discard(mut body: Incoming, place: &Place) -> bool {
 
 pub(super) struct Received<'a> {
     body: &'a mut Incoming,
-    place: &'a Place,
+    place: &'a ConnectionSlot,
     /// For a body of undeclared length.
     memory: Option<Lease>,
 }
 
 impl<'a> Received<'a> {
-    pub(super) fn new(body: &'a mut Incoming, place: &'a Place) -> Self {
+    pub(super) fn new(body: &'a mut Incoming, place: &'a ConnectionSlot) -> Self {
         Self { body, place, memory: None }
     }
 }

@@ -20,12 +20,12 @@ pub(super) struct Connections {
     pub(super) places: Arc<Shares>,
     budget: Arc<Budget>,
     /// The connections on which nobody has been admitted yet, by address and age.
-    strangers: Mutex<BTreeMap<(Holder, u64), Weak<Place>>>,
+    strangers: Mutex<BTreeMap<(Holder, u64), Weak<ConnectionSlot>>>,
     last_number: AtomicU64,
 }
 
-/// One connection's place.
-pub(super) struct Place {
+/// One of the connections that may be open at once.
+pub(super) struct ConnectionSlot {
     connections: Arc<Connections>,
     key: (Holder, u64),
     held: Mutex<Held>,
@@ -51,9 +51,9 @@ impl Connections {
         Arc::new(Self { places, budget, strangers: Mutex::default(), last_number: 0.into() })
     }
 
-    pub(super) fn open(self: &Arc<Self>, address: Holder) -> Option<Arc<Place>> {
+    pub(super) fn open(self: &Arc<Self>, address: Holder) -> Option<Arc<ConnectionSlot>> {
         let lease = self.places.take(address, 1).or_else(|| self.evict(address))?;
-        let place = Arc::new(Place {
+        let place = Arc::new(ConnectionSlot {
             connections: self.clone(),
             key: (address, self.last_number.fetch_add(1, Relaxed)),
             held: Mutex::new(Held { place: Some(lease), buffer: None }),
@@ -83,7 +83,7 @@ impl Connections {
     }
 }
 
-impl Place {
+impl ConnectionSlot {
     /// Moves the connection to this caller's share, or says why not.
     pub(super) fn pass_to(&self, caller: Holder) -> Result<(), String> {
         let mut held = self.held.lock();
@@ -142,7 +142,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         if *self.is_stranger.get_mut() {
             self.connections.strangers.lock().remove(&self.key);

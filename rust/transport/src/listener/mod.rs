@@ -29,7 +29,7 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
 use self::body::{Received, Sent};
-use self::connections::{BUFFER_SIZE, Connections, Place};
+use self::connections::{BUFFER_SIZE, ConnectionSlot, Connections};
 use self::home::{Home, Pool};
 use self::socket::Watched;
 use self::tls::TlsSettings;
@@ -135,7 +135,7 @@ impl Site {
         self: Arc<Self>,
         socket: TcpStream,
         peer: Arc<str>,
-        place: Arc<Place>,
+        place: Arc<ConnectionSlot>,
         home: Arc<Home>,
         phases: Phases,
     ) {
@@ -153,8 +153,14 @@ impl Site {
         .await;
     }
 
-    async fn serve<S>(&self, mut socket: S, peer: Arc<str>, place: &Place, home: &Home, phases: Phases)
-    where
+    async fn serve<S>(
+        &self,
+        mut socket: S,
+        peer: Arc<str>,
+        place: &ConnectionSlot,
+        home: &Home,
+        phases: Phases,
+    ) where
         S: AsyncRead + AsyncWrite + Unpin,
     {
         let service = service_fn(|request| self.answer(request, &peer, place, home, &phases));
@@ -191,7 +197,7 @@ impl Site {
         &self,
         request: Request<Incoming>,
         peer: &Arc<str>,
-        place: &Place,
+        place: &ConnectionSlot,
         home: &Home,
         phases: &Phases,
     ) -> Result<http::Response<Sent>, Infallible> {

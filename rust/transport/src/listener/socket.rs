@@ -12,7 +12,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
 
-use super::connections::Place;
+use super::connections::ConnectionSlot;
 use super::home::Home;
 
 pub(super) const BACKLOG: u32 = 4096;
@@ -61,7 +61,7 @@ pub(super) fn close_listener(listener: TcpListener) -> Vec<(TcpStream, SocketAdd
 pub(super) struct Watched {
     /// `None` if moving it failed.
     socket: Option<TcpStream>,
-    place: Arc<Place>,
+    place: Arc<ConnectionSlot>,
     /// `None` once it has moved.
     home: Option<Arc<Home>>,
     patience: Duration,
@@ -69,7 +69,12 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    pub(super) fn new(socket: TcpStream, place: Arc<Place>, home: Arc<Home>, patience: Duration) -> Self {
+    pub(super) fn new(
+        socket: TcpStream,
+        place: Arc<ConnectionSlot>,
+        home: Arc<Home>,
+        patience: Duration,
+    ) -> Self {
         Self { socket: Some(socket), place, home: Some(home), patience, stalled: None }
     }
 

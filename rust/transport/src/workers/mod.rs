@@ -4,7 +4,9 @@
 //! known to be quick, the worker runs it and comes back, so a plain call wakes no other thread. Otherwise
 //! it passes the lead on first. An idle worker watches the absent lead, in case quick work turns out slow.
 
-mod records;
+mod job_times;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -19,7 +21,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
 use slab::Slab;
 use tokio::runtime::{Builder, Handle, Runtime};
 
-use self::records::Records;
+use self::job_times::JobTimes;
 
 /// The most workers that a pool can have. One of them always stays behind to drive I/O.
 const MAX_WORKERS: usize = 256;
@@ -42,17 +44,17 @@ pub enum Work {
     Close,
 }
 
-/// One worker's place in the pool.
-pub struct Seat {
-    /// Another seat may get it once this one has left.
+/// One of the pool's threads.
+pub struct Worker {
+    /// Another worker may get it once this one has left.
     number: usize,
-    bell: Condvar,
+    wakeup: Condvar,
     left: AtomicBool,
 }
 
-/// Work that a seat has taken.
+/// Work that a worker has taken.
 struct Running {
-    record: Option<usize>,
+    slot: Option<usize>,
     began: Instant,
 }
 
@@ -69,7 +71,7 @@ enum Lead {
     #[default]
     Vacant,
     Driving(Option<Waker>),
-    /// With this seat's number.
+    /// With this worker's number.
     Away(usize),
 }
 
@@ -78,13 +80,13 @@ struct State {
     queue: VecDeque<Work>,
     lead: Lead,
     /// The most recently idle is last, and is woken first: its stack and buffers are warm.
-    idle: Vec<Arc<Seat>>,
-    watcher: Option<Arc<Seat>>,
+    idle: Vec<Arc<Worker>>,
+    watcher: Option<Arc<Worker>>,
     /// How often a lead has gone away; the watcher looks for this to stand still.
-    trips: u64,
-    seats: Slab<Option<Running>>,
+    lead_absences: u64,
+    workers: Slab<Option<Running>>,
     busy: usize,
-    records: Records,
+    times: JobTimes,
     closed: bool,
 }
 
@@ -94,32 +96,32 @@ impl State {
     }
 
     fn is_short(&self) -> bool {
-        self.busy == self.seats.len()
+        self.busy == self.workers.len()
     }
 
-    fn may_lead(&self, seat: &Seat) -> bool {
+    fn may_lead(&self, worker: &Worker) -> bool {
         match self.lead {
             Lead::Vacant => true,
             Lead::Driving(_) => false,
-            Lead::Away(lead) => lead == seat.number,
+            Lead::Away(lead) => lead == worker.number,
         }
     }
 
     fn wake_one(&mut self) {
-        if let Some(seat) = self.idle.pop().or_else(|| self.watcher.take()) {
-            seat.bell.notify_one();
+        if let Some(worker) = self.idle.pop().or_else(|| self.watcher.take()) {
+            worker.wakeup.notify_one();
         }
     }
 
-    fn hand_out(&mut self, seat: &Seat, now: Instant) -> Option<Work> {
+    fn hand_out(&mut self, worker: &Worker, now: Instant) -> Option<Work> {
         let work = self.has_work().then(|| self.queue.pop_front())??;
-        let record = self.records.of(&work);
-        self.seats[seat.number] = Some(Running { record, began: now });
+        let slot = self.times.of(&work);
+        self.workers[worker.number] = Some(Running { slot, began: now });
         self.busy += 1;
-        if self.may_lead(seat) {
-            let quick = record.is_some_and(|record| self.records.is_quick(record));
-            self.lead = if quick { Lead::Away(seat.number) } else { Lead::Vacant };
-            self.trips += u64::from(quick);
+        if self.may_lead(worker) {
+            let quick = slot.is_some_and(|slot| self.times.is_quick(slot));
+            self.lead = if quick { Lead::Away(worker.number) } else { Lead::Vacant };
+            self.lead_absences += u64::from(quick);
         }
         self.cover_lead();
         Some(work)
@@ -134,22 +136,22 @@ impl State {
         }
     }
 
-    fn remove(&mut self, seat: &Seat) {
-        if !seat.left.swap(true, Ordering::Relaxed) {
-            self.take_back(seat, Instant::now());
-            self.seats.remove(seat.number);
-            if self.may_lead(seat) {
+    fn remove(&mut self, worker: &Worker) {
+        if !worker.left.swap(true, Ordering::Relaxed) {
+            self.take_back(worker, Instant::now());
+            self.workers.remove(worker.number);
+            if self.may_lead(worker) {
                 self.lead = Lead::Vacant;
             }
         }
         self.cover_lead();
     }
 
-    fn take_back(&mut self, seat: &Seat, now: Instant) {
-        let Some(Running { record, began }) = self.seats[seat.number].take() else { return };
+    fn take_back(&mut self, worker: &Worker, now: Instant) {
+        let Some(Running { slot, began }) = self.workers[worker.number].take() else { return };
         self.busy -= 1;
-        if let Some(record) = record {
-            self.records.note(record, now - began);
+        if let Some(slot) = slot {
+            self.times.note(slot, now - began);
         }
     }
 }
@@ -175,20 +177,24 @@ impl Workers {
 
     /// Whether any worker has joined.
     pub(crate) fn has_workers(&self) -> bool {
-        !self.state.lock().seats.is_empty()
+        !self.state.lock().workers.is_empty()
     }
 
     /// Adds a worker, unless the pool has a free one and `only_if_short` is set.
-    pub(crate) fn join(&self, only_if_short: bool) -> Option<Arc<Seat>> {
+    pub(crate) fn join(&self, only_if_short: bool) -> Option<Arc<Worker>> {
         let mut state = self.state.lock();
         (!only_if_short || state.is_short()).then(|| {
-            Arc::new(Seat { number: state.seats.insert(None), bell: Condvar::new(), left: false.into() })
+            Arc::new(Worker {
+                number: state.workers.insert(None),
+                wakeup: Condvar::new(),
+                left: false.into(),
+            })
         })
     }
 
     /// Removes a worker.
-    pub fn leave(&self, seat: &Arc<Seat>) {
-        self.state.lock().remove(seat);
+    pub fn leave(&self, worker: &Arc<Worker>) {
+        self.state.lock().remove(worker);
     }
 
     /// Queues work.
@@ -209,33 +215,33 @@ impl Workers {
     }
 
     /// Waits for work, and tells whether the host should add a worker first. `None` ends the worker.
-    pub fn next(&self, seat: &Arc<Seat>) -> Option<(Work, bool)> {
+    pub fn next(&self, worker: &Arc<Worker>) -> Option<(Work, bool)> {
         let mut state = self.state.lock();
         let mut now = Instant::now();
-        let is_seated = || !seat.left.load(Ordering::Relaxed);
-        if is_seated() {
-            state.take_back(seat, now);
-            self.is_heavy.store(state.records.is_heavy(), Ordering::Relaxed);
+        let is_member = || !worker.left.load(Ordering::Relaxed);
+        if is_member() {
+            state.take_back(worker, now);
+            self.is_heavy.store(state.times.is_heavy(), Ordering::Relaxed);
         }
-        while !state.closed && is_seated() {
-            if let Some(work) = state.hand_out(seat, now) {
+        while !state.closed && is_member() {
+            if let Some(work) = state.hand_out(worker, now) {
                 return Some((work, state.is_short()));
             }
-            if state.may_lead(seat) {
+            if state.may_lead(worker) {
                 state.lead = Lead::Driving(None);
                 drop(state);
                 // The panic hook has logged a failure, and the lead must not stay with it.
                 drop(catch_unwind(AssertUnwindSafe(|| self.drive())));
                 state = self.state.lock();
                 state.lead = Lead::Vacant;
-            } else if state.watcher.is_none() && state.trips > 0 {
-                Self::watch(&mut state, seat);
-            } else if !Self::rest(&mut state, seat) {
+            } else if state.watcher.is_none() && state.lead_absences > 0 {
+                Self::watch(&mut state, worker);
+            } else if !Self::rest(&mut state, worker) {
                 break;
             }
             now = Instant::now();
         }
-        state.remove(seat);
+        state.remove(worker);
         None
     }
 
@@ -251,17 +257,17 @@ impl Workers {
     }
 
     /// Returns when woken, when the lead has been away too long, or when it has stopped going away.
-    fn watch(state: &mut MutexGuard<'_, State>, seat: &Arc<Seat>) {
-        state.watcher = Some(seat.clone());
+    fn watch(state: &mut MutexGuard<'_, State>, worker: &Arc<Worker>) {
+        state.watcher = Some(worker.clone());
         loop {
-            let trips = state.trips;
-            seat.bell.wait_for(state, WATCH_INTERVAL);
-            if !state.watcher.as_ref().is_some_and(|watcher| Arc::ptr_eq(watcher, seat)) {
+            let lead_absences = state.lead_absences;
+            worker.wakeup.wait_for(state, WATCH_INTERVAL);
+            if !state.watcher.as_ref().is_some_and(|watcher| Arc::ptr_eq(watcher, worker)) {
                 return;
             }
-            if state.trips == trips {
+            if state.lead_absences == lead_absences {
                 state.watcher = None;
-                state.trips = 0;
+                state.lead_absences = 0;
                 if matches!(state.lead, Lead::Away(_)) {
                     state.lead = Lead::Vacant;
                 }
@@ -271,14 +277,16 @@ impl Workers {
     }
 
     /// Sleeps until woken, or returns false if the pool no longer needs this worker.
-    fn rest(state: &mut MutexGuard<'_, State>, seat: &Arc<Seat>) -> bool {
-        state.idle.push(seat.clone());
-        if state.seats.len() > MIN_WORKERS {
-            seat.bell.wait_for(state, RETIRE_AFTER);
+    fn rest(state: &mut MutexGuard<'_, State>, worker: &Arc<Worker>) -> bool {
+        state.idle.push(worker.clone());
+        if state.workers.len() > MIN_WORKERS {
+            worker.wakeup.wait_for(state, RETIRE_AFTER);
         } else {
-            seat.bell.wait(state);
+            worker.wakeup.wait(state);
         }
-        let Some(position) = state.idle.iter().rposition(|idle| Arc::ptr_eq(idle, seat)) else { return true };
+        let Some(position) = state.idle.iter().rposition(|idle| Arc::ptr_eq(idle, worker)) else {
+            return true;
+        };
         state.idle.remove(position);
         state.idle.is_empty()
     }

@@ -11,8 +11,8 @@ use bytes::Bytes;
 use futures_channel::oneshot;
 use futures_util::future::{BoxFuture, Shared, select};
 use futures_util::{FutureExt, StreamExt};
-use graft_engine::exchange::{BodyError, BodySource, Mount, MountKind, RequestHead, ResponseBody};
-use graft_engine::guard::{Guard, GuardIo};
+use graft_engine::exchange::{Mount, MountKind, RequestHead, ResponseBody};
+use graft_engine::policy::{BodyError, BodySource, Policy, PolicyIo};
 use graft_engine::host::{Job, Reply};
 use graft_engine::services::{Clock, Services, Spawner};
 use graft_engine::{Connection, Engine};
@@ -61,10 +61,10 @@ impl Rig {
         let spawner = Arc::new(Ending(world.services.spawner.clone(), ended.shared()));
         let services = Services { spawner: spawner.clone(), ..world.services.clone() };
         let access = json!({"keys": [{"name": "alice", "key": KEY}], "writers": ["alice"], "audit": {"sinks": [AUDITING]}});
-        let guard =
-            Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), GuardIo::default());
+        let policy =
+            Policy::new(serde_json::from_value(access).unwrap(), "http", services.clone(), PolicyIo::default());
         let engine =
-            Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), guard.unwrap(), services)
+            Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), policy.unwrap(), services)
                 .unwrap();
         engine.command("add", serde_json::from_str(include_str!("catalogue.json")).unwrap()).unwrap();
         let (heard, (stdio, mut lines)) = (Arc::<Mutex<String>>::default(), engine.connect());

@@ -14,9 +14,9 @@ use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 
 use crate::Engine;
-use crate::exchange::{BodyError, BodySource, Mount, MountKind, RequestHead};
-use crate::guard::{Guard, GuardIo};
+use crate::exchange::{Mount, MountKind, RequestHead};
 use crate::host::{Host, Job};
+use crate::policy::{BodyError, BodySource, Policy, PolicyIo};
 use crate::services::testing::World;
 
 pub(super) use ends::{Exchange, Run};
@@ -46,14 +46,14 @@ impl Rig {
 
     pub(super) fn in_world(world: Rc<World>, settings: Value) -> Self {
         let access = json!({"keys": [{"name": "alice", "key": ALICE}, {"name": "bob", "key": BOB}], "writers": ["alice"]});
-        Self::guarded(world, settings, access, GuardIo::default())
+        Self::guarded(world, settings, access, PolicyIo::default())
     }
 
-    pub(super) fn guarded(world: Rc<World>, settings: Value, access: Value, io: GuardIo) -> Self {
+    pub(super) fn guarded(world: Rc<World>, settings: Value, access: Value, io: PolicyIo) -> Self {
         let services = world.services.clone();
-        let guard =
-            Guard::new(serde_json::from_value(access).unwrap(), "http", services.clone(), io).unwrap();
-        let engine = Engine::new(serde_json::from_value(settings).unwrap(), guard, services).unwrap();
+        let policy =
+            Policy::new(serde_json::from_value(access).unwrap(), "http", services.clone(), io).unwrap();
+        let engine = Engine::new(serde_json::from_value(settings).unwrap(), policy, services).unwrap();
         let rig = Self { host: world.jobs.clone(), world, engine, headers: HeaderMap::new() };
         let open = json!({"type": "object"});
         let tools = json!([

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::{Dice, SECOND};
-use crate::guard::{AuditSink, Unwritten};
+use crate::audit::{AuditSink, Unwritten};
 use crate::services::Clock;
 
 pub(super) struct Disk {

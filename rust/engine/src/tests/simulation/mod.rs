@@ -14,7 +14,7 @@ use futures_util::FutureExt;
 use serde_json::json;
 
 use super::rig::{ALICE, BOB, Rig};
-use crate::guard::GuardIo;
+use crate::policy::PolicyIo;
 use crate::services::testing::World;
 use clients::Clients;
 use disk::Disk;
@@ -98,7 +98,7 @@ impl Simulation {
             "audit": {"maxBacklog": 10_000},
         });
         let disk = Disk::new(self.world.services.clock.clone());
-        let io = GuardIo { audit_file: Some(disk.clone()), ..GuardIo::default() };
+        let io = PolicyIo { audit_file: Some(disk.clone()), ..PolicyIo::default() };
         let rig = Rig::guarded(self.world.clone(), json!({}), settings, io);
         let once = json!({"effect": "writes", "repeatWindow": WINDOW.as_millis() as u64});
         let open = json!({"type": "object"});
@@ -137,7 +137,7 @@ impl Simulation {
     /// As a server does on SIGTERM, while its workers and the other replicas go on.
     fn shut_down(&mut self, replica: usize) {
         let engine = self.replicas[replica].0.engine.clone();
-        let mut waits = [engine.drain().boxed(), engine.guard.abandon_calls().boxed()];
+        let mut waits = [engine.drain().boxed(), engine.policy.abandon_calls().boxed()];
         for wait in &mut waits {
             for _ in 0..self.dice.below(20) {
                 if self.world.poll(wait).is_some() {

@@ -1,0 +1,190 @@
+//! The audit record's format, which docs/reference/observability.md describes.
+
+use std::time::{Duration, SystemTime};
+
+use data_encoding::HEXLOWER;
+use jiff::Timestamp;
+use jiff::fmt::temporal::DateTimePrinter;
+use ring::hmac;
+use serde::{Deserialize, Serialize};
+use serde_json::Map;
+
+use super::caller_key::CallerKey;
+use super::redact::{excerpt, redact, shorten};
+use crate::context::CallContext;
+use crate::exchange::RequestHead;
+
+const MAX_ARGUMENTS: usize = 4_096;
+/// A cheap bound on nesting.
+const MAX_BRACKETS: usize = 64;
+const MAX_EXCERPT: usize = 200;
+const MAX_REASON: usize = 1_000;
+const MAX_NAME: usize = 256;
+
+/// A call's arguments as they are recorded.
+pub(crate) struct Arguments {
+    /// Redacted JSON, which is cut short unless `whole`.
+    text: String,
+    whole: bool,
+    held_secret: bool,
+    hash: hmac::Tag,
+}
+
+impl Arguments {
+    /// Text that has not been `checked` goes in as JSON only if it would not trip the log's readers.
+    pub(super) fn new(json: String, checked: bool, key: &hmac::Key) -> Self {
+        let hash = hmac::sign(key, json.as_bytes());
+        if json.len() > MAX_ARGUMENTS || !checked && !is_plain_object(&json) {
+            // What was not looked at may be secret.
+            return Self {
+                text: excerpt(&json, MAX_ARGUMENTS).into_owned(),
+                whole: false,
+                held_secret: true,
+                hash,
+            };
+        }
+        let (mut text, held_secret) = redact(json);
+        // In valid JSON a raw line break can only be space between tokens.
+        if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some() {
+            text = text.replace(['\n', '\r'], " ");
+        }
+        Self { text, whole: true, held_secret, hash }
+    }
+}
+
+fn is_plain_object(json: &str) -> bool {
+    json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= MAX_BRACKETS
+        && serde_json::from_str::<Map<_, _>>(json).is_ok()
+}
+
+/// Why the model says that it called.
+pub(crate) fn reason_in(arguments: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Reasoned {
+        reason: String,
+    }
+    let Reasoned { reason } = serde_json::from_str(arguments).ok()?;
+    Some(excerpt(&reason, MAX_REASON).into_owned())
+}
+
+#[derive(Default)]
+pub(crate) struct Record<'a> {
+    pub(crate) kind: &'static str,
+    pub(crate) outcome: &'static str,
+    pub(crate) context: Option<&'a CallContext>,
+    pub(crate) head: Option<&'a RequestHead>,
+    pub(crate) name: Option<&'a str>,
+    pub(crate) arguments: Option<&'a Arguments>,
+    pub(crate) reason: Option<&'a str>,
+    pub(crate) result: &'a str,
+    pub(crate) duration: Duration,
+    pub(crate) ran: bool,
+    pub(crate) client_gone: bool,
+    /// How many records were only counted, and whose.
+    pub(crate) omitted: u64,
+    pub(crate) counted: Option<&'a CallerKey>,
+}
+
+impl<'a> Record<'a> {
+    pub(crate) fn new(kind: &'static str, outcome: &'static str) -> Self {
+        Self { kind, outcome, ..Self::default() }
+    }
+
+    pub(crate) fn of_call(context: &'a CallContext, kind: &'static str, outcome: &'static str) -> Self {
+        Self { context: Some(context), head: context.head.as_deref(), ..Self::new(kind, outcome) }
+    }
+
+    /// Appends one line.
+    pub(super) fn write(&self, now: SystemTime, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"{\"version\":1,\"time\":\"");
+        let time = Timestamp::try_from(now).unwrap_or_default();
+        let _ = DateTimePrinter::new().precision(Some(3)).print_timestamp(&time, &mut *out);
+        out.push(b'"');
+        let mut line = Line(out);
+        line.word("kind", self.kind.as_bytes());
+        line.text("name", self.name.map(|name| shorten(name, MAX_NAME)));
+        line.word("outcome", self.outcome.as_bytes());
+        self.write_origin(&mut line);
+        if let Some(arguments) = self.arguments {
+            match arguments.whole {
+                true => line.key("arguments").extend_from_slice(arguments.text.as_bytes()),
+                false => line.value("argumentsExcerpt", &arguments.text),
+            }
+            let mut hash = [0; 32];
+            HEXLOWER.encode_mut(&arguments.hash.as_ref()[..16], &mut hash);
+            line.word("argumentsHash", &hash);
+        }
+        line.text("reason", self.reason);
+        if self.context.is_some() {
+            line.value("resultBytes", &self.result.len());
+            line.value("durationMicros", &(self.duration.as_micros() as u64));
+        }
+        // A result or an error may repeat a secret argument without its name.
+        if !self.result.is_empty() && self.arguments.is_none_or(|arguments| !arguments.held_secret) {
+            line.value("excerpt", &excerpt(self.result, MAX_EXCERPT));
+        }
+        if self.client_gone {
+            line.value("clientGone", &true);
+        }
+        if self.omitted > 0 {
+            line.value("omitted", &self.omitted);
+        }
+        out.extend_from_slice(b"}\n");
+    }
+
+    fn write_origin(&self, line: &mut Line<'_>) {
+        if let Some(context) = self.context {
+            line.value("caller", &context.caller.name);
+            line.word("authenticator", context.caller.authenticator.as_bytes());
+            line.text("client", context.client_name().map(|name| shorten(name, MAX_NAME)));
+            line.text("traceId", context.trace_parent().and_then(|parent| parent.get(3..35)));
+        }
+        if let Some(who) = self.counted {
+            line.value("caller", &who.name);
+            line.word("authenticator", who.authenticator.as_bytes());
+            line.text("address", who.address.as_deref());
+        }
+        if let Some(head) = self.head {
+            line.value("address", &*head.peer);
+            const FORWARDED_FOR: http::HeaderName = http::HeaderName::from_static("x-forwarded-for");
+            // Proxies add to the end, so that is the part to keep.
+            let claimed =
+                head.headers.get_all(FORWARDED_FOR).iter().next_back().and_then(|value| value.to_str().ok());
+            line.text(
+                "forwardedFor",
+                claimed.map(|claimed| &claimed[claimed.len().saturating_sub(MAX_NAME)..]),
+            );
+        }
+    }
+}
+
+/// The members of a JSON object after its first.
+struct Line<'a>(&'a mut Vec<u8>);
+
+impl Line<'_> {
+    fn key(&mut self, key: &str) -> &mut Vec<u8> {
+        self.0.extend_from_slice(b",\"");
+        self.0.extend_from_slice(key.as_bytes());
+        self.0.extend_from_slice(b"\":");
+        self.0
+    }
+
+    /// A string of our own that needs no escapes.
+    fn word(&mut self, key: &str, word: &[u8]) {
+        let out = self.key(key);
+        out.push(b'"');
+        out.extend_from_slice(word);
+        out.push(b'"');
+    }
+
+    fn value(&mut self, key: &str, value: &(impl Serialize + ?Sized)) {
+        // Writing a scalar to memory cannot fail.
+        let _ = serde_json::to_writer(self.key(key), value);
+    }
+
+    fn text(&mut self, key: &str, text: Option<&str>) {
+        if let Some(text) = text {
+            self.value(key, text);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The counts kept for each tool, resource and prompt, and for requests that reach none.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// How a call ended, as audit records and metrics name it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Ok,
+    Failed,
+    TimedOut,
+    Abandoned,
+    Asked,
+    Cancelled,
+    Invalid,
+    Denied,
+    Declined,
+    RateLimited,
+    Busy,
+    Repeated,
+}
+
+impl Ending {
+    pub(crate) const ALL: [Self; 12] = [
+        Self::Ok,
+        Self::Failed,
+        Self::TimedOut,
+        Self::Abandoned,
+        Self::Asked,
+        Self::Cancelled,
+        Self::Invalid,
+        Self::Denied,
+        Self::Declined,
+        Self::RateLimited,
+        Self::Busy,
+        Self::Repeated,
+    ];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed_out",
+            Self::Abandoned => "abandoned",
+            Self::Asked => "asked",
+            Self::Cancelled => "cancelled",
+            Self::Invalid => "invalid",
+            Self::Denied => "denied",
+            Self::Declined => "declined",
+            Self::RateLimited => "rate_limited",
+            Self::Busy => "busy",
+            Self::Repeated => "repeated",
+        }
+    }
+
+    pub(crate) fn is_error(self) -> bool {
+        matches!(self, Self::Failed | Self::TimedOut | Self::Abandoned)
+    }
+
+    pub(crate) fn is_refusal(self) -> bool {
+        !self.is_error() && !matches!(self, Self::Ok | Self::Asked | Self::Cancelled)
+    }
+}
+
+/// Why a request was refused before its body was understood.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rejection {
+    Site,
+    Credentials,
+    Body,
+    Busy,
+}
+
+impl Rejection {
+    pub(crate) const ALL: [Self; 4] = [Self::Site, Self::Credentials, Self::Body, Self::Busy];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Site => "wrong_site",
+            Self::Credentials => "unauthenticated",
+            Self::Body => "bad_body",
+            Self::Busy => "busy",
+        }
+    }
+}
+
+/// Requests that reached no tool, resource or prompt.
+#[derive(Default)]
+pub(crate) struct RequestCounts {
+    pub(super) rejected: [AtomicU64; Rejection::ALL.len()],
+    pub(super) unknown: AtomicU64,
+}
+
+impl RequestCounts {
+    pub(crate) fn count_rejected(&self, kind: Rejection) {
+        self.rejected[kind as usize].fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(crate) fn count_unknown(&self) {
+        self.unknown.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+/// The upper bounds of the latency histogram.
+pub(crate) const BOUNDS_MICROS: [u64; 14] = [
+    1_000, 2_500, 5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 500_000, 1_000_000, 2_500_000, 5_000_000,
+    10_000_000, 60_000_000,
+];
+
+#[derive(Default)]
+pub(crate) struct CallCounts {
+    endings: [AtomicU64; Ending::ALL.len()],
+    buckets: [AtomicU64; BOUNDS_MICROS.len() + 1],
+    total_micros: AtomicU64,
+}
+
+impl CallCounts {
+    /// Only calls that reached their method have a `latency`, so that quick refusals cannot flatter it.
+    pub(crate) fn count(&self, ending: Ending, latency: Option<Duration>) {
+        self.endings[ending as usize].fetch_add(1, Ordering::Relaxed);
+        if let Some(micros) = latency.map(|latency| latency.as_micros() as u64) {
+            self.buckets[BOUNDS_MICROS.partition_point(|bound| *bound < micros)]
+                .fetch_add(1, Ordering::Relaxed);
+            self.total_micros.fetch_add(micros, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn endings(&self) -> [(Ending, u64); Ending::ALL.len()] {
+        Ending::ALL.map(|ending| (ending, self.endings[ending as usize].load(Ordering::Relaxed)))
+    }
+
+    /// How many calls took at most each bound, and last how many there were.
+    pub(crate) fn cumulative(&self) -> [u64; BOUNDS_MICROS.len() + 1] {
+        let mut sum = 0;
+        self.buckets.each_ref().map(|bucket| {
+            sum += bucket.load(Ordering::Relaxed);
+            sum
+        })
+    }
+
+    pub(crate) fn total_seconds(&self) -> f64 {
+        self.total_micros.load(Ordering::Relaxed) as f64 / 1e6
+    }
+}

@@ -1,0 +1,13 @@
+//! The rule for secrets, which results, failure messages and audit records share. docs/reference/secrets.md describes it.
+
+mod anchors;
+mod members;
+mod names;
+mod scrub;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use names::{Held, Place, is_secret};
+pub use scrub::{Form, MARKER_START, scrub};
