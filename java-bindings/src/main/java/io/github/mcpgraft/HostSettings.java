@@ -9,8 +9,13 @@ import io.github.mcpgraft.internal.host.ModelAttributes;
 import io.github.mcpgraft.internal.host.RunAs;
 import io.github.mcpgraft.internal.host.SecurityFramework;
 import io.github.mcpgraft.internal.host.ThreadLocalFence;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -28,6 +33,7 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
   private final Set<String> identityChoices = new LinkedHashSet<>();
   private ApplicationLogin login;
   private boolean keepsThreadLocals;
+  private final Set<ThreadLocal<?>> keptThreadLocals = new HashSet<>();
 
   HostSettings() {
     registration.parameterSources.add(new HostParameters());
@@ -94,6 +100,26 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
     return self();
   }
 
+  /** Lets one thread-local that never holds a user, such as a counter, outlive calls. */
+  public B keepThreadLocal(ThreadLocal<?> local) {
+    checkOpen();
+    keptThreadLocals.add(Objects.requireNonNull(local, "local"));
+    return self();
+  }
+
+  /** The same for one in a static field, which may be private. */
+  public B keepThreadLocal(Class<?> owner, String field) {
+    for (Field declared : owner.getDeclaredFields()) {
+      if (declared.getName().equals(field)
+          && Modifier.isStatic(declared.getModifiers())
+          && ThreadLocal.class.isAssignableFrom(declared.getType())) {
+        return keepThreadLocal((ThreadLocal<?>) Reflect.read(declared, null));
+      }
+    }
+    throw new IllegalArgumentException(
+        owner.getName() + " has no static ThreadLocal named " + field + ".");
+  }
+
   /**
    * Validates with this Bean Validation {@code Validator}, in place of the default one. The Spring
    * and WAR entry points pass the application's own.
@@ -121,7 +147,7 @@ public abstract class HostSettings<B extends HostSettings<B>> extends SafetySett
     checkIdentityChoice(frameworks);
     registration.hooks.addAll(0, HostDefaults.hooks(frameworks));
     if (!keepsThreadLocals) {
-      registration.fence = new ThreadLocalFence();
+      registration.fence = new ThreadLocalFence(keptThreadLocals);
       // So that a JDK whose threads cannot be read fails the start, and not each call.
       registration.onOpen.add(engine -> registration.fence.get());
     }

@@ -1,17 +1,18 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Proxies;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** A class whose objects, kept in a thread-local, may hold a user in one of their fields. */
@@ -20,6 +21,25 @@ final class HolderClass {
       Pattern.compile(
           "(?i)user|principal|subject|tenant|account|login|auth|member|operator|caller|identity"
               + "|customer|employee|staff|role|token|uid\\b|current");
+
+  /** What serves every thread, and so is neither put back nor a reason to keep its holder. */
+  private static final Pattern SHARED =
+      Pattern.compile(
+          ".*(Service|Dao|DAO|Repository|Mapper|Cache|Pool|Registry|Store|Factory|DataSource|Executor|Client)(Impl)?");
+
+  /** Their objects lead to containers, pools and buffers, whose state is theirs to keep. */
+  private static final String[] LIBRARIES =
+      ("org.springframework. org.apache. org.hibernate. org.eclipse. org.jboss. org.glassfish."
+              + " org.slf4j. org.h2. org.postgresql. org.mybatis. org.junit. ch.qos. io.netty. io.undertow."
+              + " io.micrometer. io.opentelemetry. io.grpc. io.github.mcpgraft.internal. reactor. brave."
+              + " com.fasterxml. tools.jackson. com.google. com.alibaba. com.zaxxer. com.mysql. com.sun."
+              + " com.ibm. oracle. weblogic. jakarta. groovy. org.codehaus. scala. kotlin.")
+          .split(" ");
+
+  /** Whether it is the application's plain data, all of whose fields may be put back. */
+  final boolean isOwnData;
+
+  private final boolean isService;
 
   private final List<Field> fields = new ArrayList<>();
   private final List<Field> ofIdentity = new ArrayList<>();
@@ -40,8 +60,16 @@ final class HolderClass {
   private final Object unset;
 
   HolderClass(Class<?> type) {
-    mayBeShared = Serializable.class.isAssignableFrom(type);
+    boolean isContext = shortName(type).matches(".*(Context|Ctx|Scope|Holder)");
+    boolean ofLibrary =
+        Reflect.isPlatform(type) || Reflect.startsWithAny(type.getName(), LIBRARIES);
+    mayBeShared = Serializable.class.isAssignableFrom(type) && (ofLibrary || !isContext);
+    isService =
+        SHARED.matcher(shortName(type)).matches()
+            || Proxies.userClass(type) != type
+            || Annotated.ofClass(type).has("Component", "Service", "Repository");
     isEntity = Annotated.ofClass(type).has("Entity");
+    isOwnData = !ofLibrary && !mayBeShared && !isService && !isEntity;
     for (Class<?> level = type; !Reflect.isPlatform(level); level = level.getSuperclass()) {
       for (Field field : openFields(level)) {
         fields.add(field);
@@ -60,8 +88,7 @@ final class HolderClass {
                 .findFirst()
                 .orElse(null);
     isNamedLikeIdentity = IDENTITY.matcher(name.replace("Current", "")).find();
-    looksLikeIdentity =
-        !ofIdentity.isEmpty() || isNamedLikeIdentity || name.matches(".*(Context|Scope|Holder)");
+    looksLikeIdentity = !ofIdentity.isEmpty() || isNamedLikeIdentity || isContext;
   }
 
   /** JDK 8's {@code getSimpleName} throws for some of Scala's and Groovy's classes. */
@@ -110,8 +137,7 @@ final class HolderClass {
       restoreSlots(holder, new Object[0], values);
       return true;
     }
-    if (isNamedLikeIdentity
-        || fields.stream().noneMatch(field -> values.isResource(read(field, holder)))) {
+    if (isNamedLikeIdentity || !holdsResource(holder, values)) {
       return false;
     }
     List<Field> due = new ArrayList<>(ofIdentity);
@@ -121,12 +147,90 @@ final class HolderClass {
       return false;
     }
     due.forEach(field -> write(field, holder, blankOf(field)));
+    wipe(holder, values, 2);
     return true;
   }
 
+  /** Whether it holds a connection or the like, as opposed to a pool of them. */
+  boolean holdsResource(Object holder, ThreadValues values) {
+    for (Field field : fields) {
+      Object held = field.getType().isPrimitive() ? null : read(field, holder);
+      if (values.isResource(held) && !values.holderOf(held).isService) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Leaves the resources, and what says how to finish with them. */
+  private void wipe(Object holder, ThreadValues values, int depth) {
+    for (Field field : isOwnData && depth > 0 ? fields : Collections.<Field>emptyList()) {
+      Object held = read(field, holder);
+      if (isBlank(held) || isProgress(field) || values.stays(held) || values.isResource(held)) {
+        continue;
+      }
+      HolderClass inner = values.holderOf(held);
+      boolean isFinal = Modifier.isFinal(field.getModifiers());
+      if (ThreadValues.itemsOf(held) != null) {
+        if (!values.reduceToResources(held)) {
+          write(field, holder, emptyLike(held));
+        }
+      } else if (inner.isOwnData && (isFinal || inner.holdsResource(held, values))) {
+        inner.wipe(held, values, depth - 1);
+      } else if (!inner.isService && (!isFinal || held instanceof Comparable)) {
+        write(field, holder, blankOf(field));
+      }
+    }
+  }
+
+  /** A new one, since others may share the old. */
+  private static Object emptyLike(Object container) {
+    try {
+      return container.getClass().getConstructor().newInstance();
+    } catch (ReflectiveOperationException unchangeable) {
+      return null;
+    }
+  }
+
+  /** Whether a field may say how far the work with a resource has come. */
+  private boolean isProgress(Field field) {
+    Class<?> type = field.getType();
+    return !ofIdentity.contains(field)
+        && (type == boolean.class
+            || type.isEnum()
+            || (type == int.class && field.getName().matches("(?i).*(depth|count|level|nest).*")));
+  }
+
+  /** The values in it that may be holders in their turn. */
+  List<Object> heldBy(Object holder) {
+    if (slots != null) {
+      return Arrays.asList((Object[]) read(slots, holder));
+    }
+    List<Object> held = new ArrayList<>();
+    boolean blank = !isOwnData && isBlankHolder(holder);
+    for (Field field : fields) {
+      Object value = isEntity || field.getType().isPrimitive() ? null : read(field, holder);
+      boolean isBag = looksLikeIdentity && !mayBeShared && value instanceof Map;
+      if (isOwnData
+          || (ThreadValues.itemsOf(value) != null && (blank || isBag || namesUser(field, value)))) {
+        held.add(value);
+      }
+    }
+    return held;
+  }
+
+  private boolean isBlankHolder(Object holder) {
+    return fields.stream().allMatch(field -> isBlank(read(field, holder)));
+  }
+
+  private boolean namesUser(Field field, Object old) {
+    return ((isNamedLikeIdentity || ofIdentity.contains(field)) && !mayBeShared)
+        || (ofIdentity.contains(field) && isBlank(old));
+  }
+
   /**
-   * A blank holder is waiting for its next user, and is made blank again. One that is in use
-   * belongs to a filter or a library, and gets back only the fields that may name a user.
+   * The application's own data gets back every field, and so does a blank holder. Any other belongs
+   * to a session or a library, and gets back only the fields that may name a user.
    */
   Runnable undoFor(Object holder, ThreadValues values) {
     if (fields.isEmpty() || isEntity) {
@@ -136,28 +240,17 @@ final class HolderClass {
       Object[] old = ((Object[]) read(slots, holder)).clone();
       return () -> restoreSlots(holder, old, values);
     }
-    boolean blank = true;
-    for (int i = 0; blank && i < fields.size(); i++) {
-      blank = isBlank(read(fields.get(i), holder));
-    }
-    if (!blank && !looksLikeIdentity) {
+    boolean whole = isOwnData || isBlankHolder(holder);
+    if (!whole && !looksLikeIdentity) {
       return null;
     }
     List<Runnable> undos = new ArrayList<>();
     for (Field field : fields) {
       Object old = read(field, holder);
-      boolean watched =
-          blank
-              || ((isNamedLikeIdentity || ofIdentity.contains(field)) && !mayBeShared)
-              || (ofIdentity.contains(field) && isBlank(old));
-      if (old != null && ThreadValues.itemsOf(old) != null && (watched || isBag(old))) {
-        undos.add(values.undoFor(old));
-      }
-      if (watched && !Modifier.isFinal(field.getModifiers())) {
+      if ((whole || namesUser(field, old)) && !Modifier.isFinal(field.getModifiers())) {
         undos.add(() -> restore(field, holder, old, values));
       }
     }
-    undos.removeIf(Objects::isNull);
     return () -> undos.forEach(Runnable::run);
   }
 
@@ -171,13 +264,12 @@ final class HolderClass {
     }
   }
 
-  private boolean isBag(Object attributes) {
-    return !mayBeShared && attributes instanceof Map;
-  }
-
-  private static void restore(Field field, Object holder, Object old, ThreadValues values) {
+  private void restore(Field field, Object holder, Object old, ThreadValues values) {
     Object now = read(field, holder);
-    if (now != old && values.mayRestore(old, now)) {
+    boolean same = field.getType().isPrimitive() ? now.equals(old) : now == old;
+    if (!same
+        && values.mayRestore(old, now)
+        && !(isProgress(field) && holdsResource(holder, values))) {
       write(field, holder, old);
     }
   }

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -19,6 +20,13 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
   private final ThreadValues values = new ThreadValues();
   private final AutoCloseable nothingBefore = new Before(null, null, null, null);
 
+  private final Set<ThreadLocal<?>> kept;
+
+  /** A fence that leaves these thread-locals alone. */
+  public ThreadLocalFence(Set<ThreadLocal<?>> kept) {
+    this.kept = kept;
+  }
+
   /** Notes what this thread holds. Closing the result takes back what has been added since. */
   @Override
   public AutoCloseable get() {
@@ -30,7 +38,7 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
     Before first = noted;
     for (Object entry : table) {
       Object value = entry == null ? null : Tables.valueOf(entry);
-      if (value != null && !values.stays(value)) {
+      if (value != null && !values.stays(value) && !kept.contains(((Reference<?>) entry).get())) {
         first = new Before(((Reference<?>) entry).get(), value, values.undoFor(value), first);
       }
     }
@@ -54,13 +62,8 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
     @Override
     public void close() {
       for (Before held = this; held != null; held = held.next) {
-        try {
-          if (held.undo != null) {
-            held.undo.run();
-          }
-        } catch (RuntimeException viewOrShared) {
-          // Then it is not this thread's own, and holds nothing for this thread alone.
-          continue;
+        if (held.undo != null) {
+          held.undo.run();
         }
       }
       // Changing a thread-local moves entries in its table, so the changes wait for the search.
@@ -76,7 +79,7 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
       for (Object entry : table) {
         Object now = entry == null ? null : Tables.valueOf(entry);
         Object owner = now == null || values.stays(now) ? null : ((Reference<?>) entry).get();
-        if (owner != null) {
+        if (owner != null && !kept.contains(owner)) {
           Object old = heldBy(owner);
           if (old != now && !values.reduceToResources(now)) {
             first = new Before(owner, old, null, first);

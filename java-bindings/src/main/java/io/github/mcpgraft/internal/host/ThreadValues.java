@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +30,11 @@ final class ThreadValues {
   private static final int MOST_ITEMS = 256;
 
   private static final int MOST_DEPTH = 2;
+
+  /** How far into what a thread holds changes are noticed, and in how many objects. */
+  private static final int MOST_LEVELS = 5;
+
+  private static final int MOST_NOTED = 1024;
 
   private static final Pattern SCRATCH =
       Pattern.compile(
@@ -105,7 +112,9 @@ final class ThreadValues {
 
   /** A resource that the call opened has to stay, and one that it closed must not come back. */
   boolean mayRestore(Object old, Object now) {
-    return !isResource(now) && !isResource(old);
+    return !isResource(old)
+        && (old == null || !holderOf(old).holdsResource(old, this))
+        && (now == null || !(stays(now) || reduceToResources(now)));
   }
 
   private Sort sortOf(Object value) {
@@ -189,12 +198,64 @@ final class ThreadValues {
    *
    * @return takes that out again; null if the value can hold nothing
    */
-  @SuppressWarnings("unchecked")
   Runnable undoFor(Object value) {
+    if (value instanceof String || value instanceof Long || value instanceof Integer) {
+      return null;
+    }
+    List<Runnable> undos = new ArrayList<>();
+    note(value, 0, Collections.newSetFromMap(new IdentityHashMap<>(4)), undos);
+    return undos.isEmpty() ? null : () -> undos.forEach(ThreadValues::attempt);
+  }
+
+  private static void attempt(Runnable undo) {
+    try {
+      undo.run();
+    } catch (RuntimeException viewOrShared) {
+      // Then it is not this thread's own, and holds nothing for this thread alone.
+      return;
+    }
+  }
+
+  private void note(Object value, int level, Set<Object> seen, List<Runnable> undos) {
+    if (value == null || (level > 0 && !mayBeOwn(value, level))) {
+      return;
+    } else if (level == MOST_LEVELS || seen.size() == MOST_NOTED || !seen.add(value)) {
+      return;
+    }
+    try {
+      Runnable undo = undoForSurface(value);
+      if (undo != null) {
+        undos.add(undo);
+      }
+      Collection<?> items = contentsOf(value);
+      Collection<?> inner = items != null ? items : holderOf(value).heldBy(value);
+      if (inner.size() <= MOST_ITEMS) {
+        inner.forEach(item -> note(item, level + 1, seen, undos));
+      }
+    } catch (RuntimeException sharedWithOtherThreads) {
+      return;
+    }
+  }
+
+  /** What other threads use too must not be put back, since their changes would go with ours. */
+  private boolean mayBeOwn(Object inner, int level) {
+    if (stays(inner)) {
+      return false;
+    } else if (inner.getClass().isArray() || inner instanceof AtomicReference) {
+      return true;
+    } else if (inner.getClass().getName().startsWith("java.util.concurrent.")) {
+      // A context's attributes are often such a map, from habit.
+      return level == 1 && inner instanceof Map;
+    }
+    return contentsOf(inner) != null || holderOf(inner).isOwnData;
+  }
+
+  @SuppressWarnings("unchecked")
+  private Runnable undoForSurface(Object value) {
     if (value instanceof AtomicReference) {
       AtomicReference<Object> box = (AtomicReference<Object>) value;
       Object old = box.get();
-      return () -> box.updateAndGet(now -> mayRestore(old, now) ? old : now);
+      return () -> box.updateAndGet(now -> now != old && mayRestore(old, now) ? old : now);
     } else if (value instanceof AtomicLong) {
       // Any other is a counter.
       return ((AtomicLong) value).get() == 0 ? () -> ((AtomicLong) value).set(0) : null;
@@ -205,16 +266,12 @@ final class ThreadValues {
     if (items == null) {
       return holderOf(value).undoFor(value, this);
     }
-    try {
-      if (items.size() > MOST_ITEMS) {
-        return null;
-      }
-      return value instanceof Map
-          ? undoForMap((Map<Object, Object>) value)
-          : undoForCollection((Collection<Object>) value);
-    } catch (RuntimeException sharedWithOtherThreads) {
+    if (items.size() > MOST_ITEMS) {
       return null;
     }
+    return value instanceof Map
+        ? undoForMap((Map<Object, Object>) value)
+        : undoForCollection((Collection<Object>) value);
   }
 
   private Runnable undoForArray(Object array) {
@@ -248,7 +305,7 @@ final class ThreadValues {
       }
       List<Object> known = Arrays.asList(keys);
       for (Object key : map.keySet().toArray()) {
-        if (!known.contains(key) && !isResource(map.get(key))) {
+        if (!known.contains(key) && mayRestore(null, map.get(key))) {
           map.remove(key);
         }
       }
@@ -284,7 +341,7 @@ final class ThreadValues {
     return count == old.length;
   }
 
-  private HolderClass holderOf(Object value) {
+  HolderClass holderOf(Object value) {
     HolderClass known = holders.get(value.getClass());
     return known != null ? known : holders.computeIfAbsent(value.getClass(), HolderClass::new);
   }

@@ -122,6 +122,15 @@ public final class Reflect {
         : method.getGenericParameterTypes()[0];
   }
 
+  /** The value of a field, which may be private. */
+  public static Object read(Field field, Object owner) {
+    try {
+      return open(field).get(owner);
+    } catch (IllegalAccessException failure) {
+      throw rethrow(failure);
+    }
+  }
+
   /** Calls a public method that takes nothing. */
   public static Object call(Object target, String name) {
     return invoke(method(target.getClass(), name), target);

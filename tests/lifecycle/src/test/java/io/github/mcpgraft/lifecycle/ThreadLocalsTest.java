@@ -3,6 +3,7 @@ package io.github.mcpgraft.lifecycle;
 import static java.util.Collections.singletonList;
 import static java.util.Collections.singletonMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.mcpgraft.HttpServerTransport;
@@ -22,6 +23,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -29,8 +33,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ThreadLocalsTest {
+  private static final ThreadLocal<long[]> SEQUENCE = ThreadLocal.withInitial(() -> new long[1]);
+
   private final OldCode old = new OldCode();
 
   /** Counts on an interceptor to clear what it keeps. */
@@ -99,6 +106,27 @@ class ThreadLocalsTest {
     }
   }
 
+  static class Desk {
+    String site = "Oslo";
+    String empNo;
+    Object connection;
+    boolean dirty;
+    byte[] buffer;
+    final Context inner = new Context();
+    final Queue<String> outbox = new ConcurrentLinkedQueue<>();
+    final AtomicLong served = new AtomicLong();
+    final StockService stock = new StockService();
+
+    @Override
+    public String toString() {
+      return site + " " + empNo + " " + inner;
+    }
+  }
+
+  static class StockService {
+    int items;
+  }
+
   static class Visit implements AutoCloseable {
     String name = "alice";
 
@@ -148,6 +176,11 @@ class ThreadLocalsTest {
         holder(new ArrayDeque<>(), stack -> stack.push(new User())),
         holder(new AtomicReference<>(), box -> box.set(new User())),
         holder(new Object[1], array -> array[0] = new User()),
+        holder(new Desk(), desk -> desk.empNo = "E7"),
+        holder(new Desk(), desk -> desk.inner.user = new User()),
+        holder(new Desk(), desk -> desk.inner.attributes.put("me", "alice")),
+        holder(singletonList(new Desk()), desks -> desks.get(0).inner.dept = 7),
+        holder(singletonMap("s", new HashMap<>()), maps -> maps.get("s").put("me", "alice")),
         holder(new Context(), context -> context.dept = 7),
         holder(inUse, context -> context.user = new User()),
         holder(inUse, context -> context.attributes.put("me", "alice")));
@@ -192,6 +225,53 @@ class ThreadLocalsTest {
     assertThat(afterACall(null, context, builder -> {})).isSameAs(context);
     assertThat(context.user).isNull();
     assertThat(context.connection).isSameAs(connection);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aUserUnderAnyNameGoesAndTheStateOfItsConnectionStays(boolean threadHadIt) {
+    Desk desk = new Desk();
+    old.during =
+        () -> {
+          desk.connection = new StringReader("");
+          desk.dirty = true;
+          desk.empNo = "E7";
+          desk.inner.dept = 7;
+        };
+    assertThat(afterACall(threadHadIt ? desk : null, desk, builder -> {})).isSameAs(desk);
+    assertThat(desk.empNo).isNull();
+    assertThat(desk.inner.dept).isZero();
+    assertThat(desk.connection).isNotNull();
+    assertThat(desk.dirty).isTrue();
+  }
+
+  @Test
+  void buffersAndWhatThreadsShareKeepTheirChanges() {
+    Desk desk = new Desk();
+    old.during =
+        () -> {
+          desk.buffer = new byte[8];
+          desk.served.incrementAndGet();
+          desk.stock.items++;
+          desk.outbox.add("mail");
+        };
+    afterACall(desk, desk, builder -> {});
+    assertThat(desk.buffer).isNotNull();
+    assertThat(desk.served).hasValue(1);
+    assertThat(desk.stock.items).isOne();
+    assertThat(desk.outbox).containsExactly("mail");
+  }
+
+  @Test
+  void oneThreadLocalCanBeKeptWhileTheOthersAreTakenBack() {
+    old.during = () -> SEQUENCE.get()[0]++;
+    for (int call = 0; call < 3; call++) {
+      assertThat(afterACall(null, "alice", b -> b.keepThreadLocal(getClass(), "SEQUENCE")))
+          .isNull();
+    }
+    assertThat(SEQUENCE.get()).containsExactly(3);
+    assertThatThrownBy(() -> afterACall(null, null, b -> b.keepThreadLocal(getClass(), "old")))
+        .hasMessageContaining("has no static ThreadLocal named old");
   }
 
   @Test
