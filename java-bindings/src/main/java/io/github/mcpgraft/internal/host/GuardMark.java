@@ -19,13 +19,22 @@ import java.util.regex.Pattern;
 
 /** An annotation that says who may call a method. */
 final class GuardMark {
+  private static final String RIGHT =
+      "(Perm(ission)?s?|Roles?|Auth(ority|orities|entication|enticated|orization)?|Login|Admin"
+          + "|Privileges?|Access|Scopes?|Owner)";
+
   /** By simple name, since applications often copy these for an interceptor of their own. */
   private static final Pattern GUARDS =
       Pattern.compile(
           "(Pre|Post)(Authorize|Filter)|PreAuth|Secured|RolesAllowed|DenyAll|PermissionsAllowed"
               + "|Authenticated|SecurityBindingType|SaCheck\\w+"
               + "|Requires(User|Guest)|LoginRequired"
-              + "|(Requires?|Check|Need|Has)(Permissions?|Roles?|Authority|Authentication|Login)");
+              + "|(Requires?|Required|Checks?|Needs?|Has|Must(Be|Have)?|Is|Only)(Any|All)?(Super)?"
+              + RIGHT
+              + "(Check)?"
+              + "|(Super)?"
+              + RIGHT
+              + "(Only|Required|Check|Needed)");
 
   final Annotation annotation;
 
@@ -34,10 +43,14 @@ final class GuardMark {
 
   final boolean ofClass;
 
-  private GuardMark(Annotation annotation, AnnotatedElement carrier, boolean ofClass) {
+  /** The method or class that it guards, directly or inside another annotation. */
+  final AnnotatedElement place;
+
+  private GuardMark(Annotation annotation, AnnotatedElement carrier, AnnotatedElement place) {
+    this.place = place;
     this.annotation = annotation;
     this.carrier = carrier;
-    this.ofClass = ofClass;
+    ofClass = place instanceof Class;
   }
 
   /** The nearest annotation of each kind on a method, its other declarations and their classes. */
@@ -52,11 +65,11 @@ final class GuardMark {
     for (Class<?> type : types) {
       for (Method declared : type.getDeclaredMethods()) {
         if (!declared.isSynthetic() && isSame(declared, method, owner)) {
-          gather(declared, false, seen, marks);
+          gather(declared, declared, seen, marks);
         }
       }
     }
-    types.forEach(type -> gather(type, true, seen, marks));
+    types.forEach(type -> gather(type, type, seen, marks));
     return marks;
   }
 
@@ -75,22 +88,30 @@ final class GuardMark {
   }
 
   private static void gather(
-      AnnotatedElement carrier, boolean ofClass, Set<Class<?>> seen, List<GuardMark> marks) {
+      AnnotatedElement carrier, AnnotatedElement place, Set<Class<?>> seen, List<GuardMark> marks) {
     List<Class<?>> added = new ArrayList<>();
     for (Annotation annotation : carrier.getDeclaredAnnotations()) {
       if (seen.add(annotation.annotationType())) {
-        marks.add(new GuardMark(annotation, carrier, ofClass));
+        marks.add(new GuardMark(annotation, carrier, place));
         added.add(annotation.annotationType());
       } else if (annotation.annotationType().getName().startsWith("cn.dev33.satoken.")) {
         // Sa-Token's all hold, where others' nearest one wins.
-        marks.add(new GuardMark(annotation, carrier, ofClass));
+        marks.add(new GuardMark(annotation, carrier, place));
       }
     }
-    added.forEach(type -> gather(type, ofClass, seen, marks));
+    added.forEach(type -> gather(type, place, seen, marks));
   }
 
   boolean isGuard() {
-    return GUARDS.matcher(name()).matches();
+    // One that carries another guard is only a name for that one.
+    return isGuard(type())
+        && (isIn("cn.dev33.")
+            || Arrays.stream(type().getAnnotations())
+                .noneMatch(inner -> isGuard(inner.annotationType())));
+  }
+
+  private static boolean isGuard(Class<?> type) {
+    return GUARDS.matcher(type.getSimpleName()).matches();
   }
 
   Class<? extends Annotation> type() {

@@ -92,12 +92,31 @@ final class ProxyAdvice {
       // An application's aspect on a framework's annotation usually just logs or takes notes.
       boolean ofFramework = mark.isIn(SECURITY) || mark.isIn("javax.", "jakarta.");
       if ((!ofFramework || isOf(advisor, SECURITY))
+          && !overlooks(advisor, mark)
           && applies(advisor, marked.getDeclaredMethods()[0], marked)
           && !applies(advisor, plain.getDeclaredMethods()[0], plain)) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * The pointcuts of {@code @EnableMethodSecurity} match an annotation on the object's class, but
+   * its checks may look only at the class that declares the method, and then let everybody in.
+   */
+  private boolean overlooks(Advisor advisor, GuardMark mark) {
+    if (!mark.ofClass
+        || !isOf(
+            advisor,
+            "org.springframework.security.authorization.method.",
+            "org.springframework.security.config.")) {
+      return false;
+    }
+    Method specific =
+        AopUtils.getMostSpecificMethod(
+            method, target == null ? AopUtils.getTargetClass(proxy) : target.getClass());
+    return !((Class<?>) mark.place).isAssignableFrom(specific.getDeclaringClass());
   }
 
   private static Class<?> probe(Class<? extends Annotation> mark, boolean onClass, boolean marked) {

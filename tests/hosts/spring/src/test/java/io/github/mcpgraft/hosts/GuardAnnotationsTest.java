@@ -69,6 +69,24 @@ class GuardAnnotationsTest {
   @Retention(RetentionPolicy.RUNTIME)
   @interface RequiresLogin {}
 
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface RequiresAdmin {}
+
+  public static class Base {
+    public String go() {
+      return "opened";
+    }
+  }
+
+  @AdminOnly
+  public static class Heir extends Base {}
+
+  @RolesAllowed("ADMIN")
+  public static class RolesHeir extends Base {}
+
+  @RequiresAdmin
+  public static class OwnHeir extends Base {}
+
   public interface Store<T> {
     @Secured("ROLE_ADMIN")
     String inherited(T key);
@@ -245,6 +263,14 @@ class GuardAnnotationsTest {
     assertEnforced(vault, "pre", "roles");
     assertUnregistered(vault, "secured", "Secured");
     assertUnregistered(vault, "inherited", "Secured");
+  }
+
+  @Test
+  void aClasssGuardHoldsForAnInheritedMethodOrRegistrationFails() {
+    context = new AnnotationConfigApplicationContext(AllKinds.class, Heir.class, RolesHeir.class);
+    assertEnforced(context.getBean(RolesHeir.class), "go");
+    assertUnregistered(context.getBean(Heir.class), "go", "PreAuthorize");
+    assertUnregistered(transactional(new OwnHeir()), "go", "RequiresAdmin");
   }
 
   @Test
