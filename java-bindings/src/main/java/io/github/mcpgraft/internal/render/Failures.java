@@ -31,6 +31,15 @@ public final class Failures {
     "jakarta.persistence.EntityNotFoundException",
     "jakarta.persistence.NoResultException"
   };
+  private static final String[] STALE = {
+    "org.springframework.dao.OptimisticLockingFailureException",
+    "org.hibernate.StaleStateException",
+    "org.hibernate.OptimisticLockException",
+    "org.hibernate.dialect.lock.OptimisticEntityLockException",
+    "org.eclipse.persistence.exceptions.OptimisticLockException",
+    "javax.persistence.OptimisticLockException",
+    "jakarta.persistence.OptimisticLockException"
+  };
   private static final String[] INTERNAL = {
     "java.lang.Error",
     "java.lang.NullPointerException",
@@ -142,6 +151,9 @@ public final class Failures {
           return mapped;
         }
       }
+    }
+    if (Reflect.is(cause.getClass(), STALE)) {
+      return "The record has changed since it was read. Read it again before repeating the change.";
     }
     if (isNotFound(cause)) {
       return "Not found: no record matches these arguments.";

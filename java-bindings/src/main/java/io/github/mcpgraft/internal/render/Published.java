@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -46,7 +47,11 @@ final class Published implements Iterator<Object>, InvocationHandler {
     Class<?> type = Reflect.load(declared.getName().replace("Publisher", "Subscriber"), declared);
     Object subscriber = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, items);
     Reflect.invoke(Reflect.method(declared, "subscribe", type), publisher, subscriber);
-    items.hasNext();
+    try {
+      items.hasNext();
+    } catch (Failed early) {
+      throw Reflect.rethrow(early.getCause());
+    }
     return StreamSupport.stream(
             Spliterators.spliteratorUnknownSize(items, Spliterator.ORDERED), false)
         .onClose(items::cancel);
@@ -72,7 +77,7 @@ final class Published implements Iterator<Object>, InvocationHandler {
         signals.add(Optional.of(arguments[0]));
         return null;
       case "onError":
-        signals.add(arguments[0]);
+        signals.add(new Failed((Throwable) arguments[0]));
         return null;
       case "onComplete":
         signals.add(Optional.empty());
@@ -128,6 +133,15 @@ final class Published implements Iterator<Object>, InvocationHandler {
     cancelled = true;
     if (subscription != null) {
       subscription.cancel();
+    }
+  }
+
+  /** The publisher's own failure, as opposed to one in rendering its items. */
+  static final class Failed extends CompletionException {
+    private static final long serialVersionUID = 1L;
+
+    Failed(Throwable cause) {
+      super(cause);
     }
   }
 

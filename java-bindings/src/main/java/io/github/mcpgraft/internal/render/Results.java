@@ -158,6 +158,8 @@ public final class Results {
       }
     } catch (ToolException shown) {
       throw shown;
+    } catch (Published.Failed late) {
+      throw Reflect.rethrow(late.getCause());
     } catch (Throwable failure) {
       // An entity's proxy finds out only now that its row does not exist.
       boolean missing =

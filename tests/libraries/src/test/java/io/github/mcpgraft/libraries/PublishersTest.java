@@ -110,7 +110,7 @@ class PublishersTest extends Served {
         "blocks   | one",
         "badMono  | failed: no such user",
         "badFlux  | failed: no such team",
-        "broken   | failed: The method ran, but its result could not be sent."
+        "broken   | failed: lost"
       })
   void aPublisherGivesWhatItPublishes(String method, String expected) {
     serve(b -> b.readOnlyTools(service, method));
