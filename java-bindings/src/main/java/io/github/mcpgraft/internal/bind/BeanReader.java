@@ -96,6 +96,10 @@ final class BeanReader implements Reader {
     Object bean = existing;
     if (blank == null && (existing == null || changesCreatorPart(values))) {
       bean = create(existing, values, in, copies);
+      if (copies != null && existing != null) {
+        DetachedCopy.carryOver(
+            existing, bean, rebuilt(existing), name -> isSet(part(name), values));
+      }
     } else if (existing == null) {
       bean = blank.get();
     }
@@ -106,17 +110,34 @@ final class BeanReader implements Reader {
             bean,
             settle(
                 value,
-                value instanceof Changes ? part.get(existing == null ? bean : existing) : null,
+                value instanceof Changes || value instanceof ItemChanges
+                    ? part.get(existing == null ? bean : existing)
+                    : null,
+                bean,
                 in,
                 copies));
       } else if (part.position < 0 && existing != null && bean != existing) {
         part.set(bean, part.get(existing));
       }
     }
-    if (copies != null && existing != null && bean != existing) {
-      DetachedCopy.carryOver(existing, bean, name -> isSet(part(name), values));
-    }
     return bean;
+  }
+
+  /** What the creator makes of a bean's own values; null if it refuses them. */
+  private Object rebuilt(Object existing) {
+    Object[] arguments = new Object[maker.arity];
+    boolean[] given = new boolean[arguments.length];
+    for (Part part : parts) {
+      if (part.position >= 0) {
+        arguments[part.position] = part.get(existing);
+        given[part.position] = true;
+      }
+    }
+    try {
+      return maker.make(arguments, given);
+    } catch (RuntimeException storedIsInvalid) {
+      return null;
+    }
   }
 
   /** Whether the caller or the server gives this part a value. It may be null. */
@@ -143,7 +164,7 @@ final class BeanReader implements Reader {
       if (part.position >= 0) {
         Object value = part.value(values, in);
         Object stored = existing == null ? null : part.get(existing);
-        arguments[part.position] = value == null ? stored : settle(value, stored, in, copies);
+        arguments[part.position] = value == null ? stored : settle(value, stored, null, in, copies);
         given[part.position] = value != null || existing != null;
       }
     }
@@ -152,11 +173,15 @@ final class BeanReader implements Reader {
 
   /** The object that a part's value stands for. */
   static Object settle(Object value, Object existing, Checked in) throws Exception {
-    return settle(value, existing, in, null);
+    return settle(value, existing, null, in, null);
   }
 
-  private static Object settle(Object value, Object existing, Checked in, DetachedCopy copies)
+  private static Object settle(
+      Object value, Object existing, Object owner, Checked in, DetachedCopy copies)
       throws Exception {
+    if (value instanceof ItemChanges) {
+      return ((ItemChanges) value).apply(existing, owner, in, copies);
+    }
     if (value instanceof Changes) {
       Changes changes = (Changes) value;
       return changes.reader.apply(existing, changes.values, in, copies);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Reads the engine's checked format, which docs/value-formats.md describes. */
 final class Checked {
@@ -21,6 +22,9 @@ final class Checked {
 
   /** How often items of its sets and maps have had the hash code of an earlier one. */
   long collisions;
+
+  /** Tells whether the changed copy of a session's entity is yet to be saved; null with none. */
+  BooleanSupplier isUnsaved;
 
   private final byte[] bytes;
   private int at;

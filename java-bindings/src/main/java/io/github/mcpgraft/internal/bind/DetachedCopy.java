@@ -13,10 +13,8 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Date;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -26,12 +24,13 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -46,6 +45,8 @@ final class DetachedCopy {
   private final Set<Object> made = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Object> ofOrm = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Class<?>, Boolean> changeable = new HashMap<>();
+
+  private final List<Object> unloaded = new ArrayList<>();
 
   /** Work lists, since a chain of entities may be longer than the stack is deep. */
   private final Deque<Runnable> toFill = new ArrayDeque<>();
@@ -74,23 +75,78 @@ final class DetachedCopy {
     return ofOrm.contains(collection) || Lazy.unloaded(collection.getClass()) != null;
   }
 
-  /** Gives a bean that was rebuilt what its constructor or builder had no way to take. */
-  static void carryOver(Object from, Object to, Predicate<String> isChanged)
+  /** The objects that have been copied. */
+  Set<Object> originals() {
+    return copies.keySet();
+  }
+
+  /**
+   * Gives the copies collections of Hibernate's own again, once those of the originals are
+   * detached. {@code Session.update} finds the rows that were removed only by such a collection's
+   * snapshot.
+   */
+  void restoreSnapshots() throws IllegalAccessException {
+    for (Map.Entry<Object, Object> pair : copies.entrySet()) {
+      Object copy = pair.getValue();
+      for (Field field : StoredState.fieldsOf(copy.getClass())) {
+        Object old = isContainer(copy) ? null : field.get(pair.getKey());
+        if (isContainer(old) && copies.containsKey(old) && isOrms(old)) {
+          field.set(copy, tracked(old, field.get(copy), copy));
+        }
+      }
+    }
+  }
+
+  /** A twin of a detached collection of Hibernate's, around other items; else those items. */
+  private static Object tracked(Object old, Object items, Object owner)
+      throws IllegalAccessException {
+    if (!old.getClass().getName().matches("org\\.hibernate\\..*\\.Persistent(Bag|Set|List|Map)")
+        || Reflect.call(old, "getSession") != null) {
+      return items;
+    }
+    Object twin = instance(old.getClass());
+    for (Field field : StoredState.fieldsOf(old.getClass())) {
+      boolean isStorage = field.getName().matches("bag|set|list|map");
+      if (isStorage && !field.getType().isInstance(items)) {
+        return items;
+      }
+      field.set(twin, isStorage ? items : field.getName().equals("owner") ? owner : field.get(old));
+    }
+    if (!StoredState.same(old, items)) {
+      Reflect.call(twin, "dirty");
+    }
+    return twin;
+  }
+
+  /** The lazy relations that the copy shares with the original. */
+  List<Object> unloaded() {
+    return unloaded;
+  }
+
+  /**
+   * Gives a bean that was rebuilt what its constructor or builder had no way to take.
+   *
+   * @param unchanged the bean as it is rebuilt with no change, or null. Where that agrees with the
+   *     stored one, the creator takes or derives the field
+   */
+  static void carryOver(Object from, Object to, Object unchanged, Predicate<String> isChanged)
       throws IllegalAccessException {
     if (from.getClass() != to.getClass() || isRecord(to.getClass())) {
       return;
     }
-    for (Class<?> type = to.getClass(); !Reflect.isPlatform(type); type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        boolean isState =
-            (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-                && !field.getName().matches("(?i).*hashCode.*|hash");
-        Object blank = Array.get(Array.newInstance(field.getType(), 1), 0);
-        if (isState
-            && !isChanged.test(field.getName())
-            && Objects.equals(Reflect.open(field).get(to), blank)) {
-          field.set(to, field.get(from));
-        }
+    for (Field field : StoredState.fieldsOf(to.getClass())) {
+      boolean cachesHashCode =
+          (field.getType() == int.class || field.getType() == Integer.class)
+              && !Modifier.isFinal(field.getModifiers())
+              && field.getName().matches("(?i).*hashCode.*|hash");
+      if (cachesHashCode || isChanged.test(field.getName())) {
+        continue;
+      }
+      Object stored = Reflect.read(field, from);
+      if (unchanged == null
+          ? StoredState.isBlank(field, to)
+          : !StoredState.same(stored, field.get(unchanged))) {
+        field.set(to, stored);
       }
     }
   }
@@ -107,21 +163,30 @@ final class DetachedCopy {
 
   /** A copy, which is filled later; or the value itself if it cannot change or is not loaded. */
   private Object copyOf(Object original, Class<?> declared) {
-    if (original == null || isUnloaded(original)) {
+    if (original == null) {
+      return null;
+    } else if (isUnloaded(original)) {
+      unloaded.add(original);
       return original;
     }
     Object value = behind(original);
     Object known = copies.get(value);
     if (known != null) {
       return declared.isInstance(known) ? known : original;
-    } else if (value instanceof Date) {
-      return ((Date) value).clone();
-    } else if (value instanceof Calendar) {
-      return ((Calendar) value).clone();
+    } else if (value instanceof Optional) {
+      return ((Optional<?>) value).map(held -> copyOf(held, Object.class));
+    } else if (value.getClass() == AtomicReference.class) {
+      AtomicReference<Object> box = new AtomicReference<>();
+      toFill.add(() -> box.set(copyOf(((AtomicReference<?>) value).get(), Object.class)));
+      return note(value, box);
     } else if (value.getClass().isArray()) {
       return array(value);
     } else if (isContainer(value)) {
       return container(value, declared);
+    }
+    Object simple = JdkValues.copy(value);
+    if (simple != null) {
+      return declared.isInstance(simple) ? simple : original;
     }
     boolean copied = changeable.computeIfAbsent(value.getClass(), DetachedCopy::isChangeable);
     return copied ? bean(value, false) : original;

@@ -109,6 +109,11 @@ public final class Signature {
     return names;
   }
 
+  /** Whether it changes a stored entity. */
+  public boolean isUpdate() {
+    return updated >= 0;
+  }
+
   /** Whether callers ask for a page. */
   public boolean isPaged() {
     return rules.paging.hasPages();
@@ -182,6 +187,11 @@ public final class Signature {
       } catch (Exception failure) {
         throw Reflect.rethrow(failure);
       }
+    }
+
+    /** Whether the method got the copy of a session's entity, and the row lacks its changes. */
+    public boolean isUnsaved() {
+      return in.isUnsaved != null && in.isUnsaved.getAsBoolean();
     }
 
     private void finish() throws Exception {

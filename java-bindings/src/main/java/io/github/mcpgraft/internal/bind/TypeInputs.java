@@ -240,7 +240,7 @@ final class TypeInputs {
     return new Input(choices.model(), in -> values.get(in.i32()));
   }
 
-  /** What is inside a container is made whole, never merged with what is stored. */
+  /** A value that is made whole, and not merged with what is stored. */
   private Input inside(JavaType type, Site site, int layer) {
     boolean updating = site.updating;
     site.updating = false;
@@ -253,7 +253,8 @@ final class TypeInputs {
 
   private Input list(JavaType type, Site site, int layer) {
     JavaType itemType = type.items();
-    Input items = inside(itemType, site, layer);
+    boolean merges = merges(itemType, site);
+    Input items = merges ? of(itemType, site, layer + 1) : inside(itemType, site, layer);
     Reader reader = Containers.list(type.raw, itemType.raw, items.reader);
     if (reader == null) {
       throw unreadable(type, site, "has no constructor that takes nothing");
@@ -263,7 +264,21 @@ final class TypeInputs {
     if (type.is(Set.class)) {
       model.put("unique", true);
     }
-    return new Input(model, reader);
+    return new Input(
+        model,
+        merges && items.bean != null ? ItemChanges.reader(type, site, items.bean.reader) : reader);
+  }
+
+  /** Whether an update applies what is sent for such an item to the stored one. */
+  private boolean merges(JavaType item, Site site) {
+    if (!site.updating
+        || site.parent == null
+        || site.rule.lookup != null
+        || types.kind(item.raw) != Kind.BEAN) {
+      return false;
+    }
+    Outline outline = site.scope.takes(item);
+    return outline == null || outline.tagPlace == null;
   }
 
   private Input map(JavaType type, Site site, int layer) {
@@ -317,6 +332,12 @@ final class TypeInputs {
     }
     JavaType simplerType = types.simpler(type);
     boolean holder = type.raw == Optional.class;
+    if (holder && merges(simplerType, site)) {
+      Input held = of(simplerType, site, layer + 1);
+      if (held.bean != null) {
+        return new Input(held.model, ItemChanges.reader(type, site, held.bean.reader));
+      }
+    }
     Input simpler =
         holder || site.rule.type == null
             ? inside(simplerType, site, layer)

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What {@code loadFirst} does: loads the stored entity, and applies a call's changes to a copy. */
 final class Update {
@@ -75,7 +76,13 @@ final class Update {
     keepMasked(stored, changes);
     Object changed =
         changes == null ? copy : changes.reader.apply(copy, changes.values, in, copies);
-    HibernateSessions.evict(stored);
+    Supplier<Object> current =
+        HibernateSessions.release(stored, copies.originals(), copies.unloaded());
+    copies.restoreSnapshots();
+    if (current != null) {
+      in.isUnsaved =
+          () -> !StoredState.same(stored, changed) && StoredState.same(stored, current.get());
+    }
     return changed;
   }
 
@@ -113,10 +120,28 @@ final class Update {
       boolean isSet = part != null && BeanReader.isSet(part, changes.values);
       if (sent instanceof Changes) {
         findEmpty(copies.own(part.get(bean)), (Changes) sent, path + ".", copies, empty);
+      } else if (sent != null
+          && part.site.rule.lookup == null
+          && (sent instanceof Collection || sent instanceof Map || sent instanceof Object[])) {
+        checkReplaceable(sent, part, bean, path);
       } else if (!isSet
           && !rules.mayBeEmpty.contains(path)
           && mayBeUnloaded(bean, property, copies)) {
         empty.add(path);
+      }
+    }
+  }
+
+  /** Items that only the mapper can make, and a map's, cannot be applied to stored ones. */
+  private void checkReplaceable(Object sent, Part part, Object bean, String path) {
+    for (Object item : ItemChanges.itemsOf(sent, path)) {
+      if (types.kind(item.getClass()) == Kind.BEAN
+          && (ItemChanges.idOf(item.getClass()) != null || !part.site.rule.children.isEmpty())
+          && !ItemChanges.itemsOf(part.get(bean), path).isEmpty()) {
+        throw ItemChanges.refusal(
+            "the "
+                + path
+                + " that were sent cannot be matched to the stored ones, whose other values would be lost. The server needs a tool that changes one of them.");
       }
     }
   }

@@ -18,6 +18,8 @@ import io.github.mcpgraft.internal.render.Futures;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 
 /** A host's method as a tool. */
 public final class MethodTool extends ToolProcedure {
@@ -48,7 +50,11 @@ public final class MethodTool extends ToolProcedure {
     checkOutputs();
     mayBeFuture =
         kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
-    remembers = rules.rowCount != null || rules.returnedArgument != null || signature.isPaged();
+    remembers =
+        rules.rowCount != null
+            || rules.returnedArgument != null
+            || signature.isPaged()
+            || signature.isUpdate();
   }
 
   private JavaType parameter(String name) {
@@ -153,7 +159,12 @@ public final class MethodTool extends ToolProcedure {
   @Override
   public Object invoke(Call call) throws Exception {
     Signature.Bound bound = admitted(call);
-    return mayBeFuture ? Futures.adapt(call, bound.invoke()) : bound.invoke();
+    Object returned = bound.invoke();
+    Object result = mayBeFuture ? Futures.adapt(call, returned) : returned;
+    if (signature.isUpdate() && !(result instanceof Future || result instanceof CompletionStage)) {
+      call.attached(Arguments.class).unsaved = bound.isUnsaved();
+    }
+    return result;
   }
 
   /** The call's arguments, once its preconditions hold. */
@@ -178,7 +189,8 @@ public final class MethodTool extends ToolProcedure {
     if (arguments == null) {
       super.render(call, result);
     } else {
-      boolean replaced = rules.rowCount != null || rules.returnedArgument != null;
+      boolean replaced =
+          arguments.unsaved || rules.rowCount != null || rules.returnedArgument != null;
       results.reply(
           call,
           result,
@@ -188,6 +200,13 @@ public final class MethodTool extends ToolProcedure {
   }
 
   private Object outcome(Object payload, Arguments arguments) {
+    if (arguments.unsaved) {
+      // Only now, since a failure that an envelope reports says more.
+      throw new ToolException(
+          "The record is unchanged: the method returned without saving it. Either it declined, or it"
+              + " relies on dirty checking and must save the copy that loadFirst gives it."
+              + (payload instanceof String ? " It returned: " + payload : ""));
+    }
     String counted =
         rules.rowCount == null ? null : RowCount.check(payload, arguments.expectedRows);
     return rules.returnedArgument == null ? counted : arguments.bound.get(rules.returnedArgument);
@@ -197,6 +216,7 @@ public final class MethodTool extends ToolProcedure {
   private static final class Arguments implements Precondition.Arguments {
     final Signature.Bound bound;
     final long expectedRows;
+    boolean unsaved;
     private final Call call;
 
     Arguments(Call call, Signature.Bound bound, long expectedRows) {

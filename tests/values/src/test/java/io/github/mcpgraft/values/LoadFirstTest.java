@@ -203,7 +203,7 @@ class LoadFirstTest extends Served {
         t -> t.aroundCall(SpringHooks.jpaSession(factory)));
 
     store("shipped");
-    assertThat(call("it", CHANGES)).isEqualTo("declined");
+    assertThat(failure("it", CHANGES)).contains("The record is unchanged", "It returned: declined");
     assertThat(stored()).isEqualTo("shipped Oslo Main Ann [old] 5");
 
     store("new");
@@ -362,7 +362,8 @@ class LoadFirstTest extends Served {
     private final Long id;
     private final String name;
     private final int seats;
-    @JsonIgnore private final String owner;
+    @JsonIgnore private final String hash;
+    @JsonIgnore @Builder.Default private final String role = "guest";
   }
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -393,13 +394,13 @@ class LoadFirstTest extends Served {
 
   @Test
   void aBeanThatIsRebuiltKeepsWhatItsBuilderOrTagDoesNotTake() {
-    Plan plan = new Plan(1L, "old", 3, "ann");
+    Plan plan = new Plan(1L, "old", 3, "ann", "admin");
     serve(
         new Billing(),
         "plan",
         t -> t.writes().loadFirst("id", Long.class, id -> plan).inputs("name"));
     assertThat(call("it", "{'id':1,'name':'new'}"))
-        .isEqualTo(new Plan(1L, "new", 3, "ann").toString());
+        .isEqualTo(new Plan(1L, "new", 3, "ann", "admin").toString());
 
     Card card = new Card();
     card.brand = "visa";
