@@ -10,6 +10,9 @@ use crate::host::Reply;
 use crate::revision::Revision;
 use crate::rpc::{Fault, ResultWriter, Writer};
 
+/// The key in a resource's `_meta` for the note on what it lacks.
+const WITHHELD: &str = "io.github.mcpgraft/withheld";
+
 /// A tool's `Reply::Json`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +23,7 @@ struct ToolResult<'a> {
     meta: Option<Box<Map<String, Value>>>,
 }
 
-/// A `Reply::Json` of any kind of item that is sent as two texts: a result, and a note on what it lacks.
+/// A `Reply::Json` of any kind of item that is a text, and a note on what it lacks.
 #[derive(Deserialize)]
 struct Noted<'a> {
     #[serde(borrow)]
@@ -67,7 +70,7 @@ impl Call {
         match (self.item.kind, reply) {
             (_, Reply::Json(json)) if json.starts_with(r#"{"json":"#) => {
                 let Noted { json, note } = parse(json)?;
-                self.write_texts(&mut result, name, &[json.get(), &note]);
+                self.write_text(&mut result, name, json.get(), Some(&note));
             }
             (Kind::Tool, Reply::Json(json)) => write_tool_result(&mut result, parse(json)?, revision),
             (Kind::Tool, _) => {
@@ -93,7 +96,7 @@ impl Call {
             (Kind::Resource | Kind::Template, Reply::Json(json)) => {
                 self.write_contents(&mut result, name, parse(json)?)?
             }
-            _ => self.write_texts(&mut result, name, &[text]),
+            _ => self.write_text(&mut result, name, text, None),
         }
         Ok(result)
     }
@@ -102,12 +105,13 @@ impl Call {
         result.optional("description", self.item.description.as_ref()).key("messages").syntax("[");
     }
 
-    /// A successful result that is nothing but texts.
-    fn write_texts(&self, result: &mut Writer, uri: &str, texts: &[&str]) {
+    /// A successful result that is one text, and perhaps a note on what that lacks.
+    fn write_text(&self, result: &mut ResultWriter, uri: &str, text: &str, note: Option<&str>) {
+        let texts = [text].into_iter().chain(note);
         match self.item.kind {
             Kind::Tool => {
                 result.key("isError").syntax("false").key("content").syntax("[");
-                texts.iter().for_each(|text| _ = write_text_block(result, text));
+                texts.for_each(|text| _ = write_text_block(result, text));
             }
             Kind::Prompt => {
                 self.open_messages(result);
@@ -116,14 +120,10 @@ impl Call {
                 }
             }
             Kind::Resource | Kind::Template => {
+                // Clients join a resource's contents into one document.
+                result.meta = note.map(|note| Box::new(Map::from_iter([(WITHHELD.to_owned(), note.into())])));
                 result.key("contents").syntax("[");
-                for (index, text) in texts.iter().enumerate() {
-                    let own_type = (index > 0).then_some("text/plain");
-                    self.open_contents(result, uri, own_type, "text/plain")
-                        .key("text")
-                        .string(text)
-                        .syntax("}");
-                }
+                self.open_contents(result, uri, None, "text/plain").key("text").string(text).syntax("}");
             }
         }
         result.syntax("]");

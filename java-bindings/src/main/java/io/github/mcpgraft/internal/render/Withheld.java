@@ -11,7 +11,7 @@ import java.util.Set;
 final class Withheld {
   /** Why a value is missing. */
   enum Reason {
-    SECRET("secret"),
+    SECRET("sensitive"),
     HIDDEN("not for callers"),
     UNREADABLE("no form in JSON"),
     UNWRITTEN("its serializer writes no such key"),

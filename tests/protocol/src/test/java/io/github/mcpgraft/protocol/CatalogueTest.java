@@ -71,6 +71,7 @@ class CatalogueTest {
         "docs://broken             | 'code':-32603",
         "docs://private            | 'code':-32603",
         "orders://A1               | 'mimeType':'application/json'",
+        "orders://A1               | /withheld':'Withheld from this result: password",
         "orders://B1               | Resource not found",
       })
   void aResourceIsBoundGuardedAndRenderedAsAToolIs(String uri, String expected) {

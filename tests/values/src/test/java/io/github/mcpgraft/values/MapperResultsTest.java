@@ -281,7 +281,7 @@ class MapperResultsTest extends Served {
     assertThat(call("get", "{}"))
         .isEqualTo(
             "{'label':'Bob!','phone':'13900000000','tel':'+86 13900000000','boss':{'name':'Ann','phone':'13800000000'}}");
-    assertThat(note("get", "{}")).contains("password (secret)", "login (not for callers)");
+    assertThat(note("get", "{}")).contains("password (sensitive)", "login (not for callers)");
     serve(
         b ->
             b.mask(Entity.class, "phone", 3, 4)
@@ -317,10 +317,10 @@ class MapperResultsTest extends Served {
     assertThat(rendered(Collections.nCopies(2, row)))
         .startsWith("[{'host':'127.0.0.1','person':{'name':'Ann','phone':'13800000000'}},{");
     assertThat(note("it", "{}"))
-        .isEqualTo("Withheld from this result: password (secret); file (no form in JSON).");
+        .isEqualTo("Withheld from this result: password (sensitive); file (no form in JSON).");
     serveValue(new Person(), b -> b.configure("it", t -> t.structured()));
     assertThat(call("it", "{}"))
-        .endsWith("'_withheld':'Withheld from this result: password (secret).'}");
+        .endsWith("'_withheld':'Withheld from this result: password (sensitive).'}");
   }
 
   @Test
