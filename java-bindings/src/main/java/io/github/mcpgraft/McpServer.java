@@ -18,6 +18,7 @@ import io.github.mcpgraft.internal.spec.TransportSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -509,6 +510,16 @@ public final class McpServer implements AutoCloseable {
      */
     public Builder keepThreadLocals() {
       return record(() -> spec.keepsThreadLocals = true);
+    }
+
+    /** Lets one thread-local that never holds a user, such as a counter, outlive calls. */
+    public Builder keepThreadLocal(ThreadLocal<?> local) {
+      return add("keepThreadLocal", spec.keptThreadLocals, local);
+    }
+
+    /** The same for one in a static field, which may be private. */
+    public Builder keepThreadLocal(Class<?> owner, String field) {
+      return record(() -> spec.keptFields.add(new SimpleEntry<>(owner, field)));
     }
 
     /**

@@ -12,6 +12,7 @@ import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
 import io.github.mcpgraft.internal.host.identity.RunAs;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
 import io.github.mcpgraft.internal.model.HostClasses;
+import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.observe.AuditDelivery;
 import io.github.mcpgraft.internal.observe.Jmx;
 import io.github.mcpgraft.internal.runtime.NativeServer;
@@ -24,6 +25,7 @@ import io.github.mcpgraft.internal.spec.ServerSpec.Identity;
 import io.github.mcpgraft.internal.spec.TransportSpec.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,7 +109,7 @@ public final class Assembler {
     }
     Addition first = new Addition(values, chain, operations, spec.async, problems);
     first.define(catalogue);
-    Supplier<AutoCloseable> fence = spec.keepsThreadLocals ? () -> null : new ThreadLocalFence();
+    Supplier<AutoCloseable> fence = spec.keepsThreadLocals ? () -> null : fence();
     NativeServer server = null;
     try {
       server =
@@ -227,5 +229,17 @@ public final class Assembler {
                 + " Use requiresAuthority(...) on a tool in place of a URL rule.");
       }
     }
+  }
+
+  private ThreadLocalFence fence() {
+    Set<ThreadLocal<?>> kept = new HashSet<>(spec.keptThreadLocals);
+    for (Map.Entry<Class<?>, String> field : spec.keptFields) {
+      try {
+        kept.add(ThreadLocalFence.declaredIn(field.getKey(), field.getValue()));
+      } catch (Misuse misuse) {
+        problems.add("keepThreadLocal: " + misuse.getMessage());
+      }
+    }
+    return new ThreadLocalFence(kept);
   }
 }

@@ -17,6 +17,8 @@ import io.github.mcpgraft.internal.spec.PagingRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 
 /** A host's method as a tool. */
 final class MethodTool extends ToolProcedure {
@@ -57,7 +59,11 @@ final class MethodTool extends ToolProcedure {
     }
     mayBeFuture =
         kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
-    remembers = rowCount != null || spec.returnedArgument != null || signature.isPaged();
+    remembers =
+        rowCount != null
+            || spec.returnedArgument != null
+            || signature.isPaged()
+            || signature.isUpdate();
   }
 
   private JavaType parameter(String name) {
@@ -152,7 +158,12 @@ final class MethodTool extends ToolProcedure {
   @Override
   public Object invoke(Call call) throws Exception {
     Signature.Bound bound = admitted(call);
-    return mayBeFuture ? Futures.adapt(call, bound.invoke()) : bound.invoke();
+    Object returned = bound.invoke();
+    Object result = mayBeFuture ? Futures.adapt(call, returned) : returned;
+    if (signature.isUpdate() && !(result instanceof Future || result instanceof CompletionStage)) {
+      call.attached(Arguments.class).unsaved = bound.isUnsaved();
+    }
+    return result;
   }
 
   /** The call's arguments, once its preconditions hold. */
@@ -177,7 +188,7 @@ final class MethodTool extends ToolProcedure {
     if (arguments == null) {
       super.render(call, result);
     } else {
-      boolean replaced = rowCount != null || spec.returnedArgument != null;
+      boolean replaced = arguments.unsaved || rowCount != null || spec.returnedArgument != null;
       results.reply(
           call,
           result,
@@ -187,6 +198,13 @@ final class MethodTool extends ToolProcedure {
   }
 
   private Object outcome(Object payload, Arguments arguments) {
+    if (arguments.unsaved) {
+      // Only now, since a failure that an envelope reports says more.
+      throw new ToolException(
+          "The record is unchanged: the method returned without saving it. Either it declined, or it"
+              + " relies on dirty checking and must save the copy that loadFirst gives it."
+              + (payload instanceof String ? " It returned: " + payload : ""));
+    }
     String counted = rowCount == null ? null : RowCount.check(payload, arguments.expectedRows);
     return spec.returnedArgument == null ? counted : arguments.bound.get(spec.returnedArgument);
   }
@@ -195,6 +213,7 @@ final class MethodTool extends ToolProcedure {
   private static final class Arguments implements Precondition.Arguments {
     final Signature.Bound bound;
     final long expectedRows;
+    boolean unsaved;
     private final Call call;
 
     Arguments(Call call, Signature.Bound bound, long expectedRows) {

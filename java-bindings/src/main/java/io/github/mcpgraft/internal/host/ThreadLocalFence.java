@@ -1,12 +1,15 @@
 package io.github.mcpgraft.internal.host;
 
 import io.github.mcpgraft.internal.bridge.NativeFields;
+import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -19,6 +22,25 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
   private final ThreadValues values = new ThreadValues();
   private final AutoCloseable nothingBefore = new Before(null, null, null, null);
 
+  private final Set<ThreadLocal<?>> kept;
+
+  /** A fence that leaves these thread-locals alone. */
+  public ThreadLocalFence(Set<ThreadLocal<?>> kept) {
+    this.kept = kept;
+  }
+
+  /** The thread-local in a static field, which may be private. */
+  public static ThreadLocal<?> declaredIn(Class<?> owner, String field) {
+    for (Field declared : owner.getDeclaredFields()) {
+      if (declared.getName().equals(field)
+          && Modifier.isStatic(declared.getModifiers())
+          && ThreadLocal.class.isAssignableFrom(declared.getType())) {
+        return (ThreadLocal<?>) Reflect.read(declared, null);
+      }
+    }
+    throw new Misuse(owner.getName() + " has no static ThreadLocal named " + field + ".");
+  }
+
   /** Notes what this thread holds. Closing the result takes back what has been added since. */
   @Override
   public AutoCloseable get() {
@@ -30,7 +52,7 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
     Before first = noted;
     for (Object entry : table) {
       Object value = entry == null ? null : Tables.valueOf(entry);
-      if (value != null && !values.stays(value)) {
+      if (value != null && !values.stays(value) && !kept.contains(((Reference<?>) entry).get())) {
         first = new Before(((Reference<?>) entry).get(), value, values.undoFor(value), first);
       }
     }
@@ -54,13 +76,8 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
     @Override
     public void close() {
       for (Before held = this; held != null; held = held.next) {
-        try {
-          if (held.undo != null) {
-            held.undo.run();
-          }
-        } catch (RuntimeException viewOrShared) {
-          // Then it is not this thread's own, and holds nothing for this thread alone.
-          continue;
+        if (held.undo != null) {
+          held.undo.run();
         }
       }
       // Changing a thread-local moves entries in its table, so the changes wait for the search.
@@ -76,7 +93,7 @@ public final class ThreadLocalFence implements Supplier<AutoCloseable> {
       for (Object entry : table) {
         Object now = entry == null ? null : Tables.valueOf(entry);
         Object owner = now == null || values.stays(now) ? null : ((Reference<?>) entry).get();
-        if (owner != null) {
+        if (owner != null && !kept.contains(owner)) {
           Object old = heldBy(owner);
           if (old != now && !values.reduceToResources(now)) {
             first = new Before(owner, old, null, first);

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -64,6 +65,13 @@ public final class ServerSpec {
   public int authenticatorsBeforeLogin;
 
   public boolean keepsThreadLocals;
+
+  /** The thread-locals that outlive calls. */
+  public final List<ThreadLocal<?>> keptThreadLocals = new ArrayList<>();
+
+  /** More of those, by their class and static field. */
+  public final List<Map.Entry<Class<?>, String>> keptFields = new ArrayList<>();
+
   public boolean auditsToLogger;
   public final List<Consumer<String>> auditSinks = new ArrayList<>();
   public final List<String> jmxNames = new ArrayList<>();
