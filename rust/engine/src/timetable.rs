@@ -1,5 +1,8 @@
-//! Deadlines that are nearly always met. They share one timer, since setting and clearing one for each costs more than
-//! a quick call does.
+//! Deadlines that are nearly always met. They share one timer.
+//!
+//! A call's deadline and its wait for a heartbeat take 0.3 µs here, and 0.75 µs with tokio's timers and a task:
+//! this saves 5% of a small call. Also, a container's thread that waits here polls no timer, which would panic once
+//! the runtime has shut down.
 
 use std::future::poll_fn;
 use std::pin::Pin;

@@ -1,6 +1,7 @@
 //! One type model that yields a tool's JSON Schema and checks its arguments.
 //!
-//! `docs/value-formats.md` fixes the model and the checked format; `docs/arguments.md` says what is accepted.
+//! `docs/reference/value-formats.md` fixes the model and the checked format; `docs/reference/arguments.md` says
+//! what is accepted.
 
 #![forbid(unsafe_code)]
 

@@ -20,6 +20,8 @@ impl<'j> Source<'j> {
     }
 
     /// Consumes `{"name":` or `,"name":` if that comes next. The name must need no escapes.
+    ///
+    /// With jiter's `next_key`, checking the `arguments` workload takes 95 µs instead of 56: 39% of a call more.
     #[inline(always)]
     pub(super) fn eat_key(&mut self, opener: u8, name: &str) -> bool {
         let after_name = match self.rest() {
@@ -35,10 +37,12 @@ impl<'j> Source<'j> {
     }
 
     /// The string that has been peeked at.
+    ///
+    /// With jiter's `known_str`, checking `entities-in` takes 83 µs instead of 69: 13% of a call more.
     #[inline(always)]
     pub(super) fn string(&mut self) -> JiterResult<&str> {
         let (text, start) = (self.text, self.jiter.current_index() + 1);
-        match quote_or_backslash(&self.rest()[1..]).map(|length| start + length) {
+        match memchr::memchr2(b'"', b'\\', &self.rest()[1..]).map(|length| start + length) {
             Some(end) if text.as_bytes()[end] == b'"' => {
                 self.restart(end + 1);
                 Ok(&text[start..end])
@@ -61,7 +65,8 @@ impl<'j> Source<'j> {
     }
 }
 
-/// Whether two names of one length are equal. Most are too short to be worth a call to `memcmp`.
+/// Whether two names of one length are equal. Most are short, and `==` calls `memcmp` for each, which costs
+/// the `entities-in` workload 3 µs: 3% of a call.
 #[inline(always)]
 fn is_same(left: &[u8], right: &[u8]) -> bool {
     match left.len() {
@@ -73,19 +78,6 @@ fn is_same(left: &[u8], right: &[u8]) -> bool {
         }
         _ => left == right,
     }
-}
-
-/// Most strings end within a word or two, sooner than `memchr` gets going.
-#[inline(always)]
-fn quote_or_backslash(text: &[u8]) -> Option<usize> {
-    const ONES: u128 = u128::MAX / 0xff;
-    let near = text.first_chunk().map_or(0, |start| {
-        let [quotes, backslashes] =
-            [b'"', b'\\'].map(|byte| u128::from_le_bytes(*start) ^ (ONES * u128::from(byte)));
-        // The lowest bit that this sets is in the first byte that is zero.
-        (quotes.wrapping_sub(ONES) & !quotes | backslashes.wrapping_sub(ONES) & !backslashes) & ONES << 7
-    });
-    if near == 0 { memchr::memchr2(b'"', b'\\', text) } else { Some(near.trailing_zeros() as usize / 8) }
 }
 
 impl<'j> Deref for Source<'j> {

@@ -12,7 +12,7 @@ fn rows(page: &str) -> Vec<Vec<&str>> {
 #[test]
 fn the_checked_format_is_as_documented() {
     let bean = r#"{"name":"B","properties":[{"name":"n","nullable":true,"type":{"kind":"boolean"}}]}"#;
-    let rows = rows(include_str!("../../../../docs/value-formats.md"));
+    let rows = rows(include_str!("../../../../docs/reference/value-formats.md"));
     assert!(rows.len() >= 18);
     for row in rows {
         let input =
@@ -24,7 +24,7 @@ fn the_checked_format_is_as_documented() {
 
 #[test]
 fn the_documented_messages_are_the_real_ones() {
-    let rows = rows(include_str!("../../../../docs/arguments.md"));
+    let rows = rows(include_str!("../../../../docs/reference/arguments.md"));
     assert!(rows.len() >= 4);
     for row in rows {
         assert_eq!(outcome(&input(&model_of(row[0])), row[1]), Err(row[2].to_owned()));
