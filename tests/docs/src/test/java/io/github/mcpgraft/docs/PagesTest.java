@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PagesTest {
   private static final Path README = Outside.file("README.md");
   private static final List<String> COMPILED =
-      Stream.of("tests", "examples-java8")
+      Stream.of("tests", "examples-java8", "java-bindings/src")
           .flatMap(folder -> filesUnder(Outside.file(folder), ".java"))
           .map(source -> unindented(read(source)))
           .collect(toList());
@@ -46,16 +47,16 @@ class PagesTest {
     assertThat(matches("(?ms)^ *```java\\R(.*?)^ *```", read(page)))
         .filteredOn(
             block -> COMPILED.stream().noneMatch(source -> source.contains(unindented(block))))
-        .as("blocks of %s that no source under tests/ or examples-java8/ holds", page)
+        .as("blocks of %s that no compiled source holds", page)
         .isEmpty();
   }
 
   @ParameterizedTest
   @MethodSource("pages")
-  void eachLinkToAFileLeadsToOne(Path page) {
+  void eachLinkLeadsToAFileAndItsHeading(Path page) {
     String prose = read(page).replaceAll("(?s)```.*?```|`[^`]*`", "");
-    assertThat(matches("\\]\\((?!\\w+:|#)([^)#]+)", prose))
-        .filteredOn(link -> !Files.exists(page.resolveSibling(link)))
+    assertThat(matches("\\]\\((?!\\w+:)([^)]+)", prose))
+        .filteredOn(link -> !leadsSomewhere(page, link))
         .as("dead links in %s", page)
         .isEmpty();
   }
@@ -91,6 +92,20 @@ class PagesTest {
     assertThat(matches("(?s)(<dependency>.*?</dependency>)", read(README)))
         .isNotEmpty()
         .allMatch(dependency -> pom.contains(unindented(dependency)));
+  }
+
+  private static boolean leadsSomewhere(Path page, String link) {
+    String[] parts = link.split("#");
+    Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+    return Files.exists(target) && (parts.length == 1 || anchors(target).contains(parts[1]));
+  }
+
+  private static List<String> anchors(Path page) {
+    return matches("(?m)^#+ (.+)$", read(page)).stream()
+        .map(
+            heading ->
+                heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .collect(toList());
   }
 
   private static String linkTo(Path page) {
