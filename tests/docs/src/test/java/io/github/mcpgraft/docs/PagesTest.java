@@ -127,7 +127,7 @@ class PagesTest {
   private static Stream<Path> filesUnder(Path path, String ending) {
     String name = path.getFileName().toString();
     // The benchmark's peers are not compiled with the suites.
-    if (name.matches("target|node_modules|\\.venv|benchmark") || Files.isSymbolicLink(path)) {
+    if (name.matches("target|node_modules|\\.venv|benchmark")) {
       return Stream.empty();
     } else if (!Files.isDirectory(path)) {
       return name.endsWith(ending) ? Stream.of(path) : Stream.empty();
