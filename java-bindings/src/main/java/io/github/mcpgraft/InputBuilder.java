@@ -82,11 +82,7 @@ public final class InputBuilder {
         () -> {
           if (least < 0 || greatest < least) {
             throw new Misuse(
-                "size("
-                    + least
-                    + ", "
-                    + greatest
-                    + ") needs a least size from 0 up to the greatest.");
+                "size(%s, %s) needs a least size from 0 up to the greatest.", least, greatest);
           }
           constrain("minSize", least).constrain("maxSize", greatest);
         });

@@ -64,13 +64,9 @@ public final class InProcessClient implements ServerTransport {
       throw new IllegalStateException("Pass this client to McpServer.sync, and register that.");
     }
     String body =
-        "{\"jsonrpc\":\"2.0\",\"id\":"
-            + lastId.incrementAndGet()
-            + ",\"method\":"
-            + json(method)
-            + ",\"params\":"
-            + jsonParams
-            + "}";
+        String.format(
+            "{\"jsonrpc\":\"2.0\",\"id\":%s,\"method\":%s,\"params\":%s}",
+            lastId.incrementAndGet(), json(method), jsonParams);
     MemoryExchange exchange = new MemoryExchange(headers, body.getBytes(StandardCharsets.UTF_8));
     try {
       spec.server.serve(exchange);

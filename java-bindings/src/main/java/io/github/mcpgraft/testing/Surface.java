@@ -47,13 +47,10 @@ public final class Surface {
     String changes = onlyIn(current, reviewed, "+") + onlyIn(reviewed, current, "-");
     if (!changes.isEmpty()) {
       throw new AssertionError(
-          "The server's surface differs from "
-              + snapshot
-              + " (+ is new, - is gone):"
-              + changes
-              + "\nIf that is meant, run once with -D"
-              + UPDATE
-              + "=true and commit the file.");
+          String.format(
+              "The server's surface differs from %s (+ is new, - is gone):%s\nIf that is meant,"
+                  + " run once with -D%s=true and commit the file.",
+              snapshot, changes, UPDATE));
     }
   }
 

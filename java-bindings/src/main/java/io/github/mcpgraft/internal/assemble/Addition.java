@@ -178,11 +178,9 @@ final class Addition {
               + "\" cannot name a tool. Use up to 128 ASCII letters, digits, _ and -, with @Tool(name = ...) or tool(name, ...).");
     } else if (name.length() > LONGEST_PORTABLE_NAME || name.contains(".")) {
       Log.MAIN.warn(
-          "Some clients will reject the tool name "
-              + name
-              + ". Keep it to "
-              + LONGEST_PORTABLE_NAME
-              + " letters, digits, _ and -.");
+          String.format(
+              "Some clients will reject the tool name %s. Keep it to %s letters, digits, _ and -.",
+              name, LONGEST_PORTABLE_NAME));
     }
   }
 

@@ -32,6 +32,10 @@ final class Draft {
     problems.add(where + (method == null ? "" : " (" + method + ")") + ": " + problem);
   }
 
+  void problem(String pattern, Object... arguments) {
+    problem(String.format(pattern, arguments));
+  }
+
   /** Runs a step of its assembly, and tells whether that came to its end. */
   boolean attempt(Runnable step) {
     try {

@@ -90,12 +90,11 @@ final class HostGuards {
         !spec.authorities.isEmpty() || spec.policy.has("scopes") || !spec.callerChecks.isEmpty();
     if (!guarded && !spec.bypassesWebGuards) {
       problems.add(
-          spec.name
-              + " calls the controller "
-              + controller.getSimpleName()
-              + " directly, past the URL rules, interceptors and binders that guard it. Add"
-              + " requiresAuthority(...), a check or a scope, or acknowledge it with"
-              + " bypassWebGuards().");
+          String.format(
+              "%s calls the controller %s directly, past the URL rules, interceptors and binders"
+                  + " that guard it. Add requiresAuthority(...), a check or a scope, or acknowledge it"
+                  + " with bypassWebGuards().",
+              spec.name, controller.getSimpleName()));
     }
     List<String> binders = Controllers.binders(controller);
     if (!binders.isEmpty()) {

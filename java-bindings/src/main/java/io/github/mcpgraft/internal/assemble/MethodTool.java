@@ -70,10 +70,8 @@ final class MethodTool extends ToolProcedure {
     JavaType type = signature.parameterType(name);
     if (type == null) {
       throw new Misuse(
-          "returnsArgument names \""
-              + name
-              + "\", but the method has no such parameter. "
-              + Names.suggest(name, names()));
+          "returnsArgument names \"%s\", but the method has no such parameter. %s",
+          name, Names.suggest(name, names()));
     }
     return type;
   }
@@ -94,10 +92,8 @@ final class MethodTool extends ToolProcedure {
     String list = rowCount == null ? null : rowCount.perItemOf;
     if (list != null && !names().contains(list)) {
       draft.problem(
-          "expectRowPer names \""
-              + list
-              + "\", but the tool has no such input. "
-              + Names.suggest(list, names()));
+          "expectRowPer names \"%s\", but the tool has no such input. %s",
+          list, Names.suggest(list, names()));
     } else if (list != null
         && signature.parameterType(list) != null
         && kindOf(signature.parameterType(list)) != Kind.LIST) {
@@ -132,11 +128,9 @@ final class MethodTool extends ToolProcedure {
             || (kindOf(row) == Kind.ANY && !isTuple(results.declared.payload));
     if (hasProperties && !draft.result.selection.isClosed() && values.plans.view(row.raw) == null) {
       draft.problem(
-          "a repository or mapper gives every column of "
-              + row
-              + ". Choose those to show with outputs(...) or view("
-              + row.raw.getSimpleName()
-              + ".class, ...).");
+          "a repository or mapper gives every column of %s."
+              + " Choose those to show with outputs(...) or view(%s.class, ...).",
+          row, row.raw.getSimpleName());
     }
   }
 

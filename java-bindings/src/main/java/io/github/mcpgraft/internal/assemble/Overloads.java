@@ -30,11 +30,8 @@ final class Overloads {
     String owner = object.type().getSimpleName();
     if (candidates.isEmpty()) {
       throw new Misuse(
-          owner
-              + " has no public method \""
-              + name
-              + "\". "
-              + Names.suggest(name, object.publicNames()));
+          "%s has no public method \"%s\". %s",
+          owner, name, Names.suggest(name, object.publicNames()));
     }
     if (parameterTypes == null && candidates.size() == 1) {
       return candidates.get(0);
@@ -50,11 +47,7 @@ final class Overloads {
             ? " is overloaded: "
             : " has no overload with those parameter types, only: ";
     throw new Misuse(
-        owner
-            + "."
-            + name
-            + fault
-            + String.join(", ", signatures)
-            + ". Choose one with parameterTypes(...).");
+        "%s.%s%s%s. Choose one with parameterTypes(...).",
+        owner, name, fault, String.join(", ", signatures));
   }
 }

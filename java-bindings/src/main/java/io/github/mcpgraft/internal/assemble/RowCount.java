@@ -57,12 +57,9 @@ final class RowCount {
     long count = ((Number) payload).longValue();
     if (expected < 0 ? count < 1 : count != expected) {
       throw new ToolException(
-          "The method reported "
-              + rows(count)
-              + " affected, but "
-              + (expected < 0 ? "at least 1" : expected)
-              + " should have been."
-              + ADVICE);
+          String.format(
+              "The method reported %s affected, but %s should have been.%s",
+              rows(count), expected < 0 ? "at least 1" : expected, ADVICE));
     }
     return "The call succeeded: " + rows(count) + " affected.";
   }

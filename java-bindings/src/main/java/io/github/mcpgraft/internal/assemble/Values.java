@@ -103,11 +103,10 @@ public final class Values {
     for (String path : rule.paths) {
       if (!isView && path.contains(".")) {
         problems.accept(
-            "A rule for "
-                + owner
-                + " names \""
-                + path
-                + "\", which is a path. Give the rule to the class that has the property.");
+            String.format(
+                "A rule for %s names \"%s\", which is a path."
+                    + " Give the rule to the class that has the property.",
+                owner, path));
       }
     }
     Selection selection =

@@ -70,14 +70,9 @@ final class DateReader implements Reader {
     if (zone.getRules().getValidOffsets(local).size() != 1
         && !local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       throw new ToolException(
-          name
-              + " is ambiguous: the clocks of "
-              + zone
-              + " change at "
-              + local
-              + ". Add an offset, as in "
-              + local.atZone(zone).toOffsetDateTime()
-              + ".");
+          String.format(
+              "%s is ambiguous: the clocks of %s change at %s. Add an offset, as in %s.",
+              name, zone, local, local.atZone(zone).toOffsetDateTime()));
     }
     return local.atZone(zone);
   }

@@ -49,11 +49,8 @@ final class Parameters {
     int count = method.parameterTypes.size();
     if (rules.parameterNames != null && rules.parameterNames.size() != count) {
       throw new Misuse(
-          "parameterNames gives "
-              + rules.parameterNames.size()
-              + " names for "
-              + method.signature()
-              + ". Give one for each parameter.");
+          "parameterNames gives %s names for %s. Give one for each parameter.",
+          rules.parameterNames.size(), method.signature());
     }
     for (int i = 0; i < count; i++) {
       add(i);
@@ -168,10 +165,9 @@ final class Parameters {
     }
     for (String name : unplaced.keySet()) {
       problems.accept(
-          "the input \""
-              + name
-              + "\" is named, but the method has no such parameter. "
-              + Names.suggest(name, names));
+          String.format(
+              "the input \"%s\" is named, but the method has no such parameter. %s",
+              name, Names.suggest(name, names)));
     }
   }
 
@@ -208,20 +204,15 @@ final class Parameters {
     }
     if (candidates.size() != 1) {
       throw new Misuse(
-          "loadFirst needs exactly one bean parameter to update, and "
-              + method.signature()
-              + " has "
-              + candidates.size()
-              + ". Remove it.");
+          "loadFirst needs exactly one bean parameter to update, and %s has %s. Remove it.",
+          method.signature(), candidates.size());
     }
     Parameter chosen = candidates.get(0);
     if (Modifier.isAbstract(boundType(chosen, fromCaller.get(chosen)).raw.getModifiers())) {
       throw new Misuse(
-          "loadFirst cannot update a "
-              + chosen.type
-              + ", which is abstract. Choose its subtype with input(\""
-              + chosen.name
-              + "\", i -> i.type(...)).");
+          "loadFirst cannot update a %s, which is abstract."
+              + " Choose its subtype with input(\"%s\", i -> i.type(...)).",
+          chosen.type, chosen.name);
     }
     return chosen;
   }
@@ -268,10 +259,9 @@ final class Parameters {
   private void findId() {
     if (updated.flattened == null && updated.part.index >= 0 && updated.part.members == null) {
       throw new Misuse(
-          "loadFirst cannot apply changes to a stored "
-              + updated.type
-              + ", since only the application's mapper can make one. Expose a method that takes"
-              + " the id and the new values.");
+          "loadFirst cannot apply changes to a stored %s, since only the application's mapper"
+              + " can make one. Expose a method that takes the id and the new values.",
+          updated.type);
     }
     Update update = new Update(binding.types, rules, updated.type.raw);
     updated.update = update;
@@ -284,11 +274,9 @@ final class Parameters {
     }
     if (update.idIndex < 0) {
       throw new Misuse(
-          "loadFirst names \""
-              + id
-              + "\", which is not an input. Name a parameter, or a property of "
-              + updated.type
-              + ", that callers send.");
+          "loadFirst names \"%s\", which is not an input."
+              + " Name a parameter, or a property of %s, that callers send.",
+          id, updated.type);
     }
   }
 }

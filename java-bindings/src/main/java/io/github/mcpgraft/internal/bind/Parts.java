@@ -63,9 +63,8 @@ final class Parts {
     Map<String, Object> model = model(site, name(site, jsonName), input);
     if (members.names.contains(model.get("name"))) {
       throw site.misuse(
-          "has the name \""
-              + model.get("name")
-              + "\", as another input has. Rename one with input(...).");
+          "has the name \"%s\", as another input has. Rename one with input(...).",
+          model.get("name"));
     }
     if (isRequired(part, site, bean) && !model.containsKey("default")) {
       model.put("required", true);
@@ -229,11 +228,9 @@ final class Parts {
       Supplier<Object> fresh = value == null ? () -> Checked.NULL : Literals.unshared(value, type);
       if (fresh == null) {
         throw site.misuse(
-            "would share one mutable "
-                + value.getClass().getSimpleName()
-                + " among all calls. Make one for each, with fromCaller(\""
-                + site.path()
-                + "\", context -> ...).");
+            "would share one mutable %s among all calls."
+                + " Make one for each, with fromCaller(\"%s\", context -> ...).",
+            value.getClass().getSimpleName(), site.path());
       }
       return in -> fresh.get();
     }

@@ -67,11 +67,9 @@ final class RequestMarks {
           && !type.getSimpleName().matches("No[nt]Null|Nullable")
           && !Reflect.startsWithAny(type.getName(), DESCRIPTIVE)) {
         throw site.misuse(
-            "has @"
-                + type.getSimpleName()
-                + ", so the application's own resolver may fill it with the user. "
-                + fix
-                + ", or open it to callers with input(...).");
+            "has @%s, so the application's own resolver may fill it with the user."
+                + " %s, or open it to callers with input(...).",
+            type.getSimpleName(), fix);
       }
     }
   }
@@ -83,11 +81,9 @@ final class RequestMarks {
         if (new Annotated().add(field.getAnnotations()).has(FROM_REQUEST)
             && (rule == null || !rule.isSupplied())) {
           throw site.misuse(
-              "takes "
-                  + field.getName()
-                  + " from the web request, so a caller may not choose it. Give \""
-                  + site.pathOf(field.getName())
-                  + "\" a value with fixed(...) or fromCaller(...).");
+              "takes %s from the web request, so a caller may not choose it."
+                  + " Give \"%s\" a value with fixed(...) or fromCaller(...).",
+              field.getName(), site.pathOf(field.getName()));
         }
       }
     }
@@ -120,11 +116,9 @@ final class RequestMarks {
       String supplier = opened || site.updating ? null : attributes.supplierOf(name, marked);
       if (supplier != null) {
         throw site.misuse(
-            "may come from @ModelAttribute "
-                + supplier
-                + ", which tools bypass, and be the user. "
-                + fix
-                + ", or name what callers may set with inputs(...).");
+            "may come from @ModelAttribute %s, which tools bypass, and be the user."
+                + " %s, or name what callers may set with inputs(...).",
+            supplier, fix);
       }
     }
   }

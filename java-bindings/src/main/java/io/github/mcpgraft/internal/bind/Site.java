@@ -83,6 +83,10 @@ final class Site {
     return (parent == null ? "parameter " : parent.chain() + " > ") + type + " " + name;
   }
 
+  Misuse misuse(String pattern, Object... arguments) {
+    return misuse(String.format(pattern, arguments));
+  }
+
   Misuse misuse(String fault) {
     return new Misuse(chain() + " " + fault);
   }

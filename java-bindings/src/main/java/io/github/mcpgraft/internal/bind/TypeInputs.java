@@ -187,15 +187,10 @@ final class TypeInputs {
   static RuntimeException unreadable(JavaType type, Site site, String reason) {
     String name = type.raw.getSimpleName();
     return site.misuse(
-        "cannot come from a caller, since "
-            + name
-            + " "
-            + reason
-            + ". Add converter("
-            + name
-            + ".class, ...), or give \""
-            + site.path()
-            + "\" a value with fixed(...), fromCaller(...) or input(...).");
+        "cannot come from a caller, since %s %s."
+            + " Add converter(%s.class, ...), or give \"%s\" a value with fixed(...),"
+            + " fromCaller(...) or input(...).",
+        name, reason, name, site.path());
   }
 
   private Input scalar(Kind kind, Class<?> type, Site site) {

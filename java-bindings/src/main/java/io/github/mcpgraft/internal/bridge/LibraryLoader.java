@@ -163,13 +163,10 @@ final class LibraryLoader {
     String version = new String(answer, start, answer.length - start, StandardCharsets.UTF_8);
     if (!version.equals(VERSION)) {
       throw new IllegalStateException(
-          "The native library is of version "
-              + version
-              + ", but this jar needs "
-              + VERSION
-              + ". Install the one from this jar, or leave out -D"
-              + LIBRARY
-              + ".");
+          String.format(
+              "The native library is of version %s, but this jar needs %s."
+                  + " Install the one from this jar, or leave out -D%s.",
+              version, VERSION, LIBRARY));
     }
   }
 }

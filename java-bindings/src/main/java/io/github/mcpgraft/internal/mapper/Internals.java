@@ -129,11 +129,10 @@ final class Internals {
 
   private static Misuse lacking(Object target, String names) {
     return new Misuse(
-        "the host's JSON mapper cannot be asked, since "
-            + classOf(target).getName()
-            + " has no "
-            + names
-            + ". This version of its library is not supported; name another mapper with jsonMapper(...).");
+        "the host's JSON mapper cannot be asked, since %s has no %s."
+            + " This version of its library is not supported; name another mapper with"
+            + " jsonMapper(...).",
+        classOf(target).getName(), names);
   }
 
   /** The library's answer; null if it fails, as it would if the application sent this class. */

@@ -60,9 +60,8 @@ public final class Mappers implements TypeModel.Mappers {
   public void add(Object mapper) {
     if (!Reflect.is(mapper.getClass(), JacksonMapper.CLASSES)) {
       throw new Misuse(
-          "mixInsFrom(...) needs a Jackson ObjectMapper, but was given a "
-              + mapper.getClass().getName()
-              + ".");
+          "mixInsFrom(...) needs a Jackson ObjectMapper, but was given a %s.",
+          mapper.getClass().getName());
     }
     others.add(new JacksonMapper(mapper));
   }

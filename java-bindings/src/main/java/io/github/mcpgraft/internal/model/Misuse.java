@@ -8,4 +8,9 @@ public final class Misuse extends IllegalArgumentException {
   public Misuse(String message) {
     super(message);
   }
+
+  /** The same, from a {@link String#format} pattern. */
+  public Misuse(String pattern, Object... arguments) {
+    this(String.format(pattern, arguments));
+  }
 }

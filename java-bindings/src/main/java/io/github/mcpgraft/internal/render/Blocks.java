@@ -72,11 +72,8 @@ public final class Blocks {
   public static void checkSize(long size) {
     if (size > MOST_BYTES) {
       throw new ToolException(
-          "The content has "
-              + size
-              + " bytes, and at most "
-              + (MOST_BYTES >> 20)
-              + " MB can be sent.");
+          String.format(
+              "The content has %s bytes, and at most %s MB can be sent.", size, MOST_BYTES >> 20));
     }
   }
 }

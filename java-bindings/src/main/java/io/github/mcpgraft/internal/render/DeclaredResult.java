@@ -42,13 +42,10 @@ public final class DeclaredResult {
     if (maybeEnvelope && !wrappers.isDeclared(erased) && Envelope.resembles(erased, types)) {
       String name = erased.getSimpleName();
       throw new Misuse(
-          "it returns "
-              + name
-              + ", which looks like an envelope, so a failure would read as success. Declare it with envelope("
-              + name
-              + ".class, e -> e.okWhen(\"code\", 200).message(\"msg\").data(\"data\")), or call notAnEnvelope("
-              + name
-              + ".class).");
+          "it returns %s, which looks like an envelope, so a failure would read as success."
+              + " Declare it with envelope(%s.class, e -> e.okWhen(\"code\","
+              + " 200).message(\"msg\").data(\"data\")), or call notAnEnvelope(%s.class).",
+          name, name, name);
     }
     if (rows != null && kind == Kind.STRING) {
       inner = JavaType.of(Object.class);

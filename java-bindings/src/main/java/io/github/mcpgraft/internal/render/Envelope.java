@@ -44,21 +44,7 @@ public final class Envelope implements Wrapper {
   private static final List<String> PAYLOADS =
       Arrays.asList("data", "result", "content", "rows", "obj", "payload", "body");
 
-  /** The member that tells success, or null. */
-  final String code;
-
-  /** The text of each code that means success. */
-  private final List<String> okCodes;
-
-  /** The member that holds the message, or null. */
-  final String message;
-
-  /** The member that holds the payload, or a page's rows; null if that is the envelope itself. */
-  final String data;
-
-  /** The member that holds a page's total, or null. */
-  final String total;
-
+  private final EnvelopeSpec spec;
   private final Class<?> type;
   private final Map<String, Accessor> getters = new HashMap<>();
 
@@ -70,11 +56,7 @@ public final class Envelope implements Wrapper {
   /** A declaration for a class and its subclasses. */
   public Envelope(Class<?> type, EnvelopeSpec spec) {
     this.type = type;
-    code = spec.code;
-    okCodes = spec.okCodes;
-    message = spec.message;
-    data = spec.data;
-    total = spec.total;
+    this.spec = spec;
   }
 
   /** Whether a class looks like an envelope. This only ever asks for a declaration. */
@@ -111,12 +93,12 @@ public final class Envelope implements Wrapper {
 
   /** Finds the members that the declaration names. */
   void link(TypeModel types) {
-    if (code == null && total == null) {
+    if (spec.code == null && spec.total == null) {
       throw new Misuse(
           "say how it tells success, with okWhen(...), or that it is a page, with page(...).");
     }
     Bean bean = Map.class.isAssignableFrom(type) ? null : types.bean(type);
-    for (String name : Arrays.asList(code, message, data, total)) {
+    for (String name : Arrays.asList(spec.code, spec.message, spec.data, spec.total)) {
       if (name != null && bean != null) {
         Property property = bean.property(name);
         if (property == null || property.source() == null) {
@@ -125,14 +107,14 @@ public final class Envelope implements Wrapper {
         getters.put(name, Accessor.reading(property.source()));
       }
     }
-    if (bean != null && data != null) {
+    if (bean != null && spec.data != null) {
       bean.properties.forEach(property -> besideNames.add(Names.fold(property.javaName)));
       besideNames.removeIf(this::isDeclared);
     }
   }
 
   private boolean isDeclared(String folded) {
-    return Stream.of(code, message, data, total)
+    return Stream.of(spec.code, spec.message, spec.data, spec.total)
         .anyMatch(name -> name != null && Names.fold(name).equals(folded));
   }
 
@@ -140,7 +122,7 @@ public final class Envelope implements Wrapper {
    * The allow-list for the whole envelope, if that for its data names a value beside it; else null.
    */
   Selection beside(Object envelope, Selection outputs) {
-    if (!outputs.closed || data == null) {
+    if (!outputs.closed || spec.data == null) {
       return null;
     }
     for (Object key : envelope instanceof Map ? ((Map<?, ?>) envelope).keySet() : besideNames) {
@@ -156,9 +138,10 @@ public final class Envelope implements Wrapper {
   /** Each name holds both for the data and for what lies beside it. */
   private Selection around(Selection outputs) {
     Selection whole = new Selection();
-    whole.allow(total == null ? new String[] {data} : new String[] {data, total});
-    Selection inside = whole.at(data);
-    Selection spelledOut = outputs.children.get(Names.fold(data));
+    whole.allow(
+        spec.total == null ? new String[] {spec.data} : new String[] {spec.data, spec.total});
+    Selection inside = whole.at(spec.data);
+    Selection spelledOut = outputs.children.get(Names.fold(spec.data));
     inside.closed = true;
     inside.children.putAll(
         (spelledOut != null && spelledOut.closed ? spelledOut : outputs).children);
@@ -182,38 +165,36 @@ public final class Envelope implements Wrapper {
 
   /** The message, if it is text: any other object's {@code toString()} may print a secret. */
   String messageOf(Object envelope) {
-    Object text = member(envelope, message);
+    Object text = member(envelope, spec.message);
     return text instanceof String && !((String) text).isEmpty() ? (String) text : null;
   }
 
   @Override
   public Object open(Object envelope) {
-    Object actual = member(envelope, code);
-    if (code != null && (actual == null || !okCodes.contains(Choices.code(actual)))) {
+    Object actual = member(envelope, spec.code);
+    if (spec.code != null && (actual == null || !spec.okCodes.contains(Choices.code(actual)))) {
       boolean printable =
           actual == null || actual instanceof Enum || Reflect.isPlatform(actual.getClass());
       String text = messageOf(envelope);
       String reason =
-          (text == null ? "The call failed" : text)
-              + " ("
-              + code
-              + (printable ? " " + actual : "")
-              + ")";
+          String.format(
+              "%s (%s%s)",
+              text == null ? "The call failed" : text, spec.code, printable ? " " + actual : "");
       throw Failures.reported(reason);
     }
-    Object payload = member(envelope, data);
-    if (total != null) {
-      Object count = member(envelope, total);
+    Object payload = member(envelope, spec.data);
+    if (spec.total != null) {
+      Object count = member(envelope, spec.total);
       return Page.enveloped(payload, count instanceof Number ? ((Number) count).longValue() : -1);
     }
     if (envelope instanceof Map) {
       // Such envelopes take further payload under any key.
       Map<Object, Object> rest = new LinkedHashMap<>((Map<?, ?>) envelope);
-      rest.keySet().removeAll(Arrays.asList(code, message));
-      if (rest.size() > (rest.containsKey(data) ? 1 : 0)) {
+      rest.keySet().removeAll(Arrays.asList(spec.code, spec.message));
+      if (rest.size() > (rest.containsKey(spec.data) ? 1 : 0)) {
         return new Outcome(payload, rest, null);
       }
-    } else if (data == null) {
+    } else if (spec.data == null) {
       return new Outcome(envelope, null, null);
     }
     return payload != null ? payload : new Outcome(null, null, messageOf(envelope));
@@ -222,9 +203,9 @@ public final class Envelope implements Wrapper {
   @Override
   public JavaType payload(JavaType declared, TypeModel types) {
     if (declared.is(Map.class)) {
-      return JavaType.of(total == null ? Object.class : List.class);
+      return JavaType.of(spec.total == null ? Object.class : List.class);
     }
-    return data == null ? null : types.bean(type).property(data).typeOut(declared);
+    return spec.data == null ? null : types.bean(type).property(spec.data).typeOut(declared);
   }
 
   /** A success that is not opened further. */

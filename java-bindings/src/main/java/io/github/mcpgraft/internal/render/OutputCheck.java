@@ -173,11 +173,10 @@ public final class OutputCheck {
   private static boolean filter(JavaType row, Plan plan, Consumer<String> problems) {
     if (plan.filtered) {
       problems.accept(
-          "it returns "
-              + row
-              + ", whose @JsonFilter the mapper does not have. Name the properties to show with view("
-              + row.raw.getSimpleName()
-              + ".class, ...) or a tool's outputs(...).");
+          String.format(
+              "it returns %s, whose @JsonFilter the mapper does not have."
+                  + " Name the properties to show with view(%s.class, ...) or a tool's outputs(...).",
+              row, row.raw.getSimpleName()));
     }
     return plan.filtered;
   }
@@ -197,11 +196,9 @@ public final class OutputCheck {
       }
       if (!fields.isEmpty()) {
         problems.accept(
-            "it returns "
-                + row
-                + ", which has no getters. Name the fields to show with outputs(...): "
-                + Names.list(fields)
-                + ".");
+            String.format(
+                "it returns %s, which has no getters. Name the fields to show with outputs(...): %s.",
+                row, Names.list(fields)));
       }
     }
   }

@@ -58,11 +58,9 @@ public final class ResultCheck<T> extends ForwardingProcedure {
       ((Collection<?>) items).forEach(item -> examine(caller, item, depth - 1));
     } else if (value != null) {
       Log.MAIN.warn(
-          "A result was withheld: checkResult expects "
-              + type.getName()
-              + " but got "
-              + value.getClass().getName()
-              + ". Give it that class.");
+          String.format(
+              "A result was withheld: checkResult expects %s but got %s. Give it that class.",
+              type.getName(), value.getClass().getName()));
       throw withheld();
     }
   }

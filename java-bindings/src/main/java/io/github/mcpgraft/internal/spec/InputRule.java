@@ -82,9 +82,7 @@ public final class InputRule {
     for (Map.Entry<String, InputRule> node : nodes.entrySet()) {
       if (children.put(node.getKey(), node.getValue()) != null) {
         throw new Misuse(
-            "the input \""
-                + node.getKey()
-                + "\" is named by two paths. Start both inside the bean.");
+            "the input \"%s\" is named by two paths. Start both inside the bean.", node.getKey());
       }
     }
   }
