@@ -44,7 +44,8 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
    * long. 75 seconds unless set, which outlasts the idle connections of common proxies.
    */
   public final T idleTimeout(Duration timeout) {
-    return record(() -> spec.settings.duration("idleTimeout", "idleMillis", timeout));
+    return record(
+        () -> spec.settings.number("idleTimeout, in ms,", "idleMillis", timeout.toMillis(), 1));
   }
 
   /**

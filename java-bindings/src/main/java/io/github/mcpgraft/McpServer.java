@@ -181,12 +181,10 @@ public final class McpServer implements AutoCloseable {
 
     /** Exposes methods that change nothing, each as a tool of its own name. */
     public Builder readOnlyTools(Object object, String... methodNames) {
-      return record(
-          () -> {
-            for (String methodName : methodNames) {
-              tool(methodName, object, methodName, ToolBuilder::readOnly);
-            }
-          });
+      for (String methodName : methodNames) {
+        tool(methodName, object, methodName, ToolBuilder::readOnly);
+      }
+      return this;
     }
 
     /**
@@ -331,14 +329,13 @@ public final class McpServer implements AutoCloseable {
 
     /** Admits the holder of a key under this name, with these scopes. */
     public Builder apiKey(String name, String key, String... scopes) {
-      return record(
-          () -> {
-            Section entry = new Section(spec.problems);
-            entry.put("name", name == null ? "" : name);
-            entry.put("key", key == null ? "" : key);
-            entry.texts("apiKey", "scopes", scopes);
-            spec.guard.add("keys", entry.values);
-          });
+      checkOpen();
+      Section entry = new Section(spec.problems);
+      entry.put("name", name == null ? "" : name);
+      entry.put("key", key == null ? "" : key);
+      entry.texts("apiKey", "scopes", scopes);
+      spec.guard.add("keys", entry.values);
+      return this;
     }
 
     /**
@@ -415,12 +412,11 @@ public final class McpServer implements AutoCloseable {
 
     /** Gives every holder of {@code scope} the narrower scopes too. */
     public Builder scopeImplies(String scope, String... narrower) {
-      return record(
-          () -> {
-            if (spec.guard.given("scopeImplies", scope)) {
-              spec.guard.section("impliedScopes").texts("scopeImplies", scope, narrower);
-            }
-          });
+      checkOpen();
+      if (spec.guard.given("scopeImplies", scope)) {
+        spec.guard.section("impliedScopes").texts("scopeImplies", scope, narrower);
+      }
+      return this;
     }
 
     /** Lets these callers use the tools that have no scope of their own and are not read-only. */
@@ -466,14 +462,13 @@ public final class McpServer implements AutoCloseable {
      *     spring.SpringUsers} and {@code shiro.ShiroUsers}
      */
     public Builder runAs(Function<String, ? extends HostUser> users) {
-      return record(
-          () -> {
-            spec.engine.holds(
-                spec.identities.add(Identity.RUN_AS),
-                "runAs(...) is called twice. Give it one function for all callers.");
-            spec.users = users;
-            spec.hooksBeforeIdentity = spec.hooks.size();
-          });
+      checkOpen();
+      spec.engine.holds(
+          spec.identities.add(Identity.RUN_AS),
+          "runAs(...) is called twice. Give it one function for all callers.");
+      spec.users = users;
+      spec.hooksBeforeIdentity = spec.hooks.size();
+      return this;
     }
 
     /**
@@ -611,26 +606,19 @@ public final class McpServer implements AutoCloseable {
     public <T, S> Builder converter(
         Class<T> type, Class<S> simpler, Function<T, S> toSimpler, Function<S, T> fromSimpler) {
       boolean fixed =
-          type == String.class
-              || type.isPrimitive()
+          type.isPrimitive()
               || Kind.boxed(simpler) == type
-              || type == Integer.class
-              || type == Long.class;
+              || Arrays.<Class<?>>asList(String.class, Integer.class, Long.class).contains(type);
       String refusal =
-          "converter("
-              + type.getSimpleName()
-              + ".class): texts, whole numbers and a type's own class cannot be converted. Use labels(...) or mask(...).";
-      Conversion conversion =
-          new Conversion(
-              simpler,
-              (Function<Object, Object>) toSimpler,
-              (Function<Object, Object>) fromSimpler);
-      return record(
-          () -> {
-            if (spec.engine.holds(!fixed, refusal)) {
-              spec.values.converters.put(type, conversion);
-            }
-          });
+          "converter(%s.class): texts, whole numbers and a type's own class cannot be converted."
+              + " Use labels(...) or mask(...).";
+      checkOpen();
+      if (spec.engine.holds(!fixed, String.format(refusal, type.getSimpleName()))) {
+        Function<Object, Object> out = (Function<Object, Object>) toSimpler;
+        Function<Object, Object> in = (Function<Object, Object>) fromSimpler;
+        spec.values.converters.put(type, new Conversion(simpler, out, in));
+      }
+      return this;
     }
 
     /** Fills every parameter of a class, such as a tenant, from the call. Null refuses the call. */
@@ -645,11 +633,10 @@ public final class McpServer implements AutoCloseable {
 
     /** The size at which a result is cut short; 100,000 unless set. */
     public Builder maxResultBytes(int bytes) {
-      return record(
-          () -> {
-            spec.engine.atLeast("maxResultBytes", bytes, SMALLEST_RESULT_BYTES);
-            spec.values.maxResultBytes = bytes;
-          });
+      checkOpen();
+      spec.engine.atLeast("maxResultBytes", bytes, SMALLEST_RESULT_BYTES);
+      spec.values.maxResultBytes = bytes;
+      return this;
     }
 
     // The limits that protect the host.
@@ -738,16 +725,14 @@ public final class McpServer implements AutoCloseable {
 
     /** Appends a JSON line for each call. Older files get the endings .1, .2 and so on. */
     public Builder auditFile(Path file, long maxBytes, int olderFiles) {
-      return record(
-          () -> {
-            if (spec.audit.given("auditFile", file)
-                && spec.audit.atLeast("auditFile's maxBytes", maxBytes, 1)
-                && spec.audit.atLeast("auditFile's olderFiles", olderFiles, 1)) {
-              String path = file.toAbsolutePath().toString();
-              spec.audit.put(
-                  "file", Json.object("path", path, "maxBytes", maxBytes, "keep", olderFiles));
-            }
-          });
+      checkOpen();
+      if (spec.audit.given("auditFile", file)
+          && spec.audit.atLeast("auditFile's maxBytes", maxBytes, 1)
+          && spec.audit.atLeast("auditFile's olderFiles", olderFiles, 1)) {
+        String path = file.toAbsolutePath().toString();
+        spec.audit.put("file", Json.object("path", path, "maxBytes", maxBytes, "keep", olderFiles));
+      }
+      return this;
     }
 
     /** Logs a JSON line for each call to the host's logger {@code mcpgraft.audit}, at INFO. */
@@ -829,14 +814,13 @@ public final class McpServer implements AutoCloseable {
 
     /** How long closing waits for running calls; ten seconds unless set. */
     public Builder shutdownGrace(Duration grace) {
-      return record(
-          () -> {
-            boolean valid = grace != null && !grace.isNegative() && grace.toDays() <= 366;
-            if (spec.engine.holds(
-                valid, "shutdownGrace must be from zero to a year, but is " + grace + ".")) {
-              spec.shutdownGrace = grace;
-            }
-          });
+      checkOpen();
+      boolean valid = grace != null && !grace.isNegative() && grace.toDays() <= 366;
+      if (spec.engine.holds(
+          valid, "shutdownGrace must be from zero to a year, but is " + grace + ".")) {
+        spec.shutdownGrace = grace;
+      }
+      return this;
     }
 
     /** Adds a hook around every call. The first one added is outermost. */
@@ -845,22 +829,25 @@ public final class McpServer implements AutoCloseable {
     }
 
     private Builder record(Runnable setting) {
+      checkOpen();
+      setting.run();
+      return this;
+    }
+
+    private void checkOpen() {
       if (spec.frozen) {
         throw new IllegalStateException(
             "This builder has made its server, so the setting would have no effect. Give it before"
                 + " register(), or use the server's catalogue() or controls().");
       }
-      setting.run();
-      return this;
     }
 
     private <T> Builder add(String method, List<T> list, T item) {
-      return record(
-          () -> {
-            if (spec.engine.given(method, item)) {
-              list.add(item);
-            }
-          });
+      checkOpen();
+      if (spec.engine.given(method, item)) {
+        list.add(item);
+      }
+      return this;
     }
 
     private Builder output(Class<?> type, Action action, String[] paths, Object... arguments) {
@@ -876,14 +863,13 @@ public final class McpServer implements AutoCloseable {
     }
 
     private Builder useLogin(Function<Object, String> names) {
-      return record(
-          () -> {
-            if (spec.identities.add(Identity.APPLICATION_LOGIN)) {
-              spec.loginNames = names;
-              spec.hooksBeforeIdentity = spec.hooks.size();
-              spec.authenticatorsBeforeLogin = spec.authenticators.size();
-            }
-          });
+      checkOpen();
+      if (spec.identities.add(Identity.APPLICATION_LOGIN)) {
+        spec.loginNames = names;
+        spec.hooksBeforeIdentity = spec.hooks.size();
+        spec.authenticatorsBeforeLogin = spec.authenticators.size();
+      }
+      return this;
     }
 
     private Section store() {

@@ -1,6 +1,5 @@
 package io.github.mcpgraft;
 
-import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.spec.Effect;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import io.github.mcpgraft.internal.spec.EntrySpec.TaskMode;
@@ -252,13 +251,12 @@ public final class ToolBuilder {
    * tool's own arguments.
    */
   public ToolBuilder inputs(String... paths) {
-    return record(
-        () -> {
-          spec.inputs.restricted = true;
-          for (String path : paths) {
-            spec.inputs.root.at(path).listed = true;
-          }
-        });
+    spec.checkOpen();
+    spec.inputs.restricted = true;
+    for (String path : paths) {
+      spec.inputs.root.at(path).listed = true;
+    }
+    return this;
   }
 
   /** Lets callers of a writing tool set every property, but for free-form maps and ignored ones. */
@@ -273,12 +271,11 @@ public final class ToolBuilder {
 
   /** Gives an input a value that callers neither see nor change. */
   public ToolBuilder fixed(String path, Object value) {
-    return record(
-        () -> {
-          InputRule rule = spec.inputs.root.at(path);
-          rule.fixed = true;
-          rule.fixedValue = value;
-        });
+    spec.checkOpen();
+    InputRule rule = spec.inputs.root.at(path);
+    rule.fixed = true;
+    rule.fixedValue = value;
+    return this;
   }
 
   /** Gives an input a value that depends on who calls, such as a tenant. Null refuses the call. */
@@ -292,12 +289,10 @@ public final class ToolBuilder {
    */
   @SuppressWarnings("unchecked")
   public <K> ToolBuilder loadFirst(String idPath, Class<K> idType, Lookup<K> stored) {
-    return record(
-        () -> {
-          spec.inputs.storedId = idPath;
-          spec.inputs.stored = (Lookup<Object>) stored;
-          input(idPath, id -> id.required().type(idType));
-        });
+    spec.checkOpen();
+    spec.inputs.storedId = idPath;
+    spec.inputs.stored = (Lookup<Object>) stored;
+    return input(idPath, id -> id.required().type(idType));
   }
 
   /**
@@ -367,23 +362,22 @@ public final class ToolBuilder {
 
   /** As {@link #paged()}, for a controller that reads these HTTP parameters for itself. */
   public ToolBuilder pagedByRequest(String numberParameter, String sizeParameter) {
-    return record(
-        () -> {
-          spec.inputs.paging.mode = PagingRules.Mode.REQUEST;
-          spec.inputs.paging.requestNames = new String[] {numberParameter, sizeParameter};
-        });
+    spec.checkOpen();
+    spec.inputs.paging.mode = PagingRules.Mode.REQUEST;
+    spec.inputs.paging.requestNames = new String[] {numberParameter, sizeParameter};
+    return this;
   }
 
   /** The rows on a page when the caller does not say, and the most; 20 and 200 unless set. */
   public ToolBuilder pageSize(int initial, int most) {
-    return record(
-        () -> {
-          if (initial < 1 || most < initial) {
-            throw new Misuse("pageSize needs an initial size from 1 up to the greatest.");
-          }
-          spec.inputs.paging.defaultSize = initial;
-          spec.inputs.paging.maxSize = most;
-        });
+    spec.checkOpen();
+    if (initial < 1 || most < initial) {
+      spec.problems.add("pageSize needs an initial size from 1 up to the greatest.");
+    } else {
+      spec.inputs.paging.defaultSize = initial;
+      spec.inputs.paging.maxSize = most;
+    }
+    return this;
   }
 
   /** Lets callers order a {@code Pageable} or {@code Sort} by one of these properties. */
@@ -421,10 +415,9 @@ public final class ToolBuilder {
   }
 
   private ToolBuilder rowCount(String perItemOf, int count) {
-    return record(
-        () -> {
-          spec.rowPerItemOf = perItemOf;
-          spec.expectedRows = count;
-        });
+    spec.checkOpen();
+    spec.rowPerItemOf = perItemOf;
+    spec.expectedRows = count;
+    return this;
   }
 }

@@ -1,22 +1,16 @@
 package io.github.mcpgraft.internal.assemble;
 
-import io.github.mcpgraft.ToolHandler;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
-import io.github.mcpgraft.internal.bind.Signature;
 import io.github.mcpgraft.internal.call.Engine;
 import io.github.mcpgraft.internal.call.Operation;
-import io.github.mcpgraft.internal.call.Operations;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
-import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
-import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.spec.CatalogueSpec;
 import io.github.mcpgraft.internal.spec.Effect;
 import io.github.mcpgraft.internal.spec.EntryKind;
 import io.github.mcpgraft.internal.spec.EntrySpec;
-import io.github.mcpgraft.internal.spec.InputRules;
 import io.github.mcpgraft.internal.spec.Section;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,135 +33,93 @@ final class Addition {
   /** What each entry lays open, by its operation. */
   final Map<Integer, SurfaceEntry> surface = new HashMap<>();
 
-  private final Values values;
-  private final CallChain chain;
-  private final Operations operations;
-  private final boolean async;
+  private final Assembler server;
   private final List<String> problems;
   private final Section definitions;
   private final List<Integer> numbers = new ArrayList<>();
 
-  Addition(
-      Values values, CallChain chain, Operations operations, boolean async, List<String> problems) {
-    this.values = values;
-    this.chain = chain;
-    this.operations = operations;
-    this.async = async;
+  Addition(Assembler server, List<String> problems) {
+    this.server = server;
     this.problems = problems;
     definitions = new Section(problems);
   }
 
   /** Makes the definitions and operations of a catalogue, and notes its problems. */
   void define(CatalogueSpec catalogue) {
-    Drafts drafts = new Drafts(catalogue, values, problems);
+    Drafts drafts = new Drafts(catalogue, server.values, problems);
     List<String> undescribed = new ArrayList<>();
     for (Draft draft : drafts.complete()) {
-      draft.attempt(() -> define(draft, drafts));
-      if (draft.spec.kind == EntryKind.TOOL && !draft.spec.listing.has("description")) {
-        undescribed.add(draft.spec.name);
+      EntrySpec spec = draft.spec;
+      draft.definition.putAll(spec.listing.values);
+      if (spec.kind == EntryKind.TOOL) {
+        draft.attempt(() -> defineTool(draft, drafts));
+        if (!spec.listing.has("description")) {
+          undescribed.add(spec.name);
+        }
+      } else {
+        draft.attempt(
+            () ->
+                add(draft, new SurfaceEntry(draft), ReadProcedure.of(draft, server.values), null));
       }
     }
     if (!undescribed.isEmpty()) {
+      String names = Names.list(undescribed);
       Log.MAIN.warn(
-          "These tools have no description, so a model must guess what they do: "
-              + Names.list(undescribed)
-              + ".");
+          "These tools have no description, so a model must guess what they do: " + names + ".");
     }
-    List<String> withheld = values.outputCheck.takeWithheld();
+    String withheld = String.join(", ", server.values.outputCheck.takeWithheld());
     if (!withheld.isEmpty()) {
-      Log.MAIN.info(
-          "These properties are left out of results until revealed: "
-              + String.join(", ", withheld)
-              + ".");
+      Log.MAIN.info("These properties are left out of results until revealed: " + withheld + ".");
     }
   }
 
-  private void define(Draft draft, Drafts drafts) {
+  private void defineTool(Draft draft, Drafts drafts) {
     EntrySpec spec = draft.spec;
-    Map<String, Object> definition = new LinkedHashMap<>(spec.listing.values);
-    SurfaceEntry entry = new SurfaceEntry(spec, definition);
-    Procedure body;
-    Operation rehearsal = null;
-    if (spec.kind == EntryKind.TOOL) {
-      int known = problems.size();
-      ToolProcedure tool =
-          draft.method == null
-              ? new LambdaTool(draft, values)
-              : new MethodTool(draft, values, drafts.methodsOf(spec.target).isRepository());
-      if (problems.size() > known) {
-        return;
-      }
-      checkName(spec.name);
-      tool.define(definition);
-      EntrySpec.TaskMode task =
-          spec.task == null && async ? EntrySpec.TaskMode.OPTIONAL : spec.task;
-      definition.compute(
-          "task", (key, none) -> task == null ? null : task.name().toLowerCase(Locale.ROOT));
-      entry.outputs = tool::outputs;
-      rehearsal =
-          draft.guards != null && draft.guards.canRehearse() ? ((MethodTool) tool)::rehearse : null;
-      body = tool;
-    } else {
-      body = resourceOrPrompt(draft, definition);
+    SurfaceEntry entry = new SurfaceEntry(draft);
+    int known = problems.size();
+    ToolProcedure tool =
+        draft.method == null
+            ? new LambdaTool(draft, server.values)
+            : new MethodTool(draft, server.values, drafts.methodsOf(spec.target).isRepository());
+    if (problems.size() > known) {
+      return;
     }
-    Map<String, Object> policy = new LinkedHashMap<>(spec.policy.values);
-    policy.putAll(Json.object("effect", Objects.toString(spec.effect, null)));
+    checkName(spec.name);
+    draft.definition.putAll(Json.object("outputModel", tool.results.outputModel()));
+    if (spec.task != null || server.spec.async) {
+      draft.definition.put(
+          "task", Objects.toString(spec.task, "optional").toLowerCase(Locale.ROOT));
+    }
+    entry.outputs = tool::outputs;
+    boolean rehearses = draft.guards != null && draft.guards.canRehearse();
+    add(draft, entry, tool, rehearses ? ((MethodTool) tool)::rehearse : null);
+  }
+
+  /** Numbers an entry's operations. The rehearsal asks its proxy's guards, and may be null. */
+  private void add(Draft draft, SurfaceEntry entry, Procedure body, Operation rehearsal) {
+    EntrySpec spec = draft.spec;
+    CallChain chain = server.chain;
+    Map<String, Object> policy = Json.object("effect", Objects.toString(spec.effect, null));
+    policy.putAll(spec.policy.values);
     if (!spec.callerChecks.isEmpty()) {
       policy.put("check", number(CallChain.callerCheck(spec.callerChecks)));
     }
-    List<Consumer<HostCall>> checks = new HostGuards(draft, chain.hasIdentity(), problems).checks();
-    Procedure steps = CallChain.aroundMethod(draft, body, definition.containsKey("outputModel"));
+    List<Consumer<HostCall>> checks = HostGuards.checks(draft, chain.identity != null);
+    Procedure steps = CallChain.aroundMethod(draft, body);
     if (spec.effect == Effect.DESTRUCTIVE && (!checks.isEmpty() || rehearsal != null)) {
-      policy.put(
-          "precheck", number(chain.hooked(spec, true, checks, new Precheck(steps, rehearsal))));
+      Procedure precheck = new Precheck(steps, rehearsal);
+      policy.put("precheck", number(chain.hooked(spec, true, checks, precheck)));
     }
     Map<String, Object> completers = new LinkedHashMap<>();
-    spec.completers.forEach(
-        (argument, completer) -> {
-          Procedure completing = ReadProcedure.completing(spec.name, values, completer);
-          completers.put(argument, number(chain.hooked(spec, true, checks, completing)));
-          definition.put("completers", completers);
-        });
-    int operation = number(chain.hooked(spec, spec.effect == Effect.READ_ONLY, checks, steps));
-    definition.putAll(Json.object("name", spec.name, "operation", operation, "policy", policy));
-    definitions.add(spec.kind + "s", definition);
-    surface.put(operation, entry);
-  }
-
-  /** The procedure outlives this addition, so its functions must not capture {@code this}. */
-  private Procedure resourceOrPrompt(Draft draft, Map<String, Object> definition) {
-    EntrySpec spec = draft.spec;
-    Values values = this.values;
-    ReadProcedure.Source source =
-        call -> ((ToolHandler) spec.target).call(Json.asObject(call.inputJson()), call.context());
-    if (draft.method != null) {
-      Signature signature =
-          new Signature(
-              values.binding, draft.method, draft.guards, new InputRules(), Addition::refuse);
-      values.outputCheck.filter(
-          values.results(draft.method.returnType, new ResultRules()).declared.row,
-          Addition::refuse);
-      definition.put("inputModel", signature.model);
-      source = signature::invoke;
-    } else if (spec.kind == EntryKind.PROMPT) {
-      Map<String, Object> schema =
-          Json.object("type", "object", "properties", spec.promptArguments);
-      schema.put("required", spec.requiredPromptArguments);
-      schema.put("additionalProperties", false);
-      definition.put("inputSchema", schema);
+    for (String argument : spec.completers.keySet()) {
+      Procedure completing = ReadProcedure.completing(spec, argument, server.values);
+      completers.put(argument, number(chain.hooked(spec, true, checks, completing)));
+      draft.definition.put("completers", completers);
     }
-    return new ReadProcedure(
-        spec.name,
-        values,
-        source,
-        spec.kind == EntryKind.PROMPT
-            ? (call, value) -> ContentReplies.prompt(call, value, values)
-            : (call, value) ->
-                ContentReplies.resource(call, value, definition.get("mimeType"), values));
-  }
-
-  private static void refuse(String problem) {
-    throw new Misuse(problem);
+    int number = number(chain.hooked(spec, spec.effect == Effect.READ_ONLY, checks, steps));
+    draft.definition.putAll(Json.object("name", spec.name, "operation", number, "policy", policy));
+    definitions.add(spec.kind + "s", draft.definition);
+    surface.put(number, entry);
   }
 
   private void checkName(String name) {
@@ -185,7 +137,7 @@ final class Addition {
   }
 
   private int number(Operation operation) {
-    int number = operations.add(operation);
+    int number = server.operations.add(operation);
     numbers.add(number);
     return number;
   }
@@ -213,6 +165,6 @@ final class Addition {
 
   /** Forgets the operations, unless the engine has taken them. */
   void discardUnpublished() {
-    numbers.forEach(operations::remove);
+    numbers.forEach(server.operations::remove);
   }
 }

@@ -2,9 +2,11 @@ package io.github.mcpgraft.internal.assemble;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.Authenticator;
+import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.bridge.NativeLog;
+import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.call.Engine;
 import io.github.mcpgraft.internal.call.Operations;
 import io.github.mcpgraft.internal.host.ThreadLocalFence;
@@ -32,6 +34,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -43,7 +46,8 @@ public final class Assembler {
   final Operations operations = new Operations();
   final CallChain chain;
 
-  private final ServerSpec spec;
+  final ServerSpec spec;
+  final Values values;
 
   /** Those of the server's own settings, which are reported with its first catalogue's. */
   private final List<String> problems;
@@ -51,8 +55,8 @@ public final class Assembler {
   /** The engine's settings: a copy of the spec's, with what assembly adds. */
   private final Section settings;
 
-  private final Values values;
-  private final AroundCall identity;
+  private final Section guard;
+
   private final List<Runnable> onClose = new ArrayList<>();
   private final Map<Integer, SurfaceEntry> surface = new ConcurrentHashMap<>();
 
@@ -68,19 +72,18 @@ public final class Assembler {
     if (spec.transport.type == Type.SSE) {
       settings.section("protocol").put("sseOnly", true);
     }
-    Section guard = settings.section("guard");
+    guard = settings.section("guard");
     guard.section("limits").put("longWork", spec.async);
     guard.section("limits").put("maxHeap", Runtime.getRuntime().maxMemory());
 
     List<SecurityFramework> frameworks = SecurityFramework.present();
     checkIdentityChoice(frameworks);
     List<Authenticator> authenticators = new ArrayList<>(spec.authenticators);
+    AroundCall identity = spec.identities.contains(Identity.RUN_AS) ? new RunAs(spec.users) : null;
     if (spec.identities.contains(Identity.APPLICATION_LOGIN)) {
       ApplicationLogin login = new ApplicationLogin(spec.loginNames);
       authenticators.add(spec.authenticatorsBeforeLogin, login);
       identity = login;
-    } else {
-      identity = spec.identities.contains(Identity.RUN_AS) ? new RunAs(spec.users) : null;
     }
     if (!authenticators.isEmpty()) {
       guard.put(
@@ -107,19 +110,13 @@ public final class Assembler {
     if (auditLog != null) {
       addAuditSink(auditLog::info);
     }
-    Addition first = new Addition(values, chain, operations, spec.async, problems);
+    Addition first = new Addition(this, problems);
     first.define(catalogue);
     Supplier<AutoCloseable> fence = spec.keepsThreadLocals ? () -> null : fence();
     NativeServer server = null;
     try {
-      server =
-          new NativeServer(
-              spec,
-              settings.values,
-              operations,
-              fence,
-              call -> new CallContext(call, operations, values),
-              onClose);
+      Function<Call, McpContext> contexts = call -> new CallContext(call, operations, values);
+      server = new NativeServer(spec, settings.values, operations, fence, contexts, onClose);
     } catch (IllegalArgumentException refusal) {
       Collections.addAll(problems, refusal.getMessage().split("\n"));
     }
@@ -146,7 +143,7 @@ public final class Assembler {
    * @throws IllegalStateException with every problem found, and nothing added
    */
   public synchronized void add(CatalogueSpec catalogue, Engine engine) {
-    Addition addition = new Addition(values, chain, operations, spec.async, new ArrayList<>());
+    Addition addition = new Addition(this, new ArrayList<>());
     try {
       addition.define(catalogue);
       addition.publish(engine);
@@ -172,14 +169,11 @@ public final class Assembler {
 
   /** What the server lays open now. */
   public String surface() {
-    return SurfaceText.of(settings.section("guard").values, identity, surface.values());
+    return SurfaceText.of(guard.values, chain.identity, surface.values());
   }
 
   private void addAuditSink(Consumer<String> sink) {
-    settings
-        .section("guard")
-        .section("audit")
-        .add("sinks", operations.add(new AuditDelivery(sink)));
+    guard.section("audit").add("sinks", operations.add(new AuditDelivery(sink)));
   }
 
   private void observe(NativeServer server, Log auditLog) {

@@ -9,8 +9,11 @@ import io.github.mcpgraft.internal.call.Operation;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.host.web.RequestContextHook;
 import io.github.mcpgraft.internal.host.web.WebProcedure;
 import io.github.mcpgraft.internal.model.Controllers;
+import io.github.mcpgraft.internal.model.HostClasses;
+import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.observe.LoggingContext;
 import io.github.mcpgraft.internal.render.ResultCheck;
 import io.github.mcpgraft.internal.runtime.HookedProcedure;
@@ -34,13 +37,21 @@ import java.util.function.Predicate;
  * the list in {@link #hooks} and the one in {@link #aroundMethod}, and comes back the same way.
  */
 final class CallChain {
+  /** How PageHelper 5 and 6, and PageHelper 4, forget a thread's page. */
+  private static final String[][] PAGE_CLEARERS = {
+    {"com.github.pagehelper.page.PageMethod", "clearPage"},
+    {"com.github.pagehelper.SqlUtil", "clearLocalPage"}
+  };
+
   private final ServerSpec server;
   private final StageTimeouts stages;
-  private final List<AroundCall> hostDefaults;
+  private final AroundCall pageFence = pageFence();
+  private final List<AroundCall> userFences = new ArrayList<>();
+  private final AroundCall springRequest;
   private final AroundCall loggingContext = LoggingContext.ofHost().orElse(null);
 
   /** Runs the call as one of the host's users; null if calls have none. */
-  private final AroundCall identity;
+  final AroundCall identity;
 
   CallChain(
       ServerSpec server,
@@ -50,11 +61,11 @@ final class CallChain {
     this.server = server;
     this.identity = identity;
     this.stages = stages;
-    hostDefaults = HostDefaults.hooks(frameworks);
-  }
-
-  boolean hasIdentity() {
-    return identity != null;
+    frameworks.stream()
+        .filter(framework -> framework.isLinked() && !framework.sharesOneUser())
+        .forEach(framework -> userFences.add(framework.fence()));
+    String servletPackage = HostClasses.springServletPackage();
+    springRequest = servletPackage == null ? null : new RequestContextHook(servletPackage);
   }
 
   /** A procedure inside its hooks. */
@@ -63,11 +74,13 @@ final class CallChain {
     return new HookedProcedure(entry, readOnly, procedure, hooks(entry, checks), stages);
   }
 
-  /** The hooks, outermost first. */
+  /** The hooks, outermost first. Those for a library that the host lacks are left out. */
   List<AroundCall> hooks(EntrySpec entry, List<Consumer<HostCall>> checks) {
     int split = server.hooksBeforeIdentity;
     List<AroundCall> hooks = new ArrayList<>();
-    hooks.addAll(hostDefaults); // Clear PageHelper and any leftover user; bind Spring's request.
+    hooks.add(pageFence); // Clear PageHelper's page.
+    hooks.addAll(userFences); // Hide any user that the thread has.
+    hooks.add(springRequest); // Bind a request for RequestContextHolder.
     hooks.add(loggingContext); // Fill the MDC.
     hooks.addAll(server.hooks.subList(0, split)); // The server's hooks that need no user.
     hooks.add(identity); // runAs or applicationLogin.
@@ -80,8 +93,8 @@ final class CallChain {
 
   /** The steps inside the hooks, innermost first. The body binds, calls the method and renders. */
   @SuppressWarnings("unchecked")
-  static Procedure aroundMethod(Draft draft, Procedure body, boolean hasOutputSchema) {
-    Procedure steps = new ProtocolProcedure(body, hasOutputSchema);
+  static Procedure aroundMethod(Draft draft, Procedure body) {
+    Procedure steps = new ProtocolProcedure(body, draft.definition.containsKey("outputModel"));
     for (Map.Entry<Class<?>, BiPredicate<Caller, ?>> check : draft.spec.resultChecks) {
       steps =
           new ResultCheck<>(
@@ -99,6 +112,25 @@ final class CallChain {
       Caller caller = ApiAccess.get().caller(Json.asObject(call.inputJson()));
       call.replyJson(Call.ReplyKind.JSON, checks.stream().allMatch(check -> check.test(caller)));
     };
+  }
+
+  /** A page that no query has consumed cuts short the thread's next one, ours or the host's. */
+  private static AroundCall pageFence() {
+    for (String[] clearer : PAGE_CLEARERS) {
+      Class<?> type = HostClasses.find(clearer[0]);
+      Method clearPage = type == null ? null : Reflect.method(type, clearer[1]);
+      if (clearPage != null) {
+        return invocation -> {
+          Reflect.invoke(clearPage, null);
+          try {
+            invocation.proceed();
+          } finally {
+            Reflect.invoke(clearPage, null);
+          }
+        };
+      }
+    }
+    return null;
   }
 
   private static AroundCall authorising(List<Consumer<HostCall>> checks) {

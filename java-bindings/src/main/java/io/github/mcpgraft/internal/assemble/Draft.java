@@ -5,12 +5,17 @@ import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.spec.EntrySpec;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** One tool, resource or prompt while it is being assembled. */
 final class Draft {
   final EntrySpec spec;
   final ResultRules result = new ResultRules();
+
+  /** What the engine is told of it. */
+  final Map<String, Object> definition = new LinkedHashMap<>();
 
   /** Null for a handler, and until a method that was named has been found. */
   HostMethod method;
@@ -18,7 +23,7 @@ final class Draft {
   /** The method's guard annotations; null for a handler. */
   MethodGuards guards;
 
-  private final List<String> problems;
+  final List<String> problems;
 
   Draft(EntrySpec spec, HostMethod method, List<String> problems) {
     this.spec = spec;

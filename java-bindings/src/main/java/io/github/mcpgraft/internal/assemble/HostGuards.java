@@ -13,22 +13,13 @@ import java.util.function.Consumer;
 
 /** Finds which of the host's own guards an entry needs, and reports those that nothing enforces. */
 final class HostGuards {
-  private final Draft draft;
-  private final EntrySpec spec;
-  private final boolean callsHaveUser;
-  private final List<String> problems;
-
-  HostGuards(Draft draft, boolean callsHaveUser, List<String> problems) {
-    this.draft = draft;
-    this.spec = draft.spec;
-    this.callsHaveUser = callsHaveUser;
-    this.problems = problems;
-  }
+  private HostGuards() {}
 
   /** The checks that each call must pass: authorities, then annotations that no proxy enforces. */
-  List<Consumer<HostCall>> checks() {
+  static List<Consumer<HostCall>> checks(Draft draft, boolean callsHaveUser) {
+    EntrySpec spec = draft.spec;
     if (!spec.authorities.isEmpty() && !callsHaveUser) {
-      problems.add(
+      draft.problems.add(
           spec.name
               + " requires the authority "
               + spec.authorities.get(0)
@@ -37,8 +28,8 @@ final class HostGuards {
     List<Consumer<HostCall>> checks = new ArrayList<>();
     spec.authorities.forEach(authority -> checks.add(requiring(spec.name, authority)));
     if (draft.method != null) {
-      checks.addAll(annotationChecks(draft.method.method));
-      checkController(Controllers.classOf(spec.target));
+      checks.addAll(annotationChecks(draft, callsHaveUser));
+      checkController(draft, Controllers.classOf(spec.target));
     }
     return checks;
   }
@@ -51,7 +42,9 @@ final class HostGuards {
     };
   }
 
-  private List<Consumer<HostCall>> annotationChecks(Method method) {
+  private static List<Consumer<HostCall>> annotationChecks(Draft draft, boolean callsHaveUser) {
+    EntrySpec spec = draft.spec;
+    Method method = draft.method.method;
     String where =
         spec.name + ": " + method.getDeclaringClass().getSimpleName() + "." + method.getName();
     if (draft.guards.missesTransaction()) {
@@ -65,31 +58,27 @@ final class HostGuards {
             ? "the object is not a proxy, so nothing would enforce it. Pass the bean from the"
                 + " application's context"
             : "no advice of its proxy enforces that. Switch that kind of annotation on";
+    String fix =
+        callsHaveUser ? "" : ", and give calls a user with runAs(...) or applicationLogin()";
+    String unenforced =
+        "%s has @%s, but %s%s. If AspectJ or a check of this tool's own enforces it,"
+            + " add enforcedElsewhere(%2$s.class).";
     return draft.guards.enforce(
         callsHaveUser,
         spec.authorities,
         spec.enforcedElsewhere,
-        guard ->
-            problems.add(
-                String.format(
-                    "%s has @%s, but %s%s. If AspectJ or a check of this tool's own enforces it,"
-                        + " add enforcedElsewhere(%2$s.class).",
-                    where,
-                    guard,
-                    cause,
-                    callsHaveUser
-                        ? ""
-                        : ", and give calls a user with runAs(...) or applicationLogin()")));
+        guard -> draft.problems.add(String.format(unenforced, where, guard, cause, fix)));
   }
 
-  private void checkController(Class<?> controller) {
+  private static void checkController(Draft draft, Class<?> controller) {
+    EntrySpec spec = draft.spec;
     if (controller == null) {
       return;
     }
     boolean guarded =
         !spec.authorities.isEmpty() || spec.policy.has("scopes") || !spec.callerChecks.isEmpty();
     if (!guarded && !spec.bypassesWebGuards) {
-      problems.add(
+      draft.problems.add(
           String.format(
               "%s calls the controller %s directly, past the URL rules, interceptors and binders"
                   + " that guard it. Add requiresAuthority(...), a check or a scope, or acknowledge it"

@@ -6,11 +6,10 @@ import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.Futures;
-import java.util.Map;
 
 /** A tool whose schema is written by hand. */
 final class LambdaTool extends ToolProcedure {
-  private final Object schema;
+
   private final ToolHandler handler;
 
   /** It throws a {@link Misuse} if the schema is not JSON, or the rules speak of a method. */
@@ -18,7 +17,7 @@ final class LambdaTool extends ToolProcedure {
     super(draft.spec, values);
     handler = (ToolHandler) spec.target;
     try {
-      schema = Json.read(spec.schema);
+      draft.definition.put("inputSchema", Json.read(spec.schema));
     } catch (IllegalArgumentException notJson) {
       throw new Misuse("its schema cannot be read. " + notJson.getMessage().replace('\n', ' '));
     }
@@ -31,12 +30,6 @@ final class LambdaTool extends ToolProcedure {
     }
     results = values.results(JavaType.of(Object.class), draft.result);
     checkOutputs(draft);
-  }
-
-  @Override
-  void define(Map<String, Object> definition) {
-    super.define(definition);
-    definition.put("inputSchema", schema);
   }
 
   @Override

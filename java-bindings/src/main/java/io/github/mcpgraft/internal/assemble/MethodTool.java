@@ -41,6 +41,7 @@ final class MethodTool extends ToolProcedure {
     rowCount =
         spec.expectedRows == null ? null : new RowCount(spec.rowPerItemOf, spec.expectedRows);
     signature = new Signature(values.binding, method, draft.guards, spec.inputs, draft::problem);
+    draft.definition.put("inputModel", signature.model);
     boolean view = Controllers.rendersView(method.owner, method.method);
     draft.result.view = values.types.viewOf(method.annotations());
     results = values.results(view ? JavaType.of(Map.class) : method.returnType, draft.result);
@@ -132,12 +133,6 @@ final class MethodTool extends ToolProcedure {
               + " Choose those to show with outputs(...) or view(%s.class, ...).",
           row, row.raw.getSimpleName());
     }
-  }
-
-  @Override
-  void define(Map<String, Object> definition) {
-    super.define(definition);
-    definition.put("inputModel", signature.model);
   }
 
   /** Asks the guards of the method's proxy about a call, and throws their refusal. */

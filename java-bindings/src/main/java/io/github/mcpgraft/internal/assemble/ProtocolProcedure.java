@@ -10,13 +10,14 @@ import io.github.mcpgraft.internal.call.Call.ReplyKind;
 import io.github.mcpgraft.internal.call.ForwardingProcedure;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.Denial;
+import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.internal.render.Secrets;
 import java.util.List;
 
 /** Adds to a procedure the endings that belong to the protocol: unwinding and JSON-RPC errors. */
 final class ProtocolProcedure extends ForwardingProcedure {
-  private static final int MOST_CAUSES = 64;
+
   private static final String SWALLOWED =
       "The call failed: it began to ask the client, but its code caught the Error that unwinds it."
           + " What it did after that may have taken effect.";
@@ -53,31 +54,21 @@ final class ProtocolProcedure extends ForwardingProcedure {
   @Override
   public void fail(Call call, Throwable failure) {
     // A protocol error would hide that the method ran.
-    JsonRpcException error =
-        failure instanceof Failures.Unsendable ? null : cause(failure, JsonRpcException.class);
-    if (cause(failure, Unwinding.class) != null) {
+    boolean ran = failure instanceof Failures.Unsendable;
+    Throwable error = ran ? null : Reflect.cause(failure, JsonRpcException.class::isInstance);
+    if (Reflect.cause(failure, Unwinding.class::isInstance) != null) {
       call.replyText(ReplyKind.ASKED, "{}");
     } else if (Unwinding.hasBegun(call)) {
       call.replyText(ReplyKind.FAILED, SWALLOWED);
     } else if (error != null) {
+      int code = ((JsonRpcException) error).code();
       call.replyJson(
-          ReplyKind.ERROR,
-          Json.object("code", error.code(), "message", Secrets.scrub(error.getMessage())));
+          ReplyKind.ERROR, Json.object("code", code, "message", Secrets.scrub(error.getMessage())));
     } else {
-      if (!(failure instanceof Failures.Unsendable) && Denial.is(failure)) {
+      if (!ran && Denial.is(failure)) {
         call.query("denied");
       }
       super.fail(call, failure);
     }
-  }
-
-  private static <T> T cause(Throwable failure, Class<T> type) {
-    Throwable cause = failure;
-    for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
-      if (type.isInstance(cause)) {
-        return type.cast(cause);
-      }
-    }
-    return null;
   }
 }

@@ -24,9 +24,10 @@ final class SurfaceEntry {
   Supplier<Collection<String>> outputs = Collections::emptyList;
 
   /** Made before the method's signature, which rearranges the tree of input paths. */
-  SurfaceEntry(EntrySpec spec, Map<String, Object> definition) {
+  SurfaceEntry(Draft draft) {
+    EntrySpec spec = draft.spec;
     kind = spec.kind;
-    this.definition = definition;
+    definition = draft.definition;
     spec.authorities.forEach(authority -> guards.add("authority " + authority));
     spec.enforcedElsewhere.forEach(
         mark -> guards.add("enforced elsewhere @" + mark.getSimpleName()));

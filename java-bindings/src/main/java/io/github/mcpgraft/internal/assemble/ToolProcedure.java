@@ -10,7 +10,6 @@ import io.github.mcpgraft.internal.render.Results;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Map;
 
 /** What a method's tool and a lambda's have in common: their results and failures. */
 abstract class ToolProcedure implements Procedure {
@@ -37,13 +36,6 @@ abstract class ToolProcedure implements Procedure {
 
   final Kind kindOf(JavaType type) {
     return values.types.kind(type.raw);
-  }
-
-  /** Adds the schemas to what the engine is told of the tool. */
-  void define(Map<String, Object> definition) {
-    if (results.outputModel() != null) {
-      definition.put("outputModel", results.outputModel());
-    }
   }
 
   /** Every path that can come back. */

@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 /** A refusal because of who calls, which is audited as denied. */
 public final class Denial extends ToolException {
   private static final long serialVersionUID = 1L;
-  private static final int MOST_CAUSES = 16;
 
   /** What the security frameworks and containers throw when they refuse. */
   private static final Pattern OF_HOST =
@@ -25,14 +24,11 @@ public final class Denial extends ToolException {
 
   /** Whether a failure is a refusal, ours or one of the host's guards'. */
   public static boolean is(Throwable failure) {
-    Throwable cause = failure;
-    for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
-      for (Class<?> type : Reflect.supertypes(cause.getClass())) {
-        if (type == Denial.class || OF_HOST.matcher(type.getName()).matches()) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return Reflect.cause(failure, Denial::isRefusal) != null;
+  }
+
+  private static boolean isRefusal(Throwable cause) {
+    return Reflect.supertypes(cause.getClass()).stream()
+        .anyMatch(type -> type == Denial.class || OF_HOST.matcher(type.getName()).matches());
   }
 }

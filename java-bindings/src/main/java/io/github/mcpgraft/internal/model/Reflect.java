@@ -10,9 +10,12 @@ import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Reaches the host's libraries by name, so that any version of them works. */
 public final class Reflect {
+  private static final int MOST_CAUSES = 64;
+
   private static final String[] PLATFORM = {"java.", "javax.", "jakarta.", "jdk.", "sun."};
 
   private Reflect() {}
@@ -154,5 +157,16 @@ public final class Reflect {
   @SuppressWarnings("unchecked")
   private static <T extends Throwable> T unchecked(Throwable failure) throws T {
     throw (T) failure;
+  }
+
+  /** The first among a failure and its causes that passes a test, or null. */
+  public static Throwable cause(Throwable failure, Predicate<Throwable> wanted) {
+    Throwable cause = failure;
+    for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+      if (wanted.test(cause)) {
+        return cause;
+      }
+    }
+    return null;
   }
 }

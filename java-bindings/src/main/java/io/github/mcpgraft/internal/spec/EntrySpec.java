@@ -104,14 +104,19 @@ public final class EntrySpec {
     this.target = target;
   }
 
-  /** Records one of a builder's settings, or what is wrong with it, and returns the builder. */
-  public <B> B record(B builder, Runnable setting) {
+  /** Throws once the settings are complete. */
+  public void checkOpen() {
     if (frozen) {
       throw new IllegalStateException(
           name
               + " has been registered, so the setting would have no effect. Give it inside the"
               + " function that was handed this builder.");
     }
+  }
+
+  /** Records one of a builder's settings, or what is wrong with it, and returns the builder. */
+  public <B> B record(B builder, Runnable setting) {
+    checkOpen();
     try {
       setting.run();
     } catch (Misuse misuse) {
