@@ -8,6 +8,7 @@ import io.github.mcpgraft.internal.javadoc.Javadoc;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.HostObject;
+import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.spec.Effect;
 import io.github.mcpgraft.internal.spec.EntryKind;
 import io.github.mcpgraft.internal.spec.EntrySpec;
@@ -24,6 +25,14 @@ final class AnnotationReader {
       Pattern.compile(
           "((java\\.util\\.Optional|java\\.util\\.concurrent\\.\\w+|reactor\\.core\\.publisher\\.Mono)<)*(java\\.lang\\.(String|Object)|byte\\[]|.*\\.mcpgraft\\.Content)>*");
 
+  private static final String[] TOOL_DESCRIPTIONS = {
+    "Tool.description",
+    "ApiOperation.value",
+    "Operation.summary",
+    "ApiOperation.notes",
+    "Operation.description"
+  };
+
   private AnnotationReader() {}
 
   static Class<? extends Annotation> markOf(EntryKind kind) {
@@ -34,25 +43,24 @@ final class AnnotationReader {
 
   /** The name of an annotated method's entry. */
   static String nameOf(EntryKind kind, HostObject object, HostMethod method) {
-    String declared = method.annotations().text(markOf(kind).getSimpleName() + ".name");
-    McpTool group =
-        kind == EntryKind.TOOL ? Annotated.ofClass(object.type()).get(McpTool.class) : null;
-    return (group == null || group.prefix().isEmpty() ? "" : group.prefix() + "_")
-        + (declared == null ? method.method.getName() : declared);
+    String declared = (String) Reflect.call(method.annotations().get(markOf(kind)), "name");
+    String name = declared.isEmpty() ? method.method.getName() : declared;
+    McpTool group = Annotated.ofClass(object.type()).get(McpTool.class);
+    boolean prefixed = kind == EntryKind.TOOL && group != null && !group.prefix().isEmpty();
+    return prefixed ? group.prefix() + "_" + name : name;
   }
 
   /** Takes from a method's annotations what the spec does not say yet. */
   static void fill(EntrySpec spec, HostMethod method) {
     Annotated marks = method.annotations();
     Map<String, Object> listing = spec.listing.values;
-    String mark = markOf(spec.kind).getSimpleName();
-    listing.computeIfAbsent("title", key -> marks.text(mark + ".title"));
-    listing.computeIfAbsent("description", key -> marks.text(mark + ".description"));
+
     if (spec.kind == EntryKind.PROMPT) {
-      share(spec, marks.get(McpPrompt.class).scopes(), marks.get(McpPrompt.class).asks());
+      McpPrompt prompt = marks.get(McpPrompt.class);
+      share(spec, prompt.title(), prompt.description(), prompt.scopes(), prompt.asks());
     } else if (spec.kind == EntryKind.RESOURCE) {
       McpResource resource = marks.get(McpResource.class);
-      share(spec, resource.scopes(), resource.asks());
+      share(spec, resource.title(), resource.description(), resource.scopes(), resource.asks());
       listing.put("uri", resource.uri());
       if (!resource.mimeType().isEmpty()) {
         listing.putIfAbsent("mimeType", resource.mimeType());
@@ -60,14 +68,7 @@ final class AnnotationReader {
         listing.putIfAbsent("mimeType", "application/json");
       }
     } else {
-      listing.computeIfAbsent(
-          "description",
-          key ->
-              marks.text(
-                  "ApiOperation.value",
-                  "Operation.summary",
-                  "ApiOperation.notes",
-                  "Operation.description"));
+      listing.computeIfAbsent("description", key -> marks.text(TOOL_DESCRIPTIONS));
       listing.computeIfAbsent("description", key -> Javadoc.ofMethod(method.owner, method.method));
       if (marks.get(Tool.class) != null) {
         fill(spec, marks.get(Tool.class));
@@ -76,7 +77,7 @@ final class AnnotationReader {
   }
 
   private static void fill(EntrySpec spec, Tool tool) {
-    share(spec, tool.scopes(), tool.asks());
+    share(spec, tool.title(), tool.description(), tool.scopes(), tool.asks());
     if (tool.readOnly() && (tool.writes() || tool.destructive())) {
       spec.problems.add("@Tool says that it is read-only, and also that it writes. Keep one.");
     }
@@ -101,7 +102,11 @@ final class AnnotationReader {
     }
   }
 
-  private static void share(EntrySpec spec, String[] scopes, boolean asks) {
+  private static void share(
+      EntrySpec spec, String title, String description, String[] scopes, boolean asks) {
+    spec.listing.values.computeIfAbsent("title", key -> title.isEmpty() ? null : title);
+    spec.listing.values.computeIfAbsent(
+        "description", key -> description.isEmpty() ? null : description);
     spec.addScopes(scopes);
     if (asks) {
       spec.listing.put("asks", true);

@@ -80,13 +80,11 @@ final class Drafts {
     }
     Class<? extends Annotation> mark = AnnotationReader.markOf(spec.kind);
     if (object.annotated(mark).isEmpty()) {
-      throw new Misuse(
-          object.type().getSimpleName()
-              + (spec.kind == EntryKind.TOOL
-                  ? " has no @Tool method. Annotate one, or name its methods with readOnlyTools(...) or tool(...)."
-                  : " is not an object with a @"
-                      + mark.getSimpleName()
-                      + " method. Pass one that is."));
+      String fault =
+          spec.kind == EntryKind.TOOL
+              ? "%s has no @%s method. Annotate one, or name its methods with readOnlyTools(...) or tool(...)."
+              : "%s is not an object with a @%s method. Pass one that is.";
+      throw new Misuse(fault, object.type().getSimpleName(), mark.getSimpleName());
     }
     if (spec.kind == EntryKind.TOOL) {
       addAnnotated(EntryKind.TOOL, spec.target);
@@ -110,14 +108,10 @@ final class Drafts {
       draft.method = Overloads.choose(methodsOf(spec.target), spec.methodName, spec.parameterTypes);
     }
     if (namesake != null) {
-      String other =
-          namesake.method == null
-              ? "another tool"
-              : namesake.method.owner.getSimpleName() + "." + namesake.method.signature();
+      HostMethod other = namesake.method;
       throw new Misuse(
-          "the name is taken by "
-              + other
-              + ". Rename one, with @Tool(name = ...), a prefix or tool(name, ...).");
+          "the name is taken by %s. Rename one, with @Tool(name = ...), a prefix or tool(name, ...).",
+          other == null ? "another tool" : other.owner.getSimpleName() + "." + other.signature());
     }
     if (draft.method != null) {
       AnnotationReader.fill(spec, draft.method);
@@ -136,15 +130,12 @@ final class Drafts {
   }
 
   private void unknown(EntryKind kind, String name) {
-    problems.add(
-        kind == EntryKind.TOOL
-            ? "configure names \""
-                + name
-                + "\", but the server has no such tool. "
-                + Names.suggest(name, toolsByName.keySet())
-            : (kind == EntryKind.RESOURCE ? "configureResource" : "configurePrompt")
-                + " names \""
-                + name
-                + "\", but nothing of that kind has that name.");
+    if (kind == EntryKind.TOOL) {
+      String hint = Names.suggest(name, toolsByName.keySet());
+      problems.add("configure names \"" + name + "\", but the server has no such tool. " + hint);
+    } else {
+      String method = kind == EntryKind.RESOURCE ? "configureResource" : "configurePrompt";
+      problems.add(method + " names \"" + name + "\", but nothing of that kind has that name.");
+    }
   }
 }

@@ -30,6 +30,7 @@ import io.github.mcpgraft.internal.spec.OutputRule.Action;
 import io.github.mcpgraft.internal.spec.ValueSpec;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,6 +50,7 @@ public final class Values {
   private final Map<Class<?>, BiConsumer<Call, Object>> writers = new LinkedHashMap<>();
 
   private final Map<Class<?>, BeanSignature> forms = new ConcurrentHashMap<>();
+  private final Consumer<String> problems;
   private volatile Results anyResults;
   private volatile Results embeddedResults;
 
@@ -58,9 +60,10 @@ public final class Values {
    * @param onClose takes what must run once the server has closed
    */
   public Values(ValueSpec spec, Consumer<Runnable> onClose, Consumer<String> problems) {
+    this.problems = problems;
     Mappers mappers = new Mappers();
-    spec.jsonMappers.forEach(mapper -> attempt(() -> mappers.choose(mapper), "", problems));
-    spec.mixInSources.forEach(mapper -> attempt(() -> mappers.add(mapper), "", problems));
+    spec.jsonMappers.forEach(mapper -> attempt(() -> mappers.choose(mapper), ""));
+    spec.mixInSources.forEach(mapper -> attempt(() -> mappers.add(mapper), ""));
     types = new TypeModel(mappers);
     types.converters.putAll(spec.converters);
     types.zone = spec.zone;
@@ -69,27 +72,21 @@ public final class Values {
     failures = new Failures(null, spec.exceptions);
     outputCheck = new OutputCheck(plans);
     ParameterSource context = (type, marks) -> type == McpContext.class ? Call::context : null;
-    binding =
-        new Binding(
-            types,
-            plans,
-            spec,
-            Arrays.asList(new HostParameters(), context),
-            HostParameters::mvcModel,
-            onClose);
+    List<ParameterSource> sources = Arrays.asList(new HostParameters(), context);
+    binding = new Binding(types, plans, spec, sources, HostParameters::mvcModel, onClose);
     for (Class<?> type : Arrays.asList(ToolResult.class, Content.class, Content[].class)) {
       writers.put(type, (call, result) -> ContentReplies.tool(call, result, this));
     }
-    spec.outputRules.forEach(rule -> applyToClass(rule, problems));
+    spec.outputRules.forEach(rule -> applyToClass(rule));
     spec.envelopes.forEach(
         (type, members) ->
             wrappers.envelopes.put(type, members == null ? null : new Envelope(type, members)));
     wrappers.link(types, problems);
-    check(plans.views, "The view of ", problems);
-    check(plans.rules, "A rule for ", problems);
+    check(plans.views, "The view of ");
+    check(plans.rules, "A rule for ");
   }
 
-  private static void attempt(Runnable step, String opening, Consumer<String> problems) {
+  private void attempt(Runnable step, String opening) {
     try {
       step.run();
     } catch (Misuse misuse) {
@@ -97,7 +94,7 @@ public final class Values {
     }
   }
 
-  private void applyToClass(OutputRule rule, Consumer<String> problems) {
+  private void applyToClass(OutputRule rule) {
     String owner = rule.type.getSimpleName();
     boolean isView = rule.action == Action.SHOW_ONLY;
     for (String path : rule.paths) {
@@ -112,7 +109,7 @@ public final class Values {
     Selection selection =
         (isView ? plans.views : plans.rules).computeIfAbsent(rule.type, key -> new Selection());
     String opening = rule.action.name().toLowerCase(Locale.ROOT) + "(" + owner + ".class): ";
-    attempt(() -> apply(rule, selection), opening, problems);
+    attempt(() -> apply(rule, selection), opening);
   }
 
   /** Adds a rule to what is said of a class, or of a tool's rows. */
@@ -133,19 +130,18 @@ public final class Values {
     }
   }
 
-  private void check(
-      Map<Class<?>, Selection> selections, String opening, Consumer<String> problems) {
-    selections.forEach(
-        (type, selection) -> {
-          if (selection.conceals()) {
-            refuseConverters(type, opening, problems);
-          }
-          outputCheck.paths(JavaType.of(type), selection, opening + type.getSimpleName(), problems);
-        });
+  private void check(Map<Class<?>, Selection> selections, String opening) {
+    for (Class<?> type : selections.keySet()) {
+      Selection selection = selections.get(type);
+      if (selection.conceals()) {
+        refuseConverters(type, opening);
+      }
+      outputCheck.paths(JavaType.of(type), selection, opening + type.getSimpleName(), problems);
+    }
   }
 
   /** A converter may put any property under any key, so no rule could be held to. */
-  private void refuseConverters(Class<?> ruled, String opening, Consumer<String> problems) {
+  private void refuseConverters(Class<?> ruled, String opening) {
     for (Class<?> converted : types.converters.keySet()) {
       Kind simpler = types.kind(types.converters.get(converted).simplerClass());
       boolean related = ruled.isAssignableFrom(converted) || converted.isAssignableFrom(ruled);

@@ -97,13 +97,10 @@ public final class Section {
     holds(
         callers == null || callers.length > 0,
         method + " was given no caller. Name one, or remove it.");
+    String fault = method + " takes names, \"*\" or \"oauth:*\", but no pattern such as \"";
     for (String caller : callers == null ? new String[0] : callers) {
-      holds(
-          caller == null || !caller.contains("*") || caller.matches("((key|oauth|host):)?\\*"),
-          method
-              + " takes names, \"*\" or \"oauth:*\", but no pattern such as \""
-              + caller
-              + "\".");
+      boolean isName = caller == null || !caller.contains("*");
+      holds(isName || caller.matches("((key|oauth|host):)?\\*"), fault + caller + "\".");
     }
   }
 
@@ -116,10 +113,9 @@ public final class Section {
 
   /** Whether the value is there, and not empty. */
   public boolean given(String method, Object value) {
-    return holds(
-        value != null
-            && !((value instanceof String || value instanceof Path) && value.toString().isEmpty()),
-        method + " was given a null or empty value.");
+    boolean isText = value instanceof String || value instanceof Path;
+    boolean missing = value == null || (isText && value.toString().isEmpty());
+    return holds(!missing, method + " was given a null or empty value.");
   }
 
   /** Whether the value is large enough. */
