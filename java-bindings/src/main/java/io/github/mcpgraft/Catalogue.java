@@ -29,40 +29,40 @@ public final class Catalogue {
 
   /** Adds the {@link Tool} methods of these objects, with their resources and prompts. */
   public void addTools(Object... objects) {
-    add(new CatalogueSpec().annotated(EntryKind.TOOL, objects));
+    add(spec -> spec.annotated(EntryKind.TOOL, objects));
   }
 
   /** Adds one method as a tool. */
   public void addTool(
       String name, Object object, String methodName, Consumer<ToolBuilder> settings) {
-    add(new CatalogueSpec().method(name, object, methodName, ToolBuilder.recording(settings)));
+    add(spec -> spec.method(name, object, methodName, ToolBuilder.recording(settings)));
   }
 
   /** Adds a tool whose arguments a hand-written JSON Schema describes. */
   public void addTool(
       String name, String inputSchema, ToolHandler handler, Consumer<ToolBuilder> settings) {
-    add(new CatalogueSpec().tool(name, inputSchema, handler, ToolBuilder.recording(settings)));
+    add(spec -> spec.tool(name, inputSchema, handler, ToolBuilder.recording(settings)));
   }
 
   /** Adds the {@link McpResource} methods of these objects, with their prompts. */
   public void addResources(Object... objects) {
-    add(new CatalogueSpec().annotated(EntryKind.RESOURCE, objects));
+    add(spec -> spec.annotated(EntryKind.RESOURCE, objects));
   }
 
   /** Adds a resource, or a template of resources. */
   public void addResource(
       String name, String uri, ToolHandler handler, Consumer<ResourceBuilder> settings) {
-    add(new CatalogueSpec().resource(name, uri, handler, ResourceBuilder.recording(settings)));
+    add(spec -> spec.resource(name, uri, handler, ResourceBuilder.recording(settings)));
   }
 
   /** Adds the {@link McpPrompt} methods of these objects, with their resources. */
   public void addPrompts(Object... objects) {
-    add(new CatalogueSpec().annotated(EntryKind.PROMPT, objects));
+    add(spec -> spec.annotated(EntryKind.PROMPT, objects));
   }
 
   /** Adds a prompt. */
   public void addPrompt(String name, ToolHandler handler, Consumer<PromptBuilder> settings) {
-    add(new CatalogueSpec().prompt(name, handler, PromptBuilder.recording(settings)));
+    add(spec -> spec.prompt(name, handler, PromptBuilder.recording(settings)));
   }
 
   /** Removes a tool, and tells whether there was one. Calls that are running go on. */
@@ -86,7 +86,9 @@ public final class Catalogue {
     engine.command("announce", Json.object("change", change));
   }
 
-  private void add(CatalogueSpec entries) {
-    assembler.add(entries, engine);
+  private void add(Consumer<CatalogueSpec> entries) {
+    CatalogueSpec spec = new CatalogueSpec();
+    entries.accept(spec);
+    assembler.add(spec, engine);
   }
 }

@@ -3,7 +3,6 @@ package io.github.mcpgraft;
 import io.github.mcpgraft.internal.bind.Literals;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Kind;
-import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import io.github.mcpgraft.internal.spec.InputRule;
 import java.util.Arrays;
@@ -77,15 +76,11 @@ public final class InputBuilder {
 
   /** The least and the greatest length of a text, list or map. */
   public InputBuilder size(int least, int greatest) {
-    return tool.record(
-        this,
-        () -> {
-          if (least < 0 || greatest < least) {
-            throw new Misuse(
-                "size(%s, %s) needs a least size from 0 up to the greatest.", least, greatest);
-          }
-          constrain("minSize", least).constrain("maxSize", greatest);
-        });
+    String fault =
+        "size(" + least + ", " + greatest + ") needs a least size from 0 up to the greatest.";
+    return tool.policy.holds(least >= 0 && greatest >= least, fault)
+        ? constrain("minSize", least).constrain("maxSize", greatest)
+        : this;
   }
 
   /** A regular expression that the whole text must match. */

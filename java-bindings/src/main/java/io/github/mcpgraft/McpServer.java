@@ -162,7 +162,7 @@ public final class McpServer implements AutoCloseable {
       }
       Assembler assembler = new Assembler(spec);
       try {
-        return new McpServer(assembler, assembler.open(catalogue));
+        return new McpServer(assembler, assembler.open(catalogue, Controls::new));
       } finally {
         // A builder that is kept must not keep the objects of tools that are later removed.
         catalogue.entries.clear();

@@ -1,7 +1,6 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.assemble.ApiAccess;
-import io.github.mcpgraft.internal.call.Engine;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import java.util.Map;
 
@@ -10,11 +9,6 @@ final class PackageAccess extends ApiAccess {
   @Override
   public ServerSpec spec(McpServer.Builder builder) {
     return builder.spec;
-  }
-
-  @Override
-  protected Controls controls(Engine engine) {
-    return new Controls(engine);
   }
 
   @Override

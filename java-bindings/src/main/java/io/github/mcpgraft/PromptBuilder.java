@@ -36,10 +36,8 @@ public final class PromptBuilder {
 
   /** Adds an argument that the user may leave out, to a prompt that a lambda writes. */
   public PromptBuilder optionalArgument(String name, String description) {
-    return record(
-        () ->
-            spec.promptArguments.put(
-                name, Json.object("type", "string", "description", description)));
+    Object schema = Json.object("type", "string", "description", description);
+    return record(() -> spec.promptArguments.put(name, schema));
   }
 
   /** Suggests values for an argument. Enums and booleans complete by themselves. */

@@ -2,11 +2,9 @@ package io.github.mcpgraft.internal.assemble;
 
 import io.github.mcpgraft.Caller;
 import io.github.mcpgraft.Content;
-import io.github.mcpgraft.Controls;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Question;
 import io.github.mcpgraft.ToolResult;
-import io.github.mcpgraft.internal.call.Engine;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,8 +30,6 @@ public abstract class ApiAccess {
 
   /** What a builder has recorded. */
   public abstract ServerSpec spec(McpServer.Builder builder);
-
-  protected abstract Controls controls(Engine engine);
 
   protected abstract Caller caller(Map<String, Object> json);
 

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.assemble;
 
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.Authenticator;
+import io.github.mcpgraft.Controls;
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.Log;
@@ -100,7 +101,7 @@ public final class Assembler {
    *
    * @throws IllegalStateException with every problem found
    */
-  public NativeServer open(CatalogueSpec catalogue) {
+  public NativeServer open(CatalogueSpec catalogue, Function<Engine, Controls> controls) {
     if (catalogue.entries.isEmpty()) {
       problems.add(
           "The server has no tool. Add one with tools(...), readOnlyTools(...) or tool(...).");
@@ -124,7 +125,7 @@ public final class Assembler {
       first.publish(server);
       // So that a JDK whose threads cannot be read fails the start, and not each call.
       fence.get();
-      observe(server, auditLog);
+      observe(server, controls.apply(server), auditLog);
     } catch (RuntimeException | Error failure) {
       if (server != null) {
         server.close();
@@ -176,7 +177,7 @@ public final class Assembler {
     guard.section("audit").add("sinks", operations.add(new AuditDelivery(sink)));
   }
 
-  private void observe(NativeServer server, Log auditLog) {
+  private void observe(NativeServer server, Controls controls, Log auditLog) {
     // A container decides for itself when to stop.
     if (auditLog != null && spec.transport.type != Type.CONTAINER) {
       onClose.add(auditLog.beforeExitCloses(server::close));
@@ -184,7 +185,7 @@ public final class Assembler {
     for (String name : spec.jmxNames) {
       Jmx jmx = new Jmx(name);
       onClose.add(jmx::unregister);
-      server.execute(() -> jmx.register(ApiAccess.get().controls(server)));
+      server.execute(() -> jmx.register(controls));
     }
   }
 

@@ -22,8 +22,8 @@ import java.util.concurrent.Future;
 
 /** A host's method as a tool. */
 final class MethodTool extends ToolProcedure {
-  /** What a write's row count must be, or null. */
-  private final RowCount rowCount;
+  /** Whether the method's result is a row count to check. */
+  private final boolean counts;
 
   private final Signature signature;
   private final boolean mayBeFuture;
@@ -38,8 +38,7 @@ final class MethodTool extends ToolProcedure {
     if (spec.methodName != null && spec.effect == null) {
       draft.problem("it does not say what it changes. Add readOnly(), writes() or destructive().");
     }
-    rowCount =
-        spec.expectedRows == null ? null : new RowCount(spec.rowPerItemOf, spec.expectedRows);
+    counts = spec.expectedRows != null;
     signature = new Signature(values.binding, method, draft.guards, spec.inputs, draft::problem);
     draft.definition.put("inputModel", signature.model);
     boolean view = Controllers.rendersView(method.owner, method.method);
@@ -48,7 +47,7 @@ final class MethodTool extends ToolProcedure {
     checkAgainst(results.declared, draft);
     if (spec.returnedArgument != null) {
       results = values.results(parameter(spec.returnedArgument), draft.result);
-    } else if (rowCount != null) {
+    } else if (counts) {
       results = values.results(JavaType.of(String.class), draft.result);
     }
     checkOutputs(draft);
@@ -61,10 +60,7 @@ final class MethodTool extends ToolProcedure {
     mayBeFuture =
         kindOf(method.returnType) == Kind.ANY || Futures.awaited(method.returnType) != null;
     remembers =
-        rowCount != null
-            || spec.returnedArgument != null
-            || signature.isPaged()
-            || signature.isUpdate();
+        counts || spec.returnedArgument != null || signature.isPaged() || signature.isUpdate();
   }
 
   private JavaType parameter(String name) {
@@ -86,11 +82,11 @@ final class MethodTool extends ToolProcedure {
   private void checkAgainst(DeclaredResult declared, Draft draft) {
     Kind kind = kindOf(declared.payload);
     String returned = declared.isVoid ? "nothing" : declared.payload.toString();
-    if (rowCount != null && !kind.isNumber() && kind != Kind.BOOLEAN && kind != Kind.ANY) {
+    if (counts && !kind.isNumber() && kind != Kind.BOOLEAN && kind != Kind.ANY) {
       draft.problem(
           "it returns " + returned + ", which is no row count. Remove expectRows(...) or its kin.");
     }
-    String list = rowCount == null ? null : rowCount.perItemOf;
+    String list = spec.rowPerItemOf;
     if (list != null && !names().contains(list)) {
       draft.problem(
           "expectRowPer names \"%s\", but the tool has no such input. %s",
@@ -160,7 +156,7 @@ final class MethodTool extends ToolProcedure {
     Signature.Bound bound = signature.bind(call);
     if (remembers || !spec.preconditions.isEmpty()) {
       Arguments arguments =
-          new Arguments(call, bound, rowCount == null ? -1 : rowCount.expected(bound));
+          new Arguments(call, bound, counts ? RowCount.expected(spec, bound) : -1);
       call.attach(Arguments.class, arguments);
       for (Map.Entry<Precondition, String> precondition : spec.preconditions.entrySet()) {
         if (!precondition.getKey().holds(arguments)) {
@@ -177,7 +173,7 @@ final class MethodTool extends ToolProcedure {
     if (arguments == null) {
       super.render(call, result);
     } else {
-      boolean replaced = arguments.unsaved || rowCount != null || spec.returnedArgument != null;
+      boolean replaced = arguments.unsaved || counts || spec.returnedArgument != null;
       results.reply(
           call,
           result,
@@ -194,7 +190,7 @@ final class MethodTool extends ToolProcedure {
               + " relies on dirty checking and must save the copy that loadFirst gives it."
               + (payload instanceof String ? " It returned: " + payload : ""));
     }
-    String counted = rowCount == null ? null : RowCount.check(payload, arguments.expectedRows);
+    String counted = counts ? RowCount.check(payload, arguments.expectedRows) : null;
     return spec.returnedArgument == null ? counted : arguments.bound.get(spec.returnedArgument);
   }
 

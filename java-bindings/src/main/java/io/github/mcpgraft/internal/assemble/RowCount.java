@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.assemble;
 
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.bind.Signature;
+import io.github.mcpgraft.internal.spec.EntrySpec;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.HashSet;
@@ -13,28 +14,16 @@ final class RowCount {
   private static final String ADVICE =
       " Part of the work may have been done, so check the current state before trying again.";
 
-  /** The list that has an item for each row, or null. */
-  final String perItemOf;
-
-  private final long exact;
-
-  /**
-   * Expects a row for each distinct item of an input, else an exact count, else (if negative) at
-   * least one.
-   */
-  RowCount(String perItemOf, long exact) {
-    this.perItemOf = perItemOf;
-    this.exact = exact;
-  }
+  private RowCount() {}
 
   /**
    * The count that this call should give. It is taken first, since the method may change the list.
    */
-  long expected(Signature.Bound arguments) {
-    if (perItemOf == null) {
-      return exact;
+  static long expected(EntrySpec spec, Signature.Bound arguments) {
+    if (spec.rowPerItemOf == null) {
+      return spec.expectedRows;
     }
-    Object list = arguments.get(perItemOf);
+    Object list = arguments.get(spec.rowPerItemOf);
     Set<Object> distinct =
         list instanceof Collection ? new HashSet<>((Collection<?>) list) : new HashSet<>();
     for (int i = 0; list != null && list.getClass().isArray() && i < Array.getLength(list); i++) {

@@ -64,10 +64,9 @@ final class Renderer {
     }
     if (shape != null && !shape.conform(out, start)) {
       throw new IllegalStateException(
-          slot.name
-              + " holds a "
-              + value.getClass().getName()
-              + ", against its declared type and the output schema.");
+          String.format(
+              "%s holds a %s, against its declared type and the output schema.",
+              slot.name, value.getClass().getName()));
     }
     return true;
   }
@@ -96,10 +95,9 @@ final class Renderer {
     if (plan.kind.isScalar()) {
       if (slot.selection.closed) {
         throw new IllegalStateException(
-            slot.name
-                + " holds a bare "
-                + value.getClass().getName()
-                + ", where an allow-list names properties.");
+            String.format(
+                "%s holds a bare %s, where an allow-list names properties.",
+                slot.name, value.getClass().getName()));
       }
       return scalar(value, plan, slot, shape != null);
     }
@@ -434,10 +432,9 @@ final class Renderer {
     int start = out.size;
     if (!write(key, plans.rootSlot(null, place.scope.base), null)) {
       throw new IllegalStateException(
-          place.name
-              + " has a key of "
-              + key.getClass()
-              + ", which is no text. Add a converter for it.");
+          String.format(
+              "%s has a key of %s, which is no text. Add a converter for it.",
+              place.name, key.getClass()));
     }
     text = new String(out.bytes, start, out.size - start, StandardCharsets.UTF_8).replace("\t", "");
     out.size = start;

@@ -23,36 +23,28 @@ public final class CatalogueSpec {
   }
 
   /** Adds the annotated methods of objects, each of which must have one of this kind. */
-  public CatalogueSpec annotated(EntryKind kind, Object... objects) {
+  public void annotated(EntryKind kind, Object... objects) {
     for (Object object : objects) {
       entries.add(new EntrySpec(kind, null, object));
     }
-    return this;
   }
 
   /** Adds a method as a tool. */
-  public CatalogueSpec method(
-      String name, Object object, String methodName, Consumer<EntrySpec> settings) {
+  public void method(String name, Object object, String methodName, Consumer<EntrySpec> settings) {
     add(EntryKind.TOOL, name, object, settings).methodName = String.valueOf(methodName);
-    return this;
   }
 
   /** Adds a tool whose schema is written by hand. */
-  public CatalogueSpec tool(
-      String name, String schema, ToolHandler handler, Consumer<EntrySpec> settings) {
+  public void tool(String name, String schema, ToolHandler handler, Consumer<EntrySpec> settings) {
     add(EntryKind.TOOL, name, handler, settings).schema = String.valueOf(schema);
-    return this;
   }
 
-  public CatalogueSpec resource(
-      String name, String uri, ToolHandler handler, Consumer<EntrySpec> settings) {
+  public void resource(String name, String uri, ToolHandler handler, Consumer<EntrySpec> settings) {
     add(EntryKind.RESOURCE, name, handler, settings).listing.put("uri", String.valueOf(uri));
-    return this;
   }
 
-  public CatalogueSpec prompt(String name, ToolHandler handler, Consumer<EntrySpec> settings) {
+  public void prompt(String name, ToolHandler handler, Consumer<EntrySpec> settings) {
     add(EntryKind.PROMPT, name, handler, settings);
-    return this;
   }
 
   public void amend(EntryKind kind, String name, Consumer<EntrySpec> settings) {
