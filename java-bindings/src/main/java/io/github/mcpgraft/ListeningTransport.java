@@ -21,10 +21,8 @@ public abstract class ListeningTransport<T extends ListeningTransport<T>>
     askedPort = port;
     spec = new TransportSpec(type);
     spec.settings.text("The transport's host", "host", host);
-    boolean valid =
-        spec.settings.holds(
-            port >= 0 && port <= 65535, "The port must be from 0 to 65535, but was " + port + ".");
-    spec.settings.put("port", valid ? port : 0);
+    String fault = "The port must be from 0 to 65535, but was " + port + ".";
+    spec.settings.put("port", spec.settings.holds(port >= 0 && port <= 65535, fault) ? port : 0);
     idleTimeout(Duration.ofSeconds(75));
     maxConnections(10_000);
   }

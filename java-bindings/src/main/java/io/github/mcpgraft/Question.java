@@ -49,10 +49,11 @@ public final class Question<T> {
 
   /** A form whose fields a hand-written JSON Schema describes. */
   public static Question<Answer<Map<String, Object>>> form(String message, String schema) {
+    Object form = Json.object("message", wellFormed(message), "schema", Json.read(schema));
     return new Question<>(
         "forms",
         null,
-        formOf(message, schema),
+        values -> Json.object("form", form),
         (values, answer) -> filled(answer, json -> Json.asObject(Json.read(json))));
   }
 
@@ -93,13 +94,6 @@ public final class Question<T> {
   public Question<T> key(String name) {
     return new Question<>(
         parts.ability, Objects.requireNonNull(name, "name"), parts.writer, parts.reader);
-  }
-
-  private static Function<Values, Object> formOf(String message, String schema) {
-    Object question =
-        Json.object(
-            "form", Json.object("message", wellFormed(message), "schema", Json.read(schema)));
-    return values -> question;
   }
 
   private static <T> Question<T> sampling(

@@ -73,6 +73,10 @@ final class MethodTool extends ToolProcedure {
     return type;
   }
 
+  private Kind kindOf(JavaType type) {
+    return values.types.kind(type.raw);
+  }
+
   private List<String> names() {
     List<String> names = signature.names();
     names.removeIf(Objects::isNull);

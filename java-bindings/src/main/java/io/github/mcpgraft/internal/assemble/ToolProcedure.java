@@ -4,7 +4,6 @@ import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.model.JavaType;
-import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.internal.render.Results;
 import io.github.mcpgraft.internal.spec.EntrySpec;
@@ -32,10 +31,6 @@ abstract class ToolProcedure implements Procedure {
     if (!results.declared.isVoid && results.writerFor(row.raw) == null) {
       values.outputCheck.result(results, draft.result.selection, draft::problem);
     }
-  }
-
-  final Kind kindOf(JavaType type) {
-    return values.types.kind(type.raw);
   }
 
   /** Every path that can come back. */

@@ -70,11 +70,10 @@ final class LibraryLoader {
     }
     if (installed == null && bundled == null && packed == null) {
       throw failure(
-          "This jar has no library for that platform. Build the jar on it, or name a library with -D"
-              + LIBRARY
-              + ". If the platform was misjudged, set -D"
-              + PLATFORM
-              + ".");
+          String.format(
+              "This jar has no library for that platform. Build the jar on it, or name a library"
+                  + " with -D%s. If the platform was misjudged, set -D%s.",
+              LIBRARY, PLATFORM));
     }
     // An installed library is copied too if need be: the JVM gives one file to one class loader.
     for (String directory : directories()) {
@@ -89,13 +88,10 @@ final class LibraryLoader {
       }
     }
     throw failure(
-        "Set -D"
-            + DIRECTORY
-            + " to a writable directory that is not mounted noexec, or install "
-            + fileName
-            + " from the jar and name it with -D"
-            + LIBRARY
-            + ". On Linux the library needs glibc 2.17 or later, or musl.");
+        String.format(
+            "Set -D%s to a writable directory that is not mounted noexec, or install %s from the"
+                + " jar and name it with -D%s. On Linux the library needs glibc 2.17 or later, or musl.",
+            DIRECTORY, fileName, LIBRARY));
   }
 
   private InputStream openLibrary() throws IOException {

@@ -89,13 +89,9 @@ public final class OutputCheck {
               problems);
         }
       } else if (kind != Kind.ANY) {
-        problems.accept(
-            here
-                + type
-                + " has no properties. Remove the path"
-                + (path.isEmpty() && kind == Kind.STRING
-                    ? ", or add rows(Map.class) if the text is JSON."
-                    : "."));
+        boolean mayBeJson = path.isEmpty() && kind == Kind.STRING;
+        String other = mayBeJson ? ", or add rows(Map.class) if the text is JSON." : ".";
+        problems.accept(here + type + " has no properties. Remove the path" + other);
       }
     }
   }
@@ -120,10 +116,8 @@ public final class OutputCheck {
     if ((node.treatment.masked || node.treatment.labels != null)
         && !kind.isScalar()
         && kind != Kind.ANY) {
-      return member
-          + " is a "
-          + held
-          + ", and masks and labels fit single values. Name one of its properties.";
+      String fix = "Name one of its properties.";
+      return member + " is a " + held + ", and masks and labels fit single values. " + fix;
     }
     if (!node.named && !node.treatment.revealed) {
       return null;
@@ -151,18 +145,17 @@ public final class OutputCheck {
 
   private String opaque(JavaType type) {
     String name = type.raw.getSimpleName();
+    String fix = "Add converter(" + name + ".class, ...)";
     if (types.isMarkedHidden(type.raw)) {
-      return type
-          + ", which is ignored, or has a serializer that the host's mapper does not run. Add converter("
-          + name
-          + ".class, ...).";
+      String cause =
+          ", which is ignored, or has a serializer that the host's mapper does not run. ";
+      return type + cause + fix + ".";
     }
-    return type
-        + (types.kind(type.raw) == Kind.BEAN
-            ? ", a library's class whose getters may give anything. Add converter("
-                + name
-                + ".class, ...), or name its properties with outputs(...) or a view."
-            : ", which cannot be shown as JSON. Add converter(" + name + ".class, ...).");
+    if (types.kind(type.raw) == Kind.BEAN) {
+      fix += ", or name its properties with outputs(...) or a view.";
+      return type + ", a library's class whose getters may give anything. " + fix;
+    }
+    return type + ", which cannot be shown as JSON. " + fix + ".";
   }
 
   /** Reports a row that the host's mapper filters, unless an allow-list takes that one's place. */

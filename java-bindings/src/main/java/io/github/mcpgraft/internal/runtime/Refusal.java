@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.util.Map;
 
 /** Answers a container's request that the engine cannot take. */
-public final class Refusal {
+final class Refusal {
   private Refusal() {}
 
   /** Sends a JSON-RPC error. */
-  public static void send(HostExchange exchange, int status, String reason) throws IOException {
+  static void send(HostExchange exchange, int status, String reason) throws IOException {
     byte[] body = error(status < 500 ? -32600 : -32603, reason);
     exchange.status(status);
     exchange.header("content-type", "application/json");
