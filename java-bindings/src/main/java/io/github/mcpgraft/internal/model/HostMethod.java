@@ -27,8 +27,10 @@ public final class HostMethod {
   /** The return type, with generics resolved. It does not change once all declarations are in. */
   public JavaType returnType;
 
+  /** Each declaration, nearest first. */
+  public final List<Method> declarations = new ArrayList<>();
+
   private final TypeModel types;
-  private final List<Method> declarations = new ArrayList<>();
   private final List<Method> nameSources = new ArrayList<>();
 
   HostMethod(TypeModel types, Object target, Class<?> owner, Method method) {

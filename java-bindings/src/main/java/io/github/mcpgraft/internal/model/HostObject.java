@@ -21,10 +21,19 @@ public final class HostObject {
 
   /** Reads an object, which may be a proxy. */
   public HostObject(TypeModel types, Object target) {
+    this(types, target, Proxies.realClass(target));
+  }
+
+  /** Reads a class that has no object, so that its methods can be described but not called. */
+  public static HostObject ofClass(TypeModel types, Class<?> type) {
+    return new HostObject(types, null, type);
+  }
+
+  private HostObject(TypeModel types, Object target, Class<?> realClass) {
     this.types = types;
     this.target = target;
-    realClass = Proxies.realClass(target);
-    if (Proxy.isProxyClass(target.getClass())) {
+    this.realClass = realClass;
+    if (target != null && Proxy.isProxyClass(target.getClass())) {
       owners.addAll(Proxies.interfaces(target.getClass()));
     }
     // The class behind a Spring Data repository does not implement the repository's interface.

@@ -1,27 +1,37 @@
 package io.github.mcpgraft.internal.cli.scan;
 
 import io.github.mcpgraft.internal.cli.Progress;
+import io.github.mcpgraft.internal.model.HostMapper;
+import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.HostObject;
+import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.Outline;
+import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.model.TypeModel;
 import java.io.IOException;
+import java.lang.annotation.Annotation;
+import java.lang.annotation.AnnotationFormatError;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
-/** An application's classes, as data. None of them is ever loaded. */
+/** An application's classes: their outlines for the model, and their code as data. */
 final class Application {
   /** Whose code a package is: its first two names, or three where many teams share those two. */
   private static final Pattern OWNER =
@@ -30,13 +40,15 @@ final class Application {
               + "|\\w\\w/(com|co|org|gov|edu))/[^/]+/|([^/]+/){1,2}");
 
   private static final Pattern XML_BEAN = Pattern.compile("\\sclass\\s*=\\s*[\"']([\\w.$]+)");
-  private static final int MAX_SUPERTYPES = 64;
+
+  final TypeModel types = new TypeModel(new NoMapper());
 
   private final Inputs inputs;
   private final Map<String, Inputs.Entry> files = new HashMap<>();
-  private final Map<String, ClassNode> own = new TreeMap<>();
-  private final Map<String, Optional<ClassNode>> whole = new HashMap<>();
-  private final Map<String, List<ClassNode>> implementations = new HashMap<>();
+  private final OutlineLoader loader = new OutlineLoader(files::get);
+  private final Set<String> own = new TreeSet<>();
+  private final Map<Class<?>, List<MethodNode>> code = new HashMap<>();
+  private final Map<Class<?>, List<Class<?>>> implementations = new HashMap<>();
   private final TreeSet<String> mentioned = new TreeSet<>();
   private final Set<String> xmlBeans = new HashSet<>();
 
@@ -56,26 +68,29 @@ final class Application {
     Set<String> prefixes = new HashSet<>();
     packages.forEach(name -> prefixes.add(name.replace('.', '/').replaceFirst("/*$", "/")));
     if (packages.isEmpty()) {
-      own.keySet().stream()
+      own.stream()
           .map(OWNER::matcher)
           .filter(Matcher::lookingAt)
           .forEach(m -> prefixes.add(m.group()));
     } else {
-      own.keySet().removeIf(name -> prefixes.stream().noneMatch(name::startsWith));
+      own.removeIf(name -> prefixes.stream().noneMatch(name::startsWith));
     }
     addModules(prefixes);
-    for (ClassNode type : own.values()) {
-      if ((type.access & Opcodes.ACC_ABSTRACT) == 0) {
-        for (String supertype : supertypes(new TypeName(type.name)).keySet()) {
-          implementations.computeIfAbsent(supertype, name -> new ArrayList<>()).add(type);
-        }
-      }
-    }
+    forEachOwn(
+        type -> {
+          if (!Modifier.isAbstract(type.getModifiers())) {
+            for (Class<?> supertype : Reflect.supertypes(type)) {
+              implementations.computeIfAbsent(supertype, key -> new ArrayList<>()).add(type);
+            }
+          }
+        });
+    // Nothing can be said of a class that was too damaged to load.
+    own.removeIf(name -> load(name).isSynthetic());
   }
 
   private void addModules(Set<String> prefixes) {
     List<String> names = new ArrayList<>(inputs.libraries.keySet());
-    names.removeIf(name -> own.containsKey(name) || prefixes.stream().noneMatch(name::startsWith));
+    names.removeIf(name -> own.contains(name) || prefixes.stream().noneMatch(name::startsWith));
     Progress progress = new Progress("Reading the classes of modules", names.size());
     for (String name : names) {
       addOwn(name, inputs.libraries.get(name));
@@ -84,23 +99,31 @@ final class Application {
   }
 
   private void addOwn(String path, Inputs.Entry file) {
-    parse(path, file, ClassReader.SKIP_CODE)
-        .ifPresent(
-            type -> {
-              own.put(type.name, type);
-              files.put(type.name, file);
-              mentioned.add(String.valueOf(type.superName));
-              mentioned.addAll(type.interfaces);
-              mentioned.addAll(Marks.of(type).types());
-              type.methods.forEach(method -> mentioned.addAll(Marks.of(method).types()));
-            });
+    reading(
+        path,
+        () -> {
+          ClassNode type = parse(file, ClassReader.SKIP_CODE);
+          loader.add(type);
+          own.add(type.name);
+          files.put(type.name, file);
+          mentioned.add(type.superName);
+          mentioned.addAll(type.interfaces);
+          mention(type.visibleAnnotations);
+          type.methods.forEach(method -> mention(method.visibleAnnotations));
+        });
+  }
+
+  private void mention(List<AnnotationNode> annotations) {
+    if (annotations != null) {
+      annotations.forEach(annotation -> mentioned.add(annotation.desc.substring(1)));
+    }
   }
 
   private void readXml(Inputs.Entry file) {
     try {
       String xml = new String(file.bytes(), StandardCharsets.ISO_8859_1);
       for (Matcher bean = XML_BEAN.matcher(xml); bean.find(); ) {
-        xmlBeans.add(bean.group(1).replace('.', '/'));
+        xmlBeans.add(bean.group(1));
       }
       if (xml.contains("springframework.org/schema/beans")) {
         mentioned.add("org/springframework/beans/");
@@ -110,41 +133,91 @@ final class Application {
     }
   }
 
-  private static Optional<ClassNode> parse(String path, Inputs.Entry file, int skipped) {
+  static ClassNode parse(Inputs.Entry file, int skipped) throws IOException {
+    ClassNode type = new ClassNode();
+    new ClassReader(file.bytes()).accept(type, skipped);
+    return type;
+  }
+
+  /** Work on the scanned files. */
+  interface Reading {
+    void run() throws IOException;
+  }
+
+  /** Damage to a class shows only when that part is used. It costs the one thing, not the scan. */
+  static boolean reading(String what, Reading work) {
     try {
-      ClassNode type = new ClassNode();
-      new ClassReader(file.bytes()).accept(type, skipped);
-      Soundness.check(type);
-      return Optional.of(type);
-    } catch (IOException | RuntimeException | StackOverflowError unreadable) {
+      work.run();
+      return true;
+    } catch (IOException
+        | RuntimeException
+        | LinkageError
+        | AnnotationFormatError
+        | StackOverflowError unreadable) {
       System.err.println(
-          JavaText.comment("Skipped " + path + ", which cannot be read: " + unreadable));
-      return Optional.empty();
+          JavaText.comment("Skipped " + what + ", which cannot be read: " + unreadable));
+      return false;
     }
   }
 
-  /** The application's own classes, without their code. */
-  Collection<ClassNode> ownClasses() {
-    return own.values();
+  /** Visits the application's own classes in order of name, and drops any that cannot be read. */
+  void forEachOwn(Consumer<Class<?>> visitor) {
+    own.removeIf(name -> !reading(name, () -> visitor.accept(load(name))));
+  }
+
+  int size() {
+    return own.size();
+  }
+
+  /** The outline of one of the application's own classes, by its internal name. */
+  Class<?> load(String name) {
+    return loader.load(name.replace('/', '.'));
   }
 
   boolean isOwn(String name) {
-    return own.containsKey(name);
+    return own.contains(name);
   }
 
-  /** Any class in the input, with its code if that can be read; null if it is not there. */
-  ClassNode find(String name) {
-    Inputs.Entry file = files.get(name);
-    return file == null
-        ? null
-        : whole
-            .computeIfAbsent(name, key -> parse(name, file, ClassReader.SKIP_FRAMES))
-            .orElse(own.get(name));
+  boolean isOwn(Class<?> type) {
+    return isOwn(Type.getInternalName(type));
+  }
+
+  /** The methods of one of its own classes, with their code; none if that cannot be read. */
+  List<MethodNode> code(Class<?> type) {
+    return code.computeIfAbsent(
+        type,
+        key -> {
+          String name = Type.getInternalName(type);
+          List<MethodNode> methods = new ArrayList<>();
+          if (isOwn(name)) {
+            reading(
+                name,
+                () -> methods.addAll(parse(files.get(name), ClassReader.SKIP_FRAMES).methods));
+          }
+          return methods;
+        });
+  }
+
+  /** The methods that a class and its own supertypes declare, in the order of their files. */
+  Map<HostMethod, MethodNode> methodsOf(Class<?> type) {
+    HostObject object = HostObject.ofClass(types, type);
+    Map<HostMethod, MethodNode> methods = new LinkedHashMap<>();
+    for (Class<?> declarer : Reflect.supertypes(type)) {
+      for (MethodNode node : code(declarer)) {
+        for (HostMethod method : object.overloads(node.name)) {
+          if (method.method.getDeclaringClass() == declarer
+              && Code.descriptor(method.method).equals(node.desc)) {
+            methods.put(method, node);
+          }
+        }
+      }
+    }
+    return methods;
   }
 
   /** Own concrete classes that are of this type. */
-  List<ClassNode> implementationsOf(String name) {
-    return implementations.getOrDefault(name, Collections.emptyList());
+  List<Class<?>> implementationsOf(Class<?> type) {
+    return implementations.getOrDefault(type, Collections.emptyList());
   }
 
   /** Whether a library of this package is packed, extended or named in an annotation. */
@@ -163,21 +236,30 @@ final class Application {
     return file == null ? "" : new String(file.bytes(), StandardCharsets.ISO_8859_1);
   }
 
-  boolean isXmlBean(String name) {
-    return xmlBeans.contains(name);
+  boolean isXmlBean(Class<?> type) {
+    return xmlBeans.contains(type.getName());
   }
 
-  /** A type and all its supertypes by name, nearest first, with type variables filled in. */
-  Map<String, TypeName> supertypes(TypeName type) {
-    Map<String, TypeName> found = new LinkedHashMap<>();
-    List<TypeName> queue = new ArrayList<>(Collections.singleton(type));
-    for (int i = 0; i < queue.size() && found.size() < MAX_SUPERTYPES; i++) {
-      TypeName next = queue.get(i);
-      ClassNode node = isOwn(next.name) ? own.get(next.name) : find(next.name);
-      if (found.putIfAbsent(next.name, next) == null && node != null) {
-        queue.addAll(new Signature(node, next).supertypes);
-      }
+  /** The application's mapper cannot be asked without running it, so its classes are JavaBeans. */
+  private static final class NoMapper implements TypeModel.Mappers {
+    @Override
+    public Outline shows(Class<?> type) {
+      return null;
     }
-    return found;
+
+    @Override
+    public Outline takes(JavaType type) {
+      return null;
+    }
+
+    @Override
+    public boolean understands(Annotation annotation) {
+      return false;
+    }
+
+    @Override
+    public List<HostMapper> withMixIns() {
+      return Collections.emptyList();
+    }
   }
 }

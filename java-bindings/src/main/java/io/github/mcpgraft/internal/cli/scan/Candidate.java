@@ -1,35 +1,28 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import io.github.mcpgraft.internal.model.HostMethod;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A service's method that could become a tool. */
 final class Candidate {
   /** The class of the object. */
-  ClassNode service;
+  Class<?> service;
 
   /**
    * What to ask the container for: an interface where there is one, since a proxy may be no more.
    */
-  String beanType;
+  Class<?> beanType;
 
-  /** The method's code. */
-  MethodNode method;
-
-  /** Each declaration of the method, nearest first, and the class that has it. */
-  final List<MethodNode> declarations = new ArrayList<>();
-
-  final List<ClassNode> declarers = new ArrayList<>();
+  HostMethod method;
+  MethodNode code;
 
   /** A name is null if the compiler kept none. */
   final List<String> parameterNames = new ArrayList<>();
 
-  List<TypeName> parameterTypes;
-  TypeName result;
   boolean overloaded;
   final List<Handler> handlers = new ArrayList<>();
 
@@ -54,20 +47,19 @@ final class Candidate {
     return effect.equals("readOnly");
   }
 
+  String name() {
+    return method.method.getName();
+  }
+
   @Override
   public String toString() {
     List<String> parameters = new ArrayList<>();
-    for (int i = 0; i < parameterTypes.size(); i++) {
+    for (int i = 0; i < parameterNames.size(); i++) {
       String name = parameterNames.get(i);
-      parameters.add(parameterTypes.get(i) + (name == null ? "" : " " + name));
+      parameters.add(method.parameterTypes.get(i) + (name == null ? "" : " " + name));
     }
-    return result
-        + " "
-        + TypeName.simple(beanType)
-        + "."
-        + method.name
-        + "("
-        + String.join(", ", parameters)
-        + ")";
+    return String.format(
+        "%s %s.%s(%s)",
+        method.returnType, beanType.getSimpleName(), name(), String.join(", ", parameters));
   }
 }

@@ -1,13 +1,12 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -33,33 +32,21 @@ final class Code {
     return calls;
   }
 
-  /** The method of this name and descriptor that a class declares, or null. */
-  static MethodNode declared(ClassNode type, String name, String descriptor) {
-    return type == null
-        ? null
-        : type.methods.stream()
-            .filter(method -> method.name.equals(name) && method.desc.equals(descriptor))
-            .findFirst()
-            .orElse(null);
+  /** The method of this name and descriptor, or null. */
+  static MethodNode among(List<MethodNode> methods, String name, String descriptor) {
+    return methods.stream()
+        .filter(method -> name.equals(method.name) && descriptor.equals(method.desc))
+        .findFirst()
+        .orElse(null);
   }
 
-  /** The name of an instance method's parameter, or null if the compiler kept none. */
-  static String parameterName(MethodNode method, int index) {
-    if (method.parameters != null && index < method.parameters.size()) {
-      return method.parameters.get(index).name;
-    }
-    int slot = 1;
-    Type[] types = Type.getArgumentTypes(method.desc);
-    for (int i = 0; i < index; i++) {
-      slot += types[i].getSize();
-    }
-    if (method.localVariables != null) {
-      for (LocalVariableNode variable : method.localVariables) {
-        if (variable.index == slot) {
-          return variable.name;
-        }
-      }
-    }
-    return null;
+  /** The descriptor by which code calls an outline's method. */
+  static String descriptor(Method method) {
+    return Type.getMethodDescriptor(method).replace(OutlineLoader.STAND_IN, "");
+  }
+
+  /** As {@code OrderMapper.update}. */
+  static String nameOf(MethodInsnNode call) {
+    return call.owner.replaceFirst(".*[/$]", "") + "." + call.name;
   }
 }

@@ -4,6 +4,7 @@ import io.github.mcpgraft.internal.javadoc.Javadoc;
 import io.github.mcpgraft.internal.javadoc.SourceComments;
 import io.github.mcpgraft.internal.render.Secrets;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,9 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /** The Javadoc of candidates. Only the sources of services are parsed. */
 final class Comments {
@@ -38,14 +36,13 @@ final class Comments {
   }
 
   private String find(Candidate candidate, String suffix) {
-    for (int i = 0; i < candidate.declarations.size(); i++) {
-      MethodNode method = candidate.declarations.get(i);
+    for (Method method : candidate.method.declarations) {
       List<String> types = new ArrayList<>();
-      for (Type type : Type.getArgumentTypes(method.desc)) {
-        types.add(type.getClassName().replaceFirst(".*[.$]", ""));
+      for (Class<?> type : method.getParameterTypes()) {
+        types.add(type.getTypeName().replaceFirst(".*[.$]", ""));
       }
       String comment =
-          of(candidate.declarers.get(i)).get(Javadoc.keyOf(method.name, types) + suffix);
+          of(method.getDeclaringClass()).get(Javadoc.keyOf(method.getName(), types) + suffix);
       if (comment != null) {
         // The draft makes it a description, which every caller reads.
         return Secrets.scrub(comment);
@@ -54,9 +51,9 @@ final class Comments {
     return null;
   }
 
-  private Map<String, String> of(ClassNode type) {
+  private Map<String, String> of(Class<?> type) {
     List<Path> files =
-        unread.remove(type.name.replaceFirst(".*/", "").replaceFirst("\\$.*", "") + ".java");
+        unread.remove(type.getName().replaceFirst(".*\\.", "").replaceFirst("\\$.*", "") + ".java");
     for (Path file : files == null ? Collections.<Path>emptyList() : files) {
       try {
         classes.putAll(SourceComments.read(file, encoding));
@@ -64,6 +61,6 @@ final class Comments {
         System.err.println("Skipped: " + unreadable.getMessage());
       }
     }
-    return classes.getOrDefault(type.name.replace('/', '.'), Collections.emptyMap());
+    return classes.getOrDefault(type.getName(), Collections.emptyMap());
   }
 }

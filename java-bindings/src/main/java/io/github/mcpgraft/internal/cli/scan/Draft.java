@@ -58,7 +58,9 @@ final class Draft {
     }
     for (Candidate candidate : candidates) {
       add("");
-      body.addAll(tools.write(candidate, on));
+      Application.reading(
+          candidate.service.getName() + "." + candidate.name(),
+          () -> body.addAll(tools.write(candidate, on)));
     }
   }
 

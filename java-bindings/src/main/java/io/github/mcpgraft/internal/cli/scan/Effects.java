@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import io.github.mcpgraft.internal.model.Reflect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -63,7 +63,7 @@ final class Effects {
     while (!queue.isEmpty()) {
       for (MethodInsnNode call : Code.calls(queue.remove())) {
         if (WRITES.matcher(call.name).matches() && STORES.matcher(call.owner).matches()) {
-          return TypeName.simple(call.owner) + "." + call.name;
+          return Code.nameOf(call);
         }
         if (application.isOwn(call.owner) && seen.size() < MAX_METHODS) {
           targets
@@ -78,17 +78,12 @@ final class Effects {
   }
 
   private List<MethodNode> targetsOf(MethodInsnNode call) {
-    List<String> owners =
-        new ArrayList<>(application.supertypes(new TypeName(call.owner)).keySet());
-    for (ClassNode implementation : application.implementationsOf(call.owner)) {
-      owners.add(implementation.name);
-    }
+    Class<?> called = application.load(call.owner);
+    List<Class<?>> owners = Reflect.supertypes(called);
+    owners.addAll(application.implementationsOf(called));
     List<MethodNode> found = new ArrayList<>();
-    for (String owner : owners) {
-      MethodNode target =
-          application.isOwn(owner)
-              ? Code.declared(application.find(owner), call.name, call.desc)
-              : null;
+    for (Class<?> owner : owners) {
+      MethodNode target = Code.among(application.code(owner), call.name, call.desc);
       if (target != null) {
         found.add(target);
       }

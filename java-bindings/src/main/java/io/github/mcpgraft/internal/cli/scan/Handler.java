@@ -1,18 +1,24 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.HostMethod;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.objectweb.asm.Opcodes;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -27,7 +33,17 @@ final class Handler {
               + "(Permi|Role|Allowed|Access|Authori|Scope|Admin|Privilege)\\w*");
   private static final Pattern ONE_AUTHORITY =
       Pattern.compile("\\s*has(Role|Authority)\\('([^']+)'\\)\\s*");
-  private static final String MAPPING = "(Request|Get|Post|Put|Delete|Patch)Mapping|Path";
+  private static final String[] PATHS =
+      Stream.of(
+              "RequestMapping",
+              "GetMapping",
+              "PostMapping",
+              "PutMapping",
+              "DeleteMapping",
+              "PatchMapping",
+              "Path")
+          .flatMap(mark -> Stream.of(mark + ".value", mark + ".path"))
+          .toArray(String[]::new);
 
   /** Its URL if annotations give one, else its name. */
   final String place;
@@ -38,20 +54,21 @@ final class Handler {
   /** The authorities that amount to those checks; null if they say more than that. */
   List<String> authorities = new ArrayList<>();
 
-  private final MethodNode method;
+  private final HostMethod method;
 
-  private Handler(ClassNode controller, MethodNode method, List<MethodInsnNode> calls) {
+  private Handler(HostMethod method, List<MethodInsnNode> calls) {
     this.method = method;
-    String path = pathOf(Marks.of(controller)) + "/" + pathOf(Marks.of(method));
+    Annotated controller = Annotated.ofClass(method.owner);
+    String path = pathOf(controller) + "/" + pathOf(method.annotations());
     place =
         path.equals("/")
-            ? TypeName.simple(controller.name) + "." + method.name
+            ? method.toString()
             : ("/" + path).replaceAll("/+", "/").replaceFirst("(?<=.)/$", "");
-    addGuards(Marks.of(controller));
-    addGuards(Marks.of(method));
+    addGuards(controller);
+    addGuards(method.annotations());
     for (MethodInsnNode call : calls) {
       if (GUARD_CALLS.matcher(call.name).matches()) {
-        guards.add(TypeName.simple(call.owner) + "." + call.name + "()");
+        guards.add(Code.nameOf(call) + "()");
         authorities = null;
       }
     }
@@ -60,21 +77,31 @@ final class Handler {
   /** The handlers that call each method, by {@link #keyOf}. */
   static Map<String, List<Handler>> byCallee(Application application) {
     Map<String, List<Handler>> handlers = new HashMap<>();
-    for (ClassNode outline : application.ownClasses()) {
-      ClassNode controller = isController(outline) ? application.find(outline.name) : null;
-      for (MethodNode method :
-          controller == null ? Collections.<MethodNode>emptyList() : controller.methods) {
-        if ((method.access & (Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC)) == 0
-            && !method.name.startsWith("<")) {
-          List<MethodInsnNode> calls = callsThroughHelpers(controller, method);
-          Handler handler = new Handler(controller, method, calls);
-          calls.stream()
-              .map(call -> keyOf(call.owner, call.name, call.desc))
-              .distinct()
-              .forEach(key -> handlers.computeIfAbsent(key, k -> new ArrayList<>()).add(handler));
-        }
-      }
-    }
+    application.forEachOwn(
+        type -> {
+          if (!isController(type)) {
+            return;
+          }
+          application
+              .methodsOf(type)
+              .forEach(
+                  (method, code) -> {
+                    if (method.method.getDeclaringClass() == type
+                        && !Modifier.isPrivate(code.access)) {
+                      List<MethodInsnNode> calls =
+                          callsThroughHelpers(type, application.code(type), code);
+                      Handler handler = new Handler(method, calls);
+                      calls.stream()
+                          .map(call -> keyOf(call.owner, call.name, call.desc))
+                          .distinct()
+                          .forEach(
+                              key ->
+                                  handlers
+                                      .computeIfAbsent(key, k -> new ArrayList<>())
+                                      .add(handler));
+                    }
+                  });
+        });
     return handlers;
   }
 
@@ -82,19 +109,20 @@ final class Handler {
     return owner + "." + name + descriptor;
   }
 
-  static boolean isController(ClassNode type) {
-    return Marks.of(type).has("(Rest)?Controller|Path|WebServlet")
-        || type.name.matches(".*(Controller|Action|ActionBean|Servlet)");
+  static boolean isController(Class<?> type) {
+    return Shapes.marksOf(type).has("Controller", "RestController", "Path", "WebServlet")
+        || type.getName().matches(".*(Controller|Action|ActionBean|Servlet)");
   }
 
-  private static List<MethodInsnNode> callsThroughHelpers(ClassNode controller, MethodNode method) {
+  private static List<MethodInsnNode> callsThroughHelpers(
+      Class<?> controller, List<MethodNode> helpers, MethodNode method) {
     List<MethodInsnNode> calls = Code.calls(method);
     Set<MethodNode> seen = new HashSet<>(Collections.singleton(method));
     for (int i = 0; i < calls.size(); i++) {
       MethodInsnNode call = calls.get(i);
       MethodNode helper =
-          call.owner.equals(controller.name)
-              ? Code.declared(controller, call.name, call.desc)
+          call.owner.equals(Type.getInternalName(controller))
+              ? Code.among(helpers, call.name, call.desc)
               : null;
       if (helper != null && seen.add(helper)) {
         calls.addAll(Code.calls(helper));
@@ -103,13 +131,21 @@ final class Handler {
     return calls;
   }
 
-  private static String pathOf(Marks marks) {
-    return marks.value(MAPPING, "value|path");
+  private static String pathOf(Annotated marks) {
+    return Objects.toString(marks.text(PATHS), "");
   }
 
-  private void addGuards(Marks marks) {
-    for (String name : marks.named(GUARD_MARKS)) {
-      List<String> values = marks.values(Pattern.quote(name), ".*");
+  private void addGuards(Annotated marks) {
+    for (Annotation guard : Shapes.named(marks, GUARD_MARKS).toArray()) {
+      String name = guard.annotationType().getSimpleName();
+      // Backwards, since "value" is written first.
+      String[] attributes =
+          Arrays.stream(guard.annotationType().getDeclaredMethods())
+              .map(attribute -> name + "." + attribute.getName())
+              .sorted(Comparator.reverseOrder())
+              .toArray(String[]::new);
+      List<String> values = new ArrayList<>();
+      new Annotated().add(guard).values(attributes).forEach(value -> values.add(value.toString()));
       guards.add("@" + name + (values.isEmpty() ? "" : "(" + String.join(", ", values) + ")"));
       String authority = values.size() == 1 ? authorityOf(name, values.get(0)) : null;
       if (authority == null) {
@@ -135,22 +171,20 @@ final class Handler {
     return exact ? value : null;
   }
 
-  /** Its Swagger summary, or an empty string. */
+  /** Its Swagger summary, or null. */
   String summary() {
-    return Marks.of(method).value("ApiOperation|Operation", "value|summary");
+    return method.annotations().text("ApiOperation.value", "Operation.summary");
   }
 
   /** The annotations of its request parameter of this name. */
-  Marks parameter(String name) {
-    for (int i = 0;
-        method.visibleParameterAnnotations != null && i < Type.getArgumentCount(method.desc);
-        i++) {
-      Marks marks = new Marks(method.visibleParameterAnnotations[i]);
-      if (name.equals(Code.parameterName(method, i))
-          || name.equals(marks.value("RequestParam", "value|name"))) {
+  Annotated parameter(String name) {
+    for (int i = 0; i < method.parameterTypes.size(); i++) {
+      Annotated marks = method.annotations(i);
+      if (name.equals(method.compiledName(i))
+          || name.equals(marks.text("RequestParam.value", "RequestParam.name"))) {
         return marks;
       }
     }
-    return new Marks(null);
+    return new Annotated();
   }
 }

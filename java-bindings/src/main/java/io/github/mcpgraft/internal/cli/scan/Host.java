@@ -2,9 +2,9 @@ package io.github.mcpgraft.internal.cli.scan;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.objectweb.asm.tree.ClassNode;
 
 /** How an application is deployed and guarded. */
 final class Host {
@@ -36,20 +36,23 @@ final class Host {
   Host(Application application) throws IOException {
     String bootClass = null;
     String common = null;
-    for (ClassNode type : application.ownClasses()) {
+    List<Class<?>> classes = new ArrayList<>();
+    application.forEachOwn(classes::add);
+    for (Class<?> type : classes) {
+      String name = type.getName();
       if (bootClass == null
-          && Marks.of(type)
-              .has("SpringBootApplication|SpringCloudApplication|EnableAutoConfiguration")) {
-        bootClass = type.name;
+          && Shapes.marksOf(type)
+              .has("SpringBootApplication", "SpringCloudApplication", "EnableAutoConfiguration")) {
+        bootClass = name;
       }
-      common = common == null ? packageOf(type.name) : common;
-      while (!common.isEmpty() && !type.name.startsWith(common + "/")) {
+      common = common == null ? packageOf(name) : common;
+      while (!common.isEmpty() && !name.startsWith(common + ".")) {
         common = packageOf(common);
       }
-      String parents = type.superName + " " + type.interfaces;
-      if (parents.matches(".*/(HandlerInterceptor|servlet/Filter|OncePerRequestFilter).*")
-          && type.name.matches("(?i).*(auth|permi|login|secur|access).*")) {
-        urlGuards.add(TypeName.simple(type.name));
+      String parents = type.getSuperclass() + " " + Arrays.toString(type.getInterfaces());
+      if (parents.matches(".*\\.(HandlerInterceptor|servlet\\.Filter|OncePerRequestFilter).*")
+          && name.matches("(?i).*(auth|permi|login|secur|access).*")) {
+        urlGuards.add(name.replaceFirst(".*[.$]", ""));
       }
     }
     boolean web =
@@ -58,8 +61,7 @@ final class Host {
             || application.uses("javax/servlet/")
             || application.uses("jakarta/servlet/");
     mount = bootClass != null ? Mount.BOOT : web ? Mount.WAR : Mount.OWN_PORT;
-    basePackage =
-        (bootClass != null ? packageOf(bootClass) : common == null ? "" : common).replace('/', '.');
+    basePackage = bootClass != null ? packageOf(bootClass) : common == null ? "" : common;
     spring = application.uses("org/springframework/");
     springSecurity =
         application.uses("org/springframework/security/core/")
@@ -86,6 +88,6 @@ final class Host {
   }
 
   private static String packageOf(String name) {
-    return name.substring(0, Math.max(name.lastIndexOf('/'), 0));
+    return name.substring(0, Math.max(name.lastIndexOf('.'), 0));
   }
 }

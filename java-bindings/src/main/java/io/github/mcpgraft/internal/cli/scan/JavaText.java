@@ -33,13 +33,13 @@ final class JavaText {
     return texts.stream().map(JavaText::literal).collect(Collectors.joining(", "));
   }
 
-  /** Whether source code can write this internal name. */
-  static boolean isName(String internalName) {
-    return internalName.matches("([\\p{L}_][\\p{L}\\d_]*+[/$]?)++");
+  /** Whether source code can write this name of a class or package. */
+  static boolean isName(String name) {
+    return name.matches("([\\p{L}_][\\p{L}\\d_]*+[.$]?)++");
   }
 
   static String sourceName(String className) {
-    return className.replace('/', '.').replace('$', '.');
+    return className.replace(OutlineLoader.STAND_IN.replace('/', '.'), "").replace('$', '.');
   }
 
   /** A class's simple name, now imported, or its full name if another class has the simple one. */

@@ -1,13 +1,14 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Names;
+import java.lang.reflect.Modifier;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Decides what a candidate does, what speaks against it, and how good a tool it would make. */
@@ -41,20 +42,20 @@ final class Review {
     judgeEffect(candidate);
     judgeService(candidate);
     judgeGuards(candidate);
-    for (int i = 0; i < candidate.parameterTypes.size(); i++) {
-      judgeParameter(candidate, candidate.parameterNames.get(i), candidate.parameterTypes.get(i));
+    for (int i = 0; i < candidate.method.parameterTypes.size(); i++) {
+      judgeParameter(
+          candidate, candidate.parameterNames.get(i), candidate.method.parameterTypes.get(i));
     }
     judgeResult(candidate);
   }
 
   private void judgeEffect(Candidate candidate) {
-    String name = candidate.method.name;
-    boolean declaredRead =
-        candidate.declarations.stream()
-            .anyMatch(d -> Marks.of(d).value("Transactional", "readOnly").equals("true"));
+    String name = candidate.name();
+    boolean declaredRead = candidate.method.annotations().says(true, "Transactional.readOnly");
     boolean reads =
-        !candidate.result.name.equals("void") && (declaredRead || Effects.soundsLikeRead(name));
-    String write = reads ? effects.writeIn(candidate.method) : null;
+        candidate.method.returnType.raw != void.class
+            && (declaredRead || Effects.soundsLikeRead(name));
+    String write = reads ? effects.writeIn(candidate.code) : null;
     if (write != null) {
       candidate.warnings.add("WRITES: it sounds like a read, but reaches " + write + ".");
     }
@@ -65,22 +66,22 @@ final class Review {
   }
 
   private void judgeService(Candidate candidate) {
-    ClassNode service = candidate.service;
-    Marks marks = Marks.of(service);
+    Class<?> service = candidate.service;
+    Annotated marks = Shapes.marksOf(service);
     if (host.mount != Host.Mount.OWN_PORT && host.spring) {
-      if (!marks.has("Service|Component|Named") && !application.isXmlBean(service.name)) {
+      if (!marks.has("Service", "Component", "Named") && !application.isXmlBean(service)) {
         candidate.obstacles.add(
-            "no annotation or XML makes " + TypeName.simple(service.name) + " a bean");
-      } else if (marks.has("Profile|Conditional\\w*")
+            "no annotation or XML makes " + service.getSimpleName() + " a bean");
+      } else if (!Shapes.named(marks, "Profile|Conditional\\w*").isEmpty()
           || application.implementationsOf(candidate.beanType).size() > 1) {
         candidate.obstacles.add("there may be no bean of this type, or several");
       }
     } else if (host.mount == Host.Mount.WAR) {
-      MethodNode constructor = Code.declared(application.find(service.name), "<init>", "()V");
+      MethodNode constructor = Code.among(application.code(service), "<init>", "()V");
       if (constructor == null
-          || (constructor.access & service.access & Opcodes.ACC_PUBLIC) == 0
-          || marks.has("Stateless|Named")) {
-        candidate.obstacles.add("pass the application's own " + TypeName.simple(service.name));
+          || !Modifier.isPublic(constructor.access & service.getModifiers())
+          || marks.has("Stateless", "Named")) {
+        candidate.obstacles.add("pass the application's own " + service.getSimpleName());
       }
     }
   }
@@ -115,12 +116,12 @@ final class Review {
     }
   }
 
-  private void judgeParameter(Candidate candidate, String name, TypeName type) {
+  private void judgeParameter(Candidate candidate, String name, JavaType type) {
     if (name == null) {
       candidate.obstacles.add("a parameter has no name; compile with -g or -parameters");
     } else if (shapes.isSecret(name, type)) {
       candidate.obstacles.add("it takes a secret, " + name);
-    } else if (type.name.equals("java/lang/String") && SQL_FRAGMENT.matcher(name).matches()) {
+    } else if (type.raw == String.class && SQL_FRAGMENT.matcher(name).matches()) {
       candidate.obstacles.add(name + " may be spliced into SQL; fix it, or list its values");
     } else if (shapes.isBean(type) ? shapes.inputsOf(type).isEmpty() : !shapes.isPlain(type)) {
       candidate.obstacles.add("say what a caller may put in " + type + " " + name);
@@ -128,7 +129,7 @@ final class Review {
   }
 
   private void judgeResult(Candidate candidate) {
-    TypeName result = candidate.result;
+    JavaType result = candidate.method.returnType;
     Set<String> secrets = shapes.secretsIn(result);
     if (!secrets.isEmpty()) {
       candidate.warnings.add(
@@ -139,10 +140,10 @@ final class Review {
     }
     if (shapes.isEnvelope(result)) {
       candidate.obstacles.add(
-          "declare how " + TypeName.simple(result.name) + " tells failure, with envelope(...)");
+          "declare how " + result.raw.getSimpleName() + " tells failure, with envelope(...)");
     } else if (candidate.reads() && !shapes.isKnownData(result)) {
       candidate.obstacles.add("what " + result + " holds cannot be seen from here");
-    } else if (shapes.isPlain(result) && shapes.isSecret(candidate.method.name, result)) {
+    } else if (shapes.isPlain(result) && shapes.isSecret(candidate.name(), result)) {
       candidate.obstacles.add("its name says that it returns a secret");
     }
     if (!candidate.reads()) {
@@ -151,13 +152,13 @@ final class Review {
     candidate.score += shapes.isPlain(result) ? 0 : 2;
     // A search is where a model begins, as it knows no ids yet.
     candidate.score +=
-        Shapes.isList(result)
-                && candidate.parameterTypes.stream()
-                    .anyMatch(t -> t.name.equals("java/lang/String") || shapes.isBean(t))
+        shapes.isList(result)
+                && candidate.method.parameterTypes.stream()
+                    .anyMatch(t -> t.raw == String.class || shapes.isBean(t))
             ? 2
             : 0;
     candidate.unpaged =
-        Shapes.isList(result)
+        shapes.isList(result)
             && inputNames(candidate).stream()
                 .noneMatch(
                     name ->
@@ -172,9 +173,10 @@ final class Review {
   private List<String> inputNames(Candidate candidate) {
     List<String> names =
         candidate.parameterNames.stream().map(String::valueOf).collect(Collectors.toList());
-    candidate.parameterTypes.stream()
+    candidate.method.parameterTypes.stream()
         .filter(shapes::isBean)
-        .forEach(type -> names.addAll(shapes.propertiesOf(type).keySet()));
+        .forEach(
+            type -> shapes.propertiesOf(type).forEach(property -> names.add(property.javaName)));
     return names;
   }
 }

@@ -93,7 +93,7 @@ public final class ScanCommand implements Callable<Integer> {
   }
 
   private void scan(Application application, Comments comments) throws IOException {
-    if (application.ownClasses().isEmpty()) {
+    if (application.size() == 0) {
       throw new IOException(
           "Found no classes of the application's own. Build it first; if they are all in its"
               + " libraries, name their package with --include.");
@@ -103,7 +103,7 @@ public final class ScanCommand implements Callable<Integer> {
     if (candidates.isEmpty()) {
       throw new IOException(
           "None of the "
-              + application.ownClasses().size()
+              + application.size()
               + " classes is a service: a public class"
               + " with @Service or @Stateless, or named like OrderService, OrderManager or OrderFacade.");
     }
@@ -111,23 +111,24 @@ public final class ScanCommand implements Callable<Integer> {
     Shapes shapes = new Shapes(application);
     Review review = new Review(application, host, shapes, services.hasHandlers());
     Progress progress = new Progress("Judging methods", candidates.size());
-    for (Candidate candidate : candidates) {
-      review.judge(candidate);
-      candidate.score += comments.ofMethod(candidate) == null ? 0 : 1;
-      progress.step();
-    }
+    candidates.removeIf(
+        candidate -> {
+          progress.step();
+          candidate.score += comments.ofMethod(candidate) == null ? 0 : 1;
+          return !Application.reading(
+              candidate.service.getName() + "." + candidate.name(), () -> review.judge(candidate));
+        });
     // Among equals, a service that more of the application calls comes first.
-    Map<String, Integer> callers =
+    Map<Class<?>, Integer> callers =
         candidates.stream()
-            .collect(Collectors.toMap(c -> c.service.name, c -> c.handlers.size(), Integer::sum));
+            .collect(Collectors.toMap(c -> c.service, c -> c.handlers.size(), Integer::sum));
     candidates.sort(
         Comparator.<Candidate>comparingInt(c -> -c.score)
-            .thenComparingInt(c -> -callers.get(c.service.name)));
+            .thenComparingInt(c -> -callers.get(c.service)));
 
     List<Candidate> ready = only(candidates, c -> c.reads() && c.obstacles.isEmpty());
     int on = Math.min(tools, ready.size());
-    String packageName =
-        JavaText.isName(host.basePackage.replace('.', '/')) ? host.basePackage : "";
+    String packageName = JavaText.isName(host.basePackage) ? host.basePackage : "";
     Draft draft = new Draft(host, packageName, shapes, comments);
     draft.section(
         "The best reads. Judged by names and calls, so check that they only read.",
@@ -170,7 +171,7 @@ public final class ScanCommand implements Callable<Integer> {
   private static void summarise(Application application, List<Candidate> all, int on, Host host) {
     System.err.printf(
         "%d classes, %d service methods: %d reads, of which %d are turned on, and %d writes.%n",
-        application.ownClasses().size(),
+        application.size(),
         all.size(),
         only(all, Candidate::reads).size(),
         on,

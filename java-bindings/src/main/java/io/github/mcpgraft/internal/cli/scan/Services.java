@@ -1,22 +1,26 @@
 package io.github.mcpgraft.internal.cli.scan;
 
 import io.github.mcpgraft.internal.cli.Progress;
+import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Finds the services, and the methods that their callers can reach. */
 final class Services {
   private static final String SERVICE_NAME = ".*(Service|Manager|Facade|Biz)(Impl|Bean)?";
   private static final String PLUMBING =
-      "toString|hashCode|equals|init|destroy|afterPropertiesSet|<init>|loadUserByUsername";
-  private static final int NOT_CALLABLE = Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+      "toString|hashCode|equals|init|destroy|afterPropertiesSet|loadUserByUsername";
+  private static final String PLUMBING_MARKS =
+      "Autowired|Inject|Resource|PostConstruct|PreDestroy|Scheduled|Bean|\\w*Listener";
 
   private final Application application;
   private final Map<String, List<Handler>> handlers;
@@ -31,125 +35,101 @@ final class Services {
   }
 
   List<Candidate> candidates() {
-    List<ClassNode> services =
-        application.ownClasses().stream().filter(Services::isService).collect(Collectors.toList());
-    Progress progress = new Progress("Reading services", services.size());
+    Progress progress = new Progress("Looking for services", application.size());
     List<Candidate> candidates = new ArrayList<>();
-    for (ClassNode service : services) {
-      candidates.addAll(methodsOf(service));
-      progress.step();
-    }
+    application.forEachOwn(
+        type -> {
+          progress.step();
+          if (isService(type)) {
+            candidates.addAll(methodsOf(type));
+          }
+        });
     return candidates;
   }
 
-  private static boolean isService(ClassNode type) {
-    return (type.access & Opcodes.ACC_ABSTRACT) == 0
+  private static boolean isService(Class<?> type) {
+    return !Modifier.isAbstract(type.getModifiers())
         && !Handler.isController(type)
-        && (Marks.of(type).has("Service|DubboService|Stateless")
-            || type.name.matches(SERVICE_NAME));
+        && (Shapes.marksOf(type).has("Service", "DubboService", "Stateless")
+            || type.getName().matches(SERVICE_NAME));
   }
 
-  private List<Candidate> methodsOf(ClassNode service) {
-    Map<String, TypeName> supertypes = application.supertypes(new TypeName(service.name));
-    Map<String, Candidate> bySignature = new LinkedHashMap<>();
-    for (TypeName supertype : supertypes.values()) {
-      ClassNode declarer =
-          application.isOwn(supertype.name) ? application.find(supertype.name) : null;
-      for (MethodNode method :
-          declarer == null ? Collections.<MethodNode>emptyList() : declarer.methods) {
-        if ((method.access & (NOT_CALLABLE | Opcodes.ACC_PUBLIC)) == Opcodes.ACC_PUBLIC
-            && !isPlumbing(declarer, method)) {
-          List<TypeName> types = new Signature(declarer, supertype).typesOf(method);
-          TypeName result = types.remove(types.size() - 1);
-          String signature =
-              method.name
-                  + types.stream()
-                      .map(type -> type.name.equals(TypeName.ARRAY) ? type.toString() : type.name)
-                      .collect(Collectors.toList());
-          Candidate candidate =
-              bySignature.computeIfAbsent(
-                  signature, key -> describe(service, method, types, result));
-          candidate.declarers.add(declarer);
-          candidate.declarations.add(method);
-        }
-      }
-    }
-    List<Candidate> candidates = new ArrayList<>(bySignature.values());
+  private List<Candidate> methodsOf(Class<?> service) {
+    List<Candidate> candidates = new ArrayList<>();
+    application
+        .methodsOf(service)
+        .forEach(
+            (method, code) -> {
+              if (Modifier.isPublic(code.access)
+                  && !Modifier.isStatic(code.access)
+                  && !isPlumbing(method)) {
+                candidates.add(describe(method, code));
+              }
+            });
     Map<String, Long> sameName =
-        candidates.stream()
-            .collect(Collectors.groupingBy(c -> c.method.name, Collectors.counting()));
-    for (Candidate candidate : candidates) {
-      candidate.overloaded = sameName.get(candidate.method.name) > 1;
-      candidate.beanType = beanTypeOf(candidate, supertypes.keySet());
-      for (String owner : supertypes.keySet()) {
-        // A generic base is shared with other services, and so are the calls to it.
-        if (owner.equals(service.name)
-            || application.implementationsOf(owner).size() == 1
-            || owner.equals(candidate.beanType)) {
-          candidate.declarations.stream()
-              .flatMap(
-                  d ->
-                      handlers
-                          .getOrDefault(
-                              Handler.keyOf(owner, d.name, d.desc), Collections.emptyList())
-                          .stream())
-              .filter(handler -> !candidate.handlers.contains(handler))
-              .forEach(candidate.handlers::add);
-        }
-      }
-    }
-    candidates.removeIf(c -> c.beanType == null || !JavaText.isName(c.beanType));
+        candidates.stream().collect(Collectors.groupingBy(Candidate::name, Collectors.counting()));
+    candidates.forEach(candidate -> candidate.overloaded = sameName.get(candidate.name()) > 1);
+    candidates.removeIf(c -> c.beanType == null || !JavaText.isName(c.beanType.getName()));
     return candidates;
   }
 
   /** Lifecycle methods, and the accessors through which a service gets its collaborators. */
-  private static boolean isPlumbing(ClassNode declarer, MethodNode method) {
-    return method.name.matches(PLUMBING)
-        || Marks.of(method)
-            .has("Autowired|Inject|Resource|PostConstruct|PreDestroy|Scheduled|Bean|\\w*Listener")
-        || declarer.fields.stream()
+  private static boolean isPlumbing(HostMethod described) {
+    Method method = described.method;
+    String name = method.getName();
+    return name.matches(PLUMBING)
+        || !Shapes.named(described.annotations(), PLUMBING_MARKS).isEmpty()
+        || Arrays.stream(method.getDeclaringClass().getDeclaredFields())
             .anyMatch(
                 field ->
-                    (method.name.equalsIgnoreCase("set" + field.name)
-                            && method.desc.equals("(" + field.desc + ")V"))
-                        || (method.name.equalsIgnoreCase("get" + field.name)
-                            && field.desc.matches(".*(Dao|DAO|Mapper|Repository|Service);")));
+                    (name.equalsIgnoreCase("set" + field.getName())
+                            && method.getReturnType() == void.class
+                            && Arrays.equals(
+                                method.getParameterTypes(), new Object[] {field.getType()}))
+                        || (name.equalsIgnoreCase("get" + field.getName())
+                            && field
+                                .getType()
+                                .getName()
+                                .matches(".*(Dao|DAO|Mapper|Repository|Service)")));
   }
 
-  private static Candidate describe(
-      ClassNode service, MethodNode method, List<TypeName> parameters, TypeName result) {
+  private Candidate describe(HostMethod method, MethodNode code) {
     Candidate candidate = new Candidate();
-    candidate.service = service;
+    candidate.service = method.owner;
     candidate.method = method;
-    candidate.parameterTypes = parameters;
-    candidate.result = result;
-    for (int i = 0; i < parameters.size(); i++) {
-      candidate.parameterNames.add(Code.parameterName(method, i));
+    candidate.code = code;
+    candidate.beanType = beanTypeOf(method);
+    for (int i = 0; i < method.parameterTypes.size(); i++) {
+      candidate.parameterNames.add(method.compiledName(i));
+    }
+    for (Class<?> owner : Reflect.supertypes(method.owner)) {
+      // A generic base is shared with other services, and so are the calls to it.
+      if (owner == method.owner
+          || application.implementationsOf(owner).size() == 1
+          || owner == candidate.beanType) {
+        method.declarations.stream()
+            .map(d -> Handler.keyOf(Type.getInternalName(owner), d.getName(), Code.descriptor(d)))
+            .flatMap(key -> handlers.getOrDefault(key, Collections.emptyList()).stream())
+            .filter(handler -> !candidate.handlers.contains(handler))
+            .forEach(candidate.handlers::add);
+      }
     }
     return candidate;
   }
 
   /** Null if the service has an interface of the application's, and the method is in none. */
-  private String beanTypeOf(Candidate candidate, Iterable<String> supertypes) {
+  private Class<?> beanTypeOf(HostMethod method) {
     boolean hasInterface = false;
-    for (String name : supertypes) {
-      ClassNode type = application.isOwn(name) ? application.find(name) : null;
-      if (type != null && isPublicInterface(type) && !type.name.equals(candidate.service.name)) {
+    for (Class<?> type : Reflect.supertypes(method.owner)) {
+      if (application.isOwn(type) && type.isInterface() && Modifier.isPublic(type.getModifiers())) {
         hasInterface = true;
-        Map<String, TypeName> inherited = application.supertypes(new TypeName(name));
-        if (candidate.declarers.stream()
-            .anyMatch(declarer -> inherited.containsKey(declarer.name))) {
-          return name;
+        if (method.declarations.stream()
+            .map(Method::getDeclaringClass)
+            .anyMatch(declarer -> application.isOwn(declarer) && declarer.isAssignableFrom(type))) {
+          return type;
         }
       }
     }
-    return hasInterface || (candidate.service.access & Opcodes.ACC_PUBLIC) == 0
-        ? null
-        : candidate.service.name;
-  }
-
-  private static boolean isPublicInterface(ClassNode type) {
-    int wanted = Opcodes.ACC_PUBLIC | Opcodes.ACC_INTERFACE;
-    return (type.access & wanted) == wanted;
+    return hasInterface || !Modifier.isPublic(method.owner.getModifiers()) ? null : method.owner;
   }
 }

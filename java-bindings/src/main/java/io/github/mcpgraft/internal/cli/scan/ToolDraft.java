@@ -2,13 +2,16 @@ package io.github.mcpgraft.internal.cli.scan;
 
 import static io.github.mcpgraft.internal.cli.scan.JavaText.literal;
 
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.objectweb.asm.Type;
 
 /** Writes the builder's lines for one candidate. */
 final class ToolDraft {
@@ -42,10 +45,7 @@ final class ToolDraft {
     lines.add(
         String.format(
             "%smcp.tool(%s, %s, %s, t -> t",
-            mark,
-            literal(nameOf(candidate)),
-            objectOf(candidate, on),
-            literal(candidate.method.name)));
+            mark, literal(nameOf(candidate)), objectOf(candidate, on), literal(candidate.name())));
     settingsOf(candidate).forEach(setting -> lines.add(mark + "    ." + setting));
     lines.add(lines.remove(lines.size() - 1) + ");");
     return lines;
@@ -53,11 +53,13 @@ final class ToolDraft {
 
   private String nameOf(Candidate candidate) {
     String subject =
-        TypeName.simple(candidate.beanType)
+        candidate
+            .beanType
+            .getSimpleName()
             .replaceFirst("^I(?=[A-Z][a-z])", "")
             .replaceFirst("(?<=.)(Service|Manager|Facade|Biz)(Impl|Bean)?$", "");
     String words =
-        (Names.separate(subject, "_") + "_" + Names.separate(candidate.method.name, "_"))
+        (Names.separate(subject, "_") + "_" + Names.separate(candidate.name(), "_"))
             .replaceAll("\\W", "_");
     // The last words say most, as the first are a module's prefix.
     while (words.length() > MAX_NAME && words.contains("_")) {
@@ -73,12 +75,13 @@ final class ToolDraft {
 
   private String objectOf(Candidate candidate, boolean on) {
     return host.mount == Host.Mount.WAR && !host.spring
-        ? "new " + typeOf(candidate.service.name, on) + "()"
+        ? "new " + typeOf(candidate.service, on) + "()"
         : "bean(" + typeOf(candidate.beanType, on) + ".class)";
   }
 
   /** A tool that is off names classes in full, so that it compiles once its comment marks go. */
-  private String typeOf(String name, boolean on) {
+  private String typeOf(Class<?> type, boolean on) {
+    String name = type.getTypeName();
     return on ? text.use(name) : JavaText.comment(JavaText.sourceName(name));
   }
 
@@ -87,18 +90,18 @@ final class ToolDraft {
     settings.add("description(" + literal(describe(candidate)) + ")");
     if (candidate.overloaded) {
       List<String> types = new ArrayList<>();
-      for (Type type : Type.getArgumentTypes(candidate.method.desc)) {
-        types.add(JavaText.comment(JavaText.sourceName(type.getClassName())) + ".class");
+      for (Class<?> type : candidate.method.method.getParameterTypes()) {
+        types.add(typeOf(type, false) + ".class");
       }
       settings.add("parameterTypes(" + String.join(", ", types) + ")");
     }
-    if (candidate.parameterTypes.stream().anyMatch(shapes::isBean)) {
+    if (candidate.method.parameterTypes.stream().anyMatch(shapes::isBean)) {
       settings.add("inputs(" + JavaText.literals(inputsOf(candidate)) + ")");
     }
-    for (int i = 0; i < candidate.parameterTypes.size(); i++) {
+    for (int i = 0; i < candidate.method.parameterTypes.size(); i++) {
       String name = candidate.parameterNames.get(i);
       String rules =
-          name == null || shapes.isBean(candidate.parameterTypes.get(i))
+          name == null || shapes.isBean(candidate.method.parameterTypes.get(i))
               ? ""
               : rulesOf(candidate, i);
       if (!rules.isEmpty()) {
@@ -116,19 +119,19 @@ final class ToolDraft {
       return comment;
     }
     // A handler's summary tells of the whole request, so it fits only if this is its only handler.
-    if (candidate.handlers.size() == 1 && !candidate.handlers.get(0).summary().isEmpty()) {
+    if (candidate.handlers.size() == 1 && candidate.handlers.get(0).summary() != null) {
       return candidate.handlers.get(0).summary();
     }
-    String words = Names.separate(candidate.method.name, " ");
-    return TypeName.simple(candidate.beanType) + ": " + words;
+    String words = Names.separate(candidate.name(), " ");
+    return candidate.beanType.getSimpleName() + ": " + words;
   }
 
   private List<String> inputsOf(Candidate candidate) {
     List<String> inputs = new ArrayList<>();
-    for (int i = 0; i < candidate.parameterTypes.size(); i++) {
-      TypeName type = candidate.parameterTypes.get(i);
+    for (int i = 0; i < candidate.method.parameterTypes.size(); i++) {
+      JavaType type = candidate.method.parameterTypes.get(i);
       String prefix =
-          candidate.parameterTypes.size() == 1 ? "" : candidate.parameterNames.get(i) + ".";
+          candidate.method.parameterTypes.size() == 1 ? "" : candidate.parameterNames.get(i) + ".";
       if (shapes.isBean(type)) {
         inputs.addAll(
             shapes.inputsOf(type).stream().map(prefix::concat).collect(Collectors.toList()));
@@ -136,7 +139,7 @@ final class ToolDraft {
         inputs.add(String.valueOf(candidate.parameterNames.get(i)));
       }
     }
-    if (candidate.method.name.matches("(save|create|add|insert).*")) {
+    if (candidate.name().matches("(save|create|add|insert).*")) {
       // With an id, saving a new row overwrites another.
       inputs.removeIf(
           path -> path.matches("(.*\\.)?id") && !candidate.parameterNames.contains(path));
@@ -147,18 +150,21 @@ final class ToolDraft {
   /** What the Javadoc says of a parameter, and what the controllers let their callers leave out. */
   private String rulesOf(Candidate candidate, int index) {
     String name = candidate.parameterNames.get(index);
-    String type = candidate.parameterTypes.get(index).name;
+    Class<?> type = candidate.method.parameterTypes.get(index).raw;
     String comment = comments.ofParameter(candidate, index);
     String rules = comment == null ? "" : ".description(" + literal(comment) + ")";
     String fallback = "";
     boolean optional = false;
     for (Handler handler : candidate.handlers) {
-      Marks marks = handler.parameter(name);
-      fallback = fallback.isEmpty() ? marks.value("RequestParam", "defaultValue") : fallback;
-      optional |= marks.value("RequestParam", "required").equals("false");
+      Annotated marks = handler.parameter(name);
+      fallback =
+          fallback.isEmpty()
+              ? Objects.toString(marks.text("RequestParam.defaultValue"), "")
+              : fallback;
+      optional |= marks.says(false, "RequestParam.required");
     }
     boolean size = Review.PAGE_SIZE.matcher(name).matches();
-    if (size && Shapes.isList(candidate.result) && type.matches("int|java/lang/Integer")) {
+    if (size && shapes.isList(candidate.method.returnType) && Kind.boxed(type) == Integer.class) {
       boolean fits = fallback.matches("[1-9]\\d?");
       return rules
           + ".range(1, "
@@ -170,6 +176,6 @@ final class ToolDraft {
     if (!fallback.isEmpty() && !fallback.contains("{")) {
       return rules + ".defaultValue(" + literal(fallback) + ")";
     }
-    return optional && type.contains("/") ? rules + ".optional()" : rules;
+    return optional && !type.isPrimitive() && !type.isArray() ? rules + ".optional()" : rules;
   }
 }
