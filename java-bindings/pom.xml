@@ -16,6 +16,8 @@
     <cargo.profile>release</cargo.profile>
     <native.target>embed</native.target>
     <!-- Set native.library to a library that is already built, and cargo is not run. -->
+    <!-- The sources and Javadoc jars are made after "package", so that only "install" and a release pay for them. -->
+    <documentation.phase>verify</documentation.phase>
   </properties>
 
   <dependencies>
@@ -164,7 +166,8 @@
           </execution>
           <execution>
             <id>native-library</id>
-            <phase>prepare-package</phase>
+            <!-- Before the tests beside the code, which use the engine's own checker and rule for secrets. -->
+            <phase>process-classes</phase>
             <goals>
               <goal>run</goal>
             </goals>
@@ -317,6 +320,38 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>${documentation.phase}</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <quiet>true</quiet>
+          <!-- Looking for the Javadoc of other modules would build them. -->
+          <detectOfflineLinks>false</detectOfflineLinks>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>${documentation.phase}</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -326,36 +361,10 @@
       <id>release</id>
       <properties>
         <native.target>embed-all</native.target>
+        <documentation.phase>package</documentation.phase>
       </properties>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.2</version>
-            <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
-              <doclint>all,-missing</doclint>
-              <legacyMode>true</legacyMode>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
