@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Jvm;
+import io.github.mcpgraft.support.LocalTomcat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,7 +100,7 @@ class ScanMountsTest {
       Path base = Paths.get(arguments[0]).getParent();
       Files.createDirectories(base.resolve("webapps"));
       System.setProperty("tomcat.util.scan.StandardJarScanFilter.jarsToSkip", "*.jar");
-      Tomcat tomcat = Served.tomcat(base);
+      Tomcat tomcat = LocalTomcat.in(base);
       tomcat.setAddDefaultWebXmlToWebapp(false);
       Tomcat.addServlet(
               tomcat.addWebapp("", arguments[0]),

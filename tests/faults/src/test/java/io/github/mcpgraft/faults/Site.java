@@ -4,6 +4,7 @@ import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.servlet.ServletServerTransport;
+import io.github.mcpgraft.support.LocalTomcat;
 import io.github.mcpgraft.support.Outside;
 import java.time.Duration;
 import org.apache.catalina.Context;
@@ -19,21 +20,18 @@ final class Site implements AutoCloseable {
     SERVLET
   }
 
-  private final Tomcat tomcat = new Tomcat();
+  private final Tomcat tomcat;
   private final McpServer listener = serve(new HttpServerTransport(0));
   private final McpServer servlet;
 
   Site(String folder) throws LifecycleException {
     ServletServerTransport transport = new ServletServerTransport();
     servlet = serve(transport);
-    tomcat.setBaseDir(folder);
-    tomcat.setPort(0);
+    tomcat = LocalTomcat.in(folder);
     Connector connector = tomcat.getConnector();
-    connector.setProperty("address", "127.0.0.1");
     connector.setProperty("maxKeepAliveRequests", "-1");
     Context context = tomcat.addContext("", null);
-    Tomcat.addServlet(context, "mcp", transport).setAsyncSupported(true);
-    context.addServletMappingDecoded("/mcp/*", "mcp");
+    LocalTomcat.mount(context, transport);
     tomcat.start();
   }
 

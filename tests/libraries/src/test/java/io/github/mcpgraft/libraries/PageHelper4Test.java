@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.pagehelper.PageHelper;
 import com.github.pagehelper.PageInfo;
+import io.github.mcpgraft.support.InProcessFixture;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
-class PageHelper4Test extends Served {
+class PageHelper4Test extends InProcessFixture {
   public interface Numbers {
     @Select("select x from system_range(1, 11)")
     List<Integer> all();

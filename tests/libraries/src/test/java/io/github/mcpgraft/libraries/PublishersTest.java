@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mcpgraft.Content;
+import io.github.mcpgraft.support.InProcessFixture;
 import io.reactivex.Flowable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +19,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-class PublishersTest extends Served {
+class PublishersTest extends InProcessFixture {
   private final Service service = new Service();
 
   public static class User {
@@ -115,7 +116,7 @@ class PublishersTest extends Served {
   void aPublisherGivesWhatItPublishes(String method, String expected) {
     serve(b -> b.readOnlyTools(service, method));
 
-    assertThat(call(method, "{}")).startsWith(expected);
+    assertThat(outcome(method, "{}")).startsWith(expected);
   }
 
   @Test
@@ -125,8 +126,8 @@ class PublishersTest extends Served {
             b.tool("users", service, "users", t -> t.readOnly().outputs("name").structured())
                 .tool("endless", service, "endless", t -> t.readOnly().paged()));
 
-    assertThat(call("users", "{}")).isEqualTo("{'items':[{'name':'ann'},{'name':'ann'}]}");
-    assertThat(call("endless", "{'page':2,'pageSize':2}"))
+    assertThat(outcome("users", "{}")).isEqualTo("{'items':[{'name':'ann'},{'name':'ann'}]}");
+    assertThat(outcome("endless", "{'page':2,'pageSize':2}"))
         .isEqualTo("{'page':2,'pageSize':2,'hasMore':true,'items':['row 3','row 4']}");
   }
 
@@ -134,7 +135,7 @@ class PublishersTest extends Served {
   void anEndlessOneIsCancelledAtTheBudget() {
     serve(b -> b.maxResultBytes(2000).readOnlyTools(service, "endless"));
 
-    assertThat(call("endless", "{}")).startsWith("{'items':['row 1',").contains("_truncated");
+    assertThat(outcome("endless", "{}")).startsWith("{'items':['row 1',").contains("_truncated");
     assertThat(service.cancelled.getCount()).isZero();
     assertThat(service.made.get()).isLessThan(250);
   }
@@ -144,7 +145,7 @@ class PublishersTest extends Served {
   void oneThatNeverEndsIsCancelledAtTheDeadline(String method) throws InterruptedException {
     serve(b -> b.tool(method, service, method, t -> t.readOnly().timeout(Duration.ofMillis(700))));
 
-    assertThat(call(method, "{}")).startsWith("failed: ");
+    assertThat(outcome(method, "{}")).startsWith("failed: ");
     assertThat(service.cancelled.await(30, SECONDS)).isTrue();
   }
 }

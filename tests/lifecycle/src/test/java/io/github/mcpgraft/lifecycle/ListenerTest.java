@@ -9,6 +9,7 @@ import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Jvm;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.support.Wait;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,13 +30,8 @@ class ListenerTest {
   }
 
   private static McpServer start(int port) {
-    McpServer server =
-        McpServer.sync(new HttpServerTransport(port))
-            .allowAnonymous()
-            .tools(new SampleTools())
-            .register();
-    server.start();
-    return server;
+    return RunningServer.start(
+        McpServer.sync(new HttpServerTransport(port)).allowAnonymous().tools(new SampleTools()));
   }
 
   private static Http clientOf(Child service) {

@@ -4,6 +4,7 @@ import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
 import com.grack.nanojson.JsonWriter;
 import io.github.mcpgraft.McpServer;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,9 +60,7 @@ final class Comparison {
     McpServer.Builder builder =
         McpServer.sync(client).allowAnonymous().rateLimit(1_000_000).jsonMapper(host.mapper());
     tool.accept(builder);
-    McpServer server = builder.register();
-    server.start();
-    return server;
+    return RunningServer.start(builder);
   }
 
   private void compareResult(Class<?> type) {

@@ -8,6 +8,7 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.ToolParam;
 import io.github.mcpgraft.Usage;
 import io.github.mcpgraft.servlet.ServletServerTransport;
+import io.github.mcpgraft.support.LocalTomcat;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -103,18 +104,14 @@ public final class Host {
   }
 
   private static Tomcat tomcat(Path folder, ServletServerTransport mcp) {
-    Tomcat tomcat = new Tomcat();
+    Tomcat tomcat = LocalTomcat.in(folder);
     tomcat.setSilent(true);
-    tomcat.setBaseDir(folder.toString());
-    tomcat.setPort(0);
-    tomcat.getConnector().setProperty("address", "127.0.0.1");
     // A full backlog would cost the test's own bursts a second for each retry.
     tomcat.getConnector().setProperty("acceptCount", "4096");
     Context context = tomcat.addContext("", null);
     Tomcat.addServlet(context, "page", new Page()).addMapping("/page");
     if (mcp != null) {
-      Tomcat.addServlet(context, "mcp", mcp).setAsyncSupported(true);
-      context.addServletMappingDecoded("/mcp/*", "mcp");
+      LocalTomcat.mount(context, mcp);
     }
     return tomcat;
   }

@@ -10,20 +10,18 @@ import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.RunningServer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A server, and a client of revision 2026-07-28 that can do everything. JSON has single quotes. */
-final class Served implements AutoCloseable {
+final class Served extends RunningServer {
   static final String NO_ARGUMENTS = json("{'type':'object'}");
 
-  final McpServer server;
-  Http http;
+  Http http = client();
 
   Served(Function<ServerTransport, McpServer.Builder> builder) {
-    server = builder.apply(new HttpServerTransport(0)).allowAnonymous().register();
-    server.start();
-    http = Http.mcp(server.port());
+    super(builder.apply(new HttpServerTransport(0)).allowAnonymous());
   }
 
   static Served of(Object tools) {
@@ -75,10 +73,5 @@ final class Served implements AutoCloseable {
   /** A parsed value as it would be written here. */
   static String written(Object value) {
     return JsonWriter.string(value).replace('"', '\'').replace("\\/", "/");
-  }
-
-  @Override
-  public void close() {
-    server.close();
   }
 }

@@ -11,6 +11,7 @@ import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Jvm;
+import io.github.mcpgraft.support.Logged;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;
 import java.io.IOException;

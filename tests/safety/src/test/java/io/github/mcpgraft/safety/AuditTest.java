@@ -7,6 +7,7 @@ import com.grack.nanojson.JsonObject;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Jvm;
+import io.github.mcpgraft.support.Logged;
 import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;

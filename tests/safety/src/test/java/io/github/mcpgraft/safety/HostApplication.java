@@ -1,6 +1,7 @@
 package io.github.mcpgraft.safety;
 
 import io.github.mcpgraft.servlet.ServletServerTransport;
+import io.github.mcpgraft.support.LocalTomcat;
 import java.io.IOException;
 import java.nio.file.Path;
 import javax.servlet.http.HttpServlet;
@@ -12,18 +13,15 @@ import org.apache.catalina.startup.Tomcat;
 
 /** Tomcat with a page of its own at /shop/page, and perhaps MCP at /shop/mcp. */
 final class HostApplication implements AutoCloseable {
-  private final Tomcat tomcat = new Tomcat();
+  private final Tomcat tomcat;
 
   HostApplication(Path folder, ServletServerTransport mcp) throws LifecycleException {
-    tomcat.setBaseDir(folder.toString());
-    tomcat.setPort(0);
-    tomcat.getConnector().setProperty("address", "127.0.0.1");
+    tomcat = LocalTomcat.in(folder);
     tomcat.getConnector().setProperty("maxKeepAliveRequests", "-1");
     Context context = tomcat.addContext("/shop", null);
     Tomcat.addServlet(context, "page", new Page()).addMapping("/page");
     if (mcp != null) {
-      Tomcat.addServlet(context, "mcp", mcp).setAsyncSupported(true);
-      context.addServletMappingDecoded("/mcp/*", "mcp");
+      LocalTomcat.mount(context, mcp);
     }
     tomcat.start();
   }

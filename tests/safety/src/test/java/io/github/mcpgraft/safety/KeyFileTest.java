@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.support.Http;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.support.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,10 +32,8 @@ class KeyFileTest {
   }
 
   private static McpServer serve(Path file) {
-    McpServer server =
-        McpServer.sync(new HttpServerTransport(0)).apiKeyFile(file).tools(new Shop()).register();
-    server.start();
-    return server;
+    return RunningServer.start(
+        McpServer.sync(new HttpServerTransport(0)).apiKeyFile(file).tools(new Shop()));
   }
 
   private static Http holder(McpServer server) {

@@ -7,6 +7,7 @@ import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
+import io.github.mcpgraft.support.Logged;
 import io.github.mcpgraft.support.Ports;
 import io.github.mcpgraft.support.Rpc;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.Usage;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.support.Wait;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,12 +15,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The shop on a port of its own, with keys for alice and bob. */
-final class Served implements AutoCloseable {
+final class Served extends RunningServer {
   final Shop shop;
-  final McpServer server;
-  final Http stranger;
-  final Http alice;
-  final Http bob;
+  final Http stranger = client();
+  final Http alice = client(Shop.ALICE_KEY);
+  final Http bob = client(Shop.BOB_KEY);
 
   Served(UnaryOperator<McpServer.Builder> settings) {
     this(new Shop(), settings);
@@ -30,12 +30,8 @@ final class Served implements AutoCloseable {
   }
 
   Served(Shop shop, ServerTransport transport, UnaryOperator<McpServer.Builder> settings) {
+    super(settings.apply(builder(shop, transport)));
     this.shop = shop;
-    server = settings.apply(builder(shop, transport)).register();
-    server.start();
-    stranger = Http.mcp(server.port());
-    alice = stranger.header("X-API-Key", Shop.ALICE_KEY);
-    bob = stranger.header("X-API-Key", Shop.BOB_KEY);
   }
 
   static McpServer.Builder builder(Shop shop, ServerTransport transport) {
@@ -83,6 +79,6 @@ final class Served implements AutoCloseable {
   @Override
   public void close() {
     shop.release.countDown();
-    server.close();
+    super.close();
   }
 }

@@ -9,6 +9,7 @@ import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
 import io.github.mcpgraft.spring.SpringUsers;
 import io.github.mcpgraft.support.Http;
+import io.github.mcpgraft.support.Logged;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.util.List;
@@ -30,7 +31,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 class ControllersTest {
   private static Boot boot;
-  private static Logs logs;
+  private static Logged logs;
 
   static class LoginInterceptor implements HandlerInterceptor {}
 
@@ -55,7 +56,7 @@ class ControllersTest {
   static class Application implements WebMvcConfigurer {
     Application() {
       // Boot has reset the logging system by now.
-      logs = new Logs();
+      logs = new Logged("mcpgraft");
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.SpringMcp;
+import io.github.mcpgraft.support.Logged;
 import io.github.mcpgraft.testing.InProcessClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -119,7 +120,7 @@ class PropertiesTest {
 
   @Test
   void aMisspeltPropertyIsReportedWithoutItsValue() {
-    try (Logs logs = new Logs()) {
+    try (Logged logs = new Logged("mcpgraft")) {
       start("mcp.allow-writes", "Alice.B", "mcp.api-kye.bob", "sample-secret");
       assertThat(logs.text()).contains("[mcp.api-kye.bob]").doesNotContain("sample-secret");
     }
@@ -127,7 +128,7 @@ class PropertiesTest {
 
   @Test
   void aFailureLogsOneErrorAndTheContextStarts() {
-    try (Logs logs = new Logs()) {
+    try (Logged logs = new Logged("mcpgraft")) {
       start("mcp.no-host-identity", "false");
       assertThat(logs.text()).containsOnlyOnce("[ERROR]").contains("noHostIdentity()");
     }

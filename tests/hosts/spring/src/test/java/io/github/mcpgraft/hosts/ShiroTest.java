@@ -7,6 +7,8 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.shiro.ShiroUsers;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
+import io.github.mcpgraft.support.Logged;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.testing.InProcessClient;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
@@ -137,9 +139,7 @@ class ShiroTest {
     for (String name : new String[] {"alice", "bob", "disabled"}) {
       mcp.apiKey(name, Accounts.keyOf(name));
     }
-    McpServer server = mcp.tools(new Probes()).register();
-    server.start();
-    return server;
+    return RunningServer.start(mcp.tools(new Probes()));
   }
 
   private McpServer.Builder runningAs() {
@@ -206,7 +206,7 @@ class ShiroTest {
   @Test
   void aPrincipalsToStringNeverBecomesACallersName() {
     try (Boot boot = new Boot(Application.class, "named=false");
-        Logs logs = new Logs()) {
+        Logged logs = new Logged("mcpgraft")) {
       assertThat(boot.signedIn("bob").call("whoAmI", "{}").status()).isGreaterThan(400);
       assertThat(logs.text()).contains("Staff::getLoginName").doesNotContain("sample-salt");
     }
