@@ -80,7 +80,7 @@ class PackageLayersTest {
     String own = named.group(1);
     assertThat(LAYERS).as("the layer of %s", file).contains(own);
     while (named.find()) {
-      if (!own.startsWith(".cli") && LAYERS.indexOf(named.group(1)) > LAYERS.indexOf(own)) {
+      if (LAYERS.indexOf(named.group(1)) > LAYERS.indexOf(own)) {
         faults.add(file + " in internal" + own + " uses internal" + named.group(1));
       }
     }

@@ -1,6 +1,8 @@
 package io.github.mcpgraft.internal.cli;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.cli.common.Progress;
+import io.github.mcpgraft.internal.cli.common.SourceTree;
 import io.github.mcpgraft.internal.javadoc.Javadoc;
 import io.github.mcpgraft.internal.javadoc.SourceComments;
 import java.io.IOException;

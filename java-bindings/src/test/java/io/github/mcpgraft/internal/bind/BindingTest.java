@@ -118,13 +118,13 @@ class BindingTest {
 
   @Test
   void aPropertyThatIsLeftOutKeepsItsInitialValue() {
-    assertThat(bound("line", t -> {}, "{'sku':'pen'}")).isEqualTo("1 pen for nobody");
+    assertThat(bound("line", t -> {}, "{'value':{'sku':'pen'}}")).isEqualTo("1 pen for nobody");
   }
 
   @Test
   void aPropertyOutsideTheAllowListIsRefused() {
-    assertThat(refusal("line", t -> t.inputs("sku"), "{'sku':'pen','owner':'bob'}"))
-        .contains("owner");
+    assertThat(refusal("line", t -> t.inputs("sku"), "{'value':{'sku':'pen','owner':'bob'}}"))
+        .contains("owner is not a known");
   }
 
   @Test
@@ -133,7 +133,7 @@ class BindingTest {
             bound(
                 "line",
                 t -> t.fixed("quantity", 3).fromCaller("owner", context -> "ann"),
-                "{'sku':'pen'}"))
+                "{'value':{'sku':'pen'}}"))
         .isEqualTo("3 pen for ann");
   }
 

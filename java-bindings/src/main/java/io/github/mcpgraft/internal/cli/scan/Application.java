@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.cli.Progress;
+import io.github.mcpgraft.internal.cli.common.Progress;
 import io.github.mcpgraft.internal.model.HostMapper;
 import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.HostObject;

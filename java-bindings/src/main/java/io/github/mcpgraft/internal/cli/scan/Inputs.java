@@ -1,6 +1,6 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.cli.Progress;
+import io.github.mcpgraft.internal.cli.common.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.github.mcpgraft.internal.cli.scan;
 
 import io.github.mcpgraft.internal.bridge.NativeSecrets;
-import io.github.mcpgraft.internal.cli.Progress;
-import io.github.mcpgraft.internal.cli.SourceTree;
+import io.github.mcpgraft.internal.cli.common.Progress;
+import io.github.mcpgraft.internal.cli.common.SourceTree;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.github.mcpgraft.internal.cli;
+package io.github.mcpgraft.internal.cli.common;
 
 import java.util.concurrent.TimeUnit;
 
