@@ -49,7 +49,7 @@ public abstract class InProcessFixture {
   }
 
   @AfterEach
-  void stop() {
+  protected void stop() {
     closeServer();
     LOG.removeHandler(recorder);
   }
