@@ -1,6 +1,6 @@
 //! The native library: JNI and a C ABI over one safe facade.
 //!
-//! Everything crosses through one function, as integers and bytes. `docs/reference/c-abi.md` has the format.
+//! Everything crosses through one function, as integers and bytes. `docs/c-abi.md` has the format.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use data_encoding::HEXLOWER;
 use serde::Serialize;
 
 use crate::shares::{Holder, network_of};
@@ -68,6 +69,11 @@ impl Caller {
             return Err(format!("The caller name \"{name}\" is reserved."));
         }
         Ok(Self::new(authenticator, name))
+    }
+
+    /// What any replica can look a key's holder up by, for the store alone. A token or a login has none.
+    pub(crate) fn voucher(&self) -> Option<String> {
+        self.key.map(|key| HEXLOWER.encode(&key))
     }
 
     pub(crate) fn holds(&self, scope: &str) -> bool {

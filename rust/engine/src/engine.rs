@@ -166,14 +166,9 @@ impl Engine {
         self.spawn(async move { drop(store.take(&key).await) });
     }
 
-    /// What a key's holder can be looked up by. A token or a login cannot be looked up anew without its request.
-    pub(crate) fn voucher(&self, caller: &Caller) -> Option<String> {
-        (caller.authenticator == "key").then(|| self.policy.access.vouch(caller))
-    }
-
     /// Ends at `end`, or within a heartbeat of the removal or expiry of the caller's key.
     pub(crate) fn revoked_or(self: &Arc<Self>, end: &Signal, caller: &Caller) -> BoxFuture<'static, ()> {
-        let (engine, voucher) = (self.clone(), self.voucher(caller));
+        let (engine, voucher) = (self.clone(), caller.voucher());
         let revoked = async move {
             let Some(voucher) = voucher else { return pending().await };
             loop {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use futures_channel::oneshot;
-
 use crate::context::{CallContext, OperationId};
 
 /// Runs jobs on the host's own threads.
@@ -57,19 +55,4 @@ pub enum Reply {
     Asked(String),
     /// A JSON-RPC error object to answer with.
     Error(String),
-}
-
-impl dyn Host {
-    /// Runs an operation and waits for it. `None` means that the host shut down first.
-    pub async fn run(
-        &self,
-        operation: OperationId,
-        input: Vec<u8>,
-        context: Option<Arc<CallContext>>,
-    ) -> Option<Reply> {
-        let (sender, receiver) = oneshot::channel();
-        let done = Box::new(move |reply| drop(sender.send(reply)));
-        self.submit(Job { operation, input, context, done });
-        receiver.await.ok()
-    }
 }

@@ -70,12 +70,8 @@ pub(crate) fn prometheus(policy: &Policy) -> String {
     page.single("mcp_memory_limit_bytes", "gauge", help, limits.memory_limit());
     let help = "Calls that have passed their deadline and still hold a permit.";
     page.single("mcp_calls_hung", "gauge", help, limits.hung_calls());
-    page.single(
-        "mcp_audit_backlog_bytes",
-        "gauge",
-        "Audit records that wait to be written.",
-        audit.backlog(),
-    );
+    let help = "Audit records that wait to be written.";
+    page.single("mcp_audit_backlog_bytes", "gauge", help, audit.backlog());
     let help = "Audit records that found the backlog full.";
     page.single("mcp_audit_records_lost_total", "counter", help, audit.lost());
     page.text

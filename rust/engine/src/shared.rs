@@ -1,6 +1,6 @@
 //! Typed records in the store, and the names that they go by.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bytes::Bytes;
 use data_encoding::BASE64URL_NOPAD;
@@ -41,7 +41,7 @@ pub(crate) fn owned_key(kind: &str, token: &str, caller: &Caller) -> String {
 
 /// Calendar time, which replicas agree on.
 pub(crate) fn now_millis(clock: &dyn Clock) -> u64 {
-    clock.now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+    clock.since_1970().as_millis() as u64
 }
 
 pub(crate) fn encode(record: &impl Serialize) -> Bytes {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use futures_channel::oneshot;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde::Deserialize;
 
 use crate::context::OperationId;
-use crate::host::{Host, Reply};
+use crate::host::{Host, Job, Reply};
 
 /// Takes audit records, as whole JSON lines.
 pub trait AuditSink: Send + Sync {
@@ -49,8 +50,11 @@ impl AuditSink for HostSink {
     fn write(&self, lines: Bytes) -> BoxFuture<'static, Result<(), Unwritten>> {
         let (workers, operation) = (self.workers.clone(), self.operation);
         async move {
-            let receipt = match workers.run(operation, lines.to_vec(), None).await {
-                Some(Reply::Json(receipt)) => serde_json::from_str(&receipt).ok(),
+            let (sender, reply) = oneshot::channel();
+            let done = Box::new(move |reply| drop(sender.send(reply)));
+            workers.submit(Job { operation, input: lines.to_vec(), context: None, done });
+            let receipt = match reply.await {
+                Ok(Reply::Json(receipt)) => serde_json::from_str(&receipt).ok(),
                 _ => None,
             };
             let Receipt { taken, failure } =

@@ -71,7 +71,7 @@ pub(super) async fn open(
         session: session_of(&id).held_by(caller),
         _slot: engine.open_stream(caller)?,
     };
-    let opener = Opener { identity: identity(caller), voucher: engine.voucher(caller) };
+    let opener = Opener { identity: identity(caller), voucher: caller.voucher() };
     open.session.change(&*engine.services.store, |state| state.opener = Some(opener.clone())).await?;
     let messages = follow(engine.services.clone(), open.session.clone(), false).await?;
     let (prefix, path) = (engine.policy.access.public_prefix(head), head.uri.path().trim_end_matches('/'));

@@ -21,36 +21,24 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
-    pub(crate) const ALL: [Self; 12] = [
-        Self::Ok,
-        Self::Failed,
-        Self::TimedOut,
-        Self::Abandoned,
-        Self::Asked,
-        Self::Cancelled,
-        Self::Invalid,
-        Self::Denied,
-        Self::Declined,
-        Self::RateLimited,
-        Self::Busy,
-        Self::Repeated,
+    /// With their names, in the order of declaration.
+    pub(super) const ALL: [(Self, &str); 12] = [
+        (Self::Ok, "ok"),
+        (Self::Failed, "failed"),
+        (Self::TimedOut, "timed_out"),
+        (Self::Abandoned, "abandoned"),
+        (Self::Asked, "asked"),
+        (Self::Cancelled, "cancelled"),
+        (Self::Invalid, "invalid"),
+        (Self::Denied, "denied"),
+        (Self::Declined, "declined"),
+        (Self::RateLimited, "rate_limited"),
+        (Self::Busy, "busy"),
+        (Self::Repeated, "repeated"),
     ];
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Failed => "failed",
-            Self::TimedOut => "timed_out",
-            Self::Abandoned => "abandoned",
-            Self::Asked => "asked",
-            Self::Cancelled => "cancelled",
-            Self::Invalid => "invalid",
-            Self::Denied => "denied",
-            Self::Declined => "declined",
-            Self::RateLimited => "rate_limited",
-            Self::Busy => "busy",
-            Self::Repeated => "repeated",
-        }
+        Self::ALL[self as usize].1
     }
 
     pub(crate) fn is_error(self) -> bool {
@@ -72,15 +60,16 @@ pub(crate) enum Rejection {
 }
 
 impl Rejection {
-    pub(crate) const ALL: [Self; 4] = [Self::Site, Self::Credentials, Self::Body, Self::Busy];
+    /// With their names, in the order of declaration.
+    pub(super) const ALL: [(Self, &str); 4] = [
+        (Self::Site, "wrong_site"),
+        (Self::Credentials, "unauthenticated"),
+        (Self::Body, "bad_body"),
+        (Self::Busy, "busy"),
+    ];
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Site => "wrong_site",
-            Self::Credentials => "unauthenticated",
-            Self::Body => "bad_body",
-            Self::Busy => "busy",
-        }
+        Self::ALL[self as usize].1
     }
 }
 
@@ -126,7 +115,7 @@ impl CallCounts {
     }
 
     pub(crate) fn endings(&self) -> [(Ending, u64); Ending::ALL.len()] {
-        Ending::ALL.map(|ending| (ending, self.endings[ending as usize].load(Ordering::Relaxed)))
+        Ending::ALL.map(|(ending, _)| (ending, self.endings[ending as usize].load(Ordering::Relaxed)))
     }
 
     /// How many calls took at most each bound, and last how many there were.
@@ -140,5 +129,16 @@ impl CallCounts {
 
     pub(crate) fn total_seconds(&self) -> f64 {
         self.total_micros.load(Ordering::Relaxed) as f64 / 1e6
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_of_names_are_in_the_order_of_declaration() {
+        assert!(Ending::ALL.iter().all(|(ending, name)| ending.as_str() == *name));
+        assert!(Rejection::ALL.iter().all(|(kind, name)| kind.as_str() == *name));
     }
 }

@@ -57,8 +57,8 @@ impl PrometheusPage {
     pub(crate) fn requests(&mut self, counts: &RequestCounts) {
         let help = "HTTP requests refused before their body was understood.";
         self.family("mcp_requests_rejected_total", "counter", help);
-        for (kind, count) in Rejection::ALL.iter().zip(&counts.rejected) {
-            self.sample(format_args!("{{reason=\"{}\"}}", kind.as_str()), count.load(Ordering::Relaxed));
+        for ((_, reason), count) in Rejection::ALL.iter().zip(&counts.rejected) {
+            self.sample(format_args!("{{reason=\"{reason}\"}}"), count.load(Ordering::Relaxed));
         }
         let unknown = counts.unknown.load(Ordering::Relaxed);
         self.single("mcp_unknown_calls_total", "counter", "Calls to names that do not exist.", unknown);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -41,8 +41,7 @@ impl RecentCalls {
     }
 
     pub(crate) fn newest_first(&self, only: Option<&Caller>, clock: &dyn Clock) -> Vec<Value> {
-        let since_1970 = clock.now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let clock_start = since_1970.saturating_sub(clock.elapsed());
+        let clock_start = clock.since_1970().saturating_sub(clock.elapsed());
         let next = self.next.load(Ordering::Relaxed);
         let describe = |call: &RecentCall| {
             json!({

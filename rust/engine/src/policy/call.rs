@@ -35,7 +35,7 @@ impl Policy {
         let Attempt { entry, operation, context, host, .. } = attempt;
         let mut open_call = self.running.open();
         let mut record = self.recorder.begin(&attempt);
-        let cleared = match select(pin!(self.clear(&attempt, &mut record)), pin!(context.cancelled())).await {
+        let cleared = match select(pin!(self.check(&attempt, &mut record)), pin!(context.cancelled())).await {
             Either::Left((cleared, _)) if !context.is_cancelled() => cleared,
             Either::Left((Err(stop), _)) => Err(stop),
             _ => Err(Stop(Ending::Cancelled, Box::new(Outcome::Cancelled))),
@@ -71,7 +71,7 @@ impl Policy {
         }
     }
 
-    async fn clear(&self, attempt: &Attempt<'_>, record: &mut PendingRecord) -> Result<Cleared, Stop> {
+    async fn check(&self, attempt: &Attempt<'_>, record: &mut PendingRecord) -> Result<Cleared, Stop> {
         let Attempt { entry, context, .. } = *attempt;
         self.check_health(context)?;
         self.limits.check_rate(None, &context.caller, record.started).await?;
@@ -116,13 +116,9 @@ impl Policy {
     }
 
     fn check_health(&self, context: &CallContext) -> Result<(), Stop> {
-        let trouble = self.obstacle(|audit| audit.blocks(context));
-        trouble.map_or(Ok(()), |trouble| {
-            Err(Stop::refused(
-                Ending::Busy,
-                format!("{trouble}, so this call did not run. Try again in a moment."),
-            ))
-        })
+        let Some(obstacle) = self.obstacle(|audit| audit.blocks(context)) else { return Ok(()) };
+        let why = format!("{obstacle}, so this call did not run. Try again in a moment.");
+        Err(Stop::refused(Ending::Busy, why))
     }
 
     async fn check_permission(&self, attempt: &Attempt<'_>) -> Result<(), Stop> {

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::SystemTime;
 
-use data_encoding::HEXLOWER;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -76,11 +74,6 @@ impl Access {
     /// Whether the request carries a key or a token, right or wrong.
     pub(crate) fn has_credentials(&self, head: &RequestHead) -> bool {
         presented(head).next().is_some()
-    }
-
-    /// A text from which any replica can [`recall`](Self::recall) the holder of a key. It is for the store alone.
-    pub(crate) fn vouch(&self, caller: &Caller) -> String {
-        caller.key.map(|key| HEXLOWER.encode(&key)).unwrap_or_default()
     }
 
     /// The holder of a key as the keys stand now, or why the call may not run. `None` for any other caller.
@@ -167,12 +160,8 @@ impl Access {
     }
 }
 
-pub(super) fn seconds(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
-}
-
 fn unexpired(caller: Arc<Caller>, clock: &dyn Clock) -> Identified {
-    if caller.expires.is_none_or(|end| seconds(clock.now()) < end) {
+    if caller.expires.is_none_or(|end| clock.since_1970().as_secs() < end) {
         return Ok(caller);
     }
     let credential = if caller.key.is_some() { "API key" } else { "access token" };

@@ -8,7 +8,7 @@ use futures_util::{FutureExt, TryFutureExt};
 use serde_json::{Map, Value, json};
 
 use super::entra::{ScopePrefix, granted_roles, has_role};
-use super::identity::{AuthError, Identified, seconds};
+use super::identity::{AuthError, Identified};
 use super::jwks::{SigningKeys, is_protected};
 use super::public::PublicAddress;
 use super::reloaded::Reloaded;
@@ -198,7 +198,7 @@ impl OAuth {
         {
             return Err(format!("The access token's audience is not {audience}."));
         }
-        if time("nbf").is_some_and(|start| start > seconds(self.clock.now()) + CLOCK_SKEW_SECONDS) {
+        if time("nbf").is_some_and(|start| start > self.clock.since_1970().as_secs() + CLOCK_SKEW_SECONDS) {
             return Err("The access token is not valid yet.".into());
         }
         // Such a token is meant to be useless to whoever copies it, which we cannot ensure.

@@ -133,10 +133,8 @@ fn a_key_file_that_could_be_misread_stops_the_start() {
 #[test]
 fn a_voucher_never_stands_in_for_the_hosts_login() {
     let rig = Rig::new(json!({"authenticator": 7}));
-    assert_eq!(
-        rig.world.finish(rig.policy.access.recall(&rig.policy.access.vouch(&Caller::new("host", "erin")))),
-        None
-    );
+    assert_eq!(Caller::new("host", "erin").voucher(), None);
+    assert_eq!(rig.world.finish(rig.policy.access.recall("")), None);
 }
 
 #[test]
@@ -144,7 +142,7 @@ fn a_voucher_holds_until_its_key_is_gone() {
     let rig = from_file(format!("\u{feff}{}", file(&[("alice", KEY, None)]))).unwrap();
     let Admission::Admitted(caller) = rig.admit(head("GET", "/sse", &[("x-api-key", KEY)])) else { panic!() };
     assert_eq!(caller.scopes, ["admin", "write", "read"]);
-    let voucher = rig.policy.access.vouch(&caller);
+    let voucher = caller.voucher().unwrap();
     assert_eq!(rig.world.finish(rig.policy.access.recall(&voucher).boxed()), Some(caller));
     rig.outside.put("keys.json", file(&[]));
     rig.world.advance(seconds(1));
