@@ -1,7 +1,6 @@
 //! The engine's clock and spawner, on tokio.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use futures_util::future::{BoxFuture, FutureExt};
@@ -15,8 +14,6 @@ const MOST_ASIDE: usize = 2;
 pub(crate) struct Tokio {
     handle: Handle,
     epoch: Instant,
-    /// The latest second, counted from one, in which a pacing timer was set.
-    paced_second: AtomicU64,
     aside: Arc<Semaphore>,
 }
 
@@ -24,17 +21,7 @@ impl Tokio {
     pub(crate) fn new(handle: Handle) -> Self {
         let half_of_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() / 2);
         let aside = Arc::new(Semaphore::new(half_of_cores.clamp(1, MOST_ASIDE)));
-        Self { handle, epoch: Instant::now(), paced_second: AtomicU64::new(0), aside }
-    }
-
-    /// Setting a timer wakes the I/O driver unless an earlier one is pending. A short timer, set once in
-    /// each busy second, spares every call's deadline that wake-up.
-    fn pace(&self, now: Instant) {
-        let second = (now - self.epoch).as_secs() + 1;
-        if self.paced_second.load(Ordering::Relaxed) < second {
-            self.paced_second.store(second, Ordering::Relaxed);
-            self.handle.spawn(tokio::time::sleep(Duration::from_secs(1)));
-        }
+        Self { handle, epoch: Instant::now(), aside }
     }
 }
 
@@ -49,9 +36,7 @@ impl Clock for Tokio {
 
     fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()> {
         let _context = self.handle.enter();
-        let now = Instant::now();
-        self.pace(now);
-        match now.checked_add(duration) {
+        match Instant::now().checked_add(duration) {
             Some(end) => tokio::time::sleep_until(end.into()).boxed(),
             None => std::future::pending().boxed(),
         }

@@ -4,10 +4,11 @@ use std::time::{Duration, SystemTime};
 
 use data_encoding::HEXLOWER;
 use jiff::Timestamp;
-use jiff::fmt::temporal::DateTimePrinter;
 use ring::hmac;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serializer};
 use serde_json::Map;
+use serde_json::value::RawValue;
 
 use super::caller_key::CallerKey;
 use super::redact::{excerpt, redact, shorten};
@@ -96,95 +97,75 @@ impl<'a> Record<'a> {
 
     /// Appends one line.
     pub(super) fn write(&self, now: SystemTime, out: &mut Vec<u8>) {
-        out.extend_from_slice(b"{\"version\":1,\"time\":\"");
-        let time = Timestamp::try_from(now).unwrap_or_default();
-        let _ = DateTimePrinter::new().precision(Some(3)).print_timestamp(&time, &mut *out);
-        out.push(b'"');
-        let mut line = Line(out);
-        line.word("kind", self.kind.as_bytes());
-        line.text("name", self.name.map(|name| shorten(name, MAX_NAME)));
-        line.word("outcome", self.outcome.as_bytes());
-        self.write_origin(&mut line);
+        // Writing to memory cannot fail.
+        let _ = self.write_members(now, &mut serde_json::Serializer::new(&mut *out));
+        out.push(b'\n');
+    }
+
+    fn write_members<S: Serializer>(&self, now: SystemTime, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut line = serializer.serialize_map(None)?;
+        line.serialize_entry("version", &1)?;
+        line.serialize_entry("time", &format_args!("{:.3}", Timestamp::try_from(now).unwrap_or_default()))?;
+        line.serialize_entry("kind", self.kind)?;
+        optional(&mut line, "name", self.name.map(|name| shorten(name, MAX_NAME)))?;
+        line.serialize_entry("outcome", self.outcome)?;
+        self.write_origin(&mut line)?;
         if let Some(arguments) = self.arguments {
-            match arguments.whole {
-                true => line.key("arguments").extend_from_slice(arguments.text.as_bytes()),
-                false => line.value("argumentsExcerpt", &arguments.text),
+            match arguments.whole.then(|| serde_json::from_str::<&RawValue>(&arguments.text)) {
+                Some(Ok(json)) => line.serialize_entry("arguments", json)?,
+                _ => line.serialize_entry("argumentsExcerpt", &arguments.text)?,
             }
-            let mut hash = [0; 32];
-            HEXLOWER.encode_mut(&arguments.hash.as_ref()[..16], &mut hash);
-            line.word("argumentsHash", &hash);
+            line.serialize_entry(
+                "argumentsHash",
+                HEXLOWER.encode_mut_str(&arguments.hash.as_ref()[..16], &mut [0; 32]),
+            )?;
         }
-        line.text("reason", self.reason);
+        optional(&mut line, "reason", self.reason)?;
         if self.context.is_some() {
-            line.value("resultBytes", &self.result.len());
-            line.value("durationMicros", &(self.duration.as_micros() as u64));
+            line.serialize_entry("resultBytes", &self.result.len())?;
+            line.serialize_entry("durationMicros", &(self.duration.as_micros() as u64))?;
         }
         // A result or an error may repeat a secret argument without its name.
         if !self.result.is_empty() && self.arguments.is_none_or(|arguments| !arguments.held_secret) {
-            line.value("excerpt", &excerpt(self.result, MAX_EXCERPT));
+            line.serialize_entry("excerpt", &excerpt(self.result, MAX_EXCERPT))?;
         }
         if self.client_gone {
-            line.value("clientGone", &true);
+            line.serialize_entry("clientGone", &true)?;
         }
         if self.omitted > 0 {
-            line.value("omitted", &self.omitted);
+            line.serialize_entry("omitted", &self.omitted)?;
         }
-        out.extend_from_slice(b"}\n");
+        line.end()
     }
 
-    fn write_origin(&self, line: &mut Line<'_>) {
+    fn write_origin<M: SerializeMap>(&self, line: &mut M) -> Result<(), M::Error> {
         if let Some(context) = self.context {
-            line.value("caller", &context.caller.name);
-            line.word("authenticator", context.caller.authenticator.as_bytes());
-            line.text("client", context.client_name().map(|name| shorten(name, MAX_NAME)));
-            line.text("traceId", context.trace_parent().and_then(|parent| parent.get(3..35)));
+            line.serialize_entry("caller", &context.caller.name)?;
+            line.serialize_entry("authenticator", context.caller.authenticator)?;
+            optional(line, "client", context.client_name().map(|name| shorten(name, MAX_NAME)))?;
+            optional(line, "traceId", context.trace_parent().and_then(|parent| parent.get(3..35)))?;
         }
         if let Some(who) = self.counted {
-            line.value("caller", &who.name);
-            line.word("authenticator", who.authenticator.as_bytes());
-            line.text("address", who.address.as_deref());
+            line.serialize_entry("caller", &who.name)?;
+            line.serialize_entry("authenticator", who.authenticator)?;
+            optional(line, "address", who.address.as_deref())?;
         }
         if let Some(head) = self.head {
-            line.value("address", &*head.peer);
+            line.serialize_entry("address", &*head.peer)?;
             const FORWARDED_FOR: http::HeaderName = http::HeaderName::from_static("x-forwarded-for");
             // Proxies add to the end, so that is the part to keep.
             let claimed =
                 head.headers.get_all(FORWARDED_FOR).iter().next_back().and_then(|value| value.to_str().ok());
-            line.text(
+            optional(
+                line,
                 "forwardedFor",
                 claimed.map(|claimed| &claimed[claimed.len().saturating_sub(MAX_NAME)..]),
-            );
+            )?;
         }
+        Ok(())
     }
 }
 
-/// The members of a JSON object after its first.
-struct Line<'a>(&'a mut Vec<u8>);
-
-impl Line<'_> {
-    fn key(&mut self, key: &str) -> &mut Vec<u8> {
-        self.0.extend_from_slice(b",\"");
-        self.0.extend_from_slice(key.as_bytes());
-        self.0.extend_from_slice(b"\":");
-        self.0
-    }
-
-    /// A string of our own that needs no escapes.
-    fn word(&mut self, key: &str, word: &[u8]) {
-        let out = self.key(key);
-        out.push(b'"');
-        out.extend_from_slice(word);
-        out.push(b'"');
-    }
-
-    fn value(&mut self, key: &str, value: &(impl Serialize + ?Sized)) {
-        // Writing a scalar to memory cannot fail.
-        let _ = serde_json::to_writer(self.key(key), value);
-    }
-
-    fn text(&mut self, key: &str, text: Option<&str>) {
-        if let Some(text) = text {
-            self.value(key, text);
-        }
-    }
+fn optional<M: SerializeMap>(line: &mut M, key: &str, text: Option<&str>) -> Result<(), M::Error> {
+    text.map_or(Ok(()), |text| line.serialize_entry(key, text))
 }

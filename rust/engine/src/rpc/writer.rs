@@ -12,7 +12,7 @@ use super::Fault;
 use super::escape::write_string;
 use crate::revision::Revision;
 
-/// Writes JSON, and places the commas.
+/// Writes JSON, and places the commas. Unlike derived `Serialize` it can use [`write_string`], which gives the gain.
 #[derive(Default)]
 pub(crate) struct Writer(Vec<u8>);
 
