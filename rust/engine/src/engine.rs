@@ -22,7 +22,7 @@ use crate::session::{Running, Session};
 use crate::settings::ProtocolSettings;
 use crate::shared::encode;
 use crate::shares::{Lease, Reserve, Shares};
-use crate::timetable::Patience;
+use crate::timetable::Timeouts;
 
 /// The memory of an open response on our own listener, and in a container, which keeps buffers on the heap.
 const OWN_STREAM: usize = 24 << 10;
@@ -41,7 +41,7 @@ pub struct Engine {
     pub(crate) catalogue: Catalogue,
     pub(crate) envelope: Envelope,
     pub(crate) running: Arc<Running>,
-    pub(crate) patience: Patience,
+    pub(crate) timeouts: Timeouts,
     /// Work that no request waits for, but that draining must.
     background: Arc<WaitGroup>,
     streams: Arc<Shares>,
@@ -71,7 +71,7 @@ impl Engine {
         Ok(Arc::new(Self {
             envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
             catalogue: Catalogue::default(),
-            patience: Patience::new(&services),
+            timeouts: Timeouts::new(&services),
             background: Arc::default(),
             streams: Shares::new(settings.max_streams, Reserve::OnceShared),
             questions: Shares::new(settings.max_streams, Reserve::OnceShared),

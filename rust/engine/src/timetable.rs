@@ -94,14 +94,14 @@ impl<T: Send + 'static> Timetable<T> {
 }
 
 /// Bounds waits in time.
-pub(crate) struct Patience(Arc<Timetable<Waker>>);
+pub(crate) struct Timeouts(Arc<Timetable<Waker>>);
 
 struct Waiting<'a> {
     timetable: &'a Timetable<Waker>,
     slot: usize,
 }
 
-impl Patience {
+impl Timeouts {
     pub(crate) fn new(services: &Services) -> Self {
         Self(Timetable::new(services, Waker::wake))
     }
@@ -165,8 +165,8 @@ mod tests {
     #[test]
     fn the_task_that_polled_last_is_woken() {
         let world = World::new();
-        let patience = Patience::new(&world.services);
-        let mut wait = patience.within(SECOND, pending::<()>());
+        let timeouts = Timeouts::new(&world.services);
+        let mut wait = timeouts.within(SECOND, pending::<()>());
         let bells = <[Arc<Bell>; 2]>::default();
         for bell in &bells {
             assert!(wait.poll_unpin(&mut Context::from_waker(&bell.clone().into())).is_pending());
@@ -183,12 +183,12 @@ mod tests {
             plans in prop::collection::vec((0..20_u32, 1..20_u32, 1..20_u32), 1..12),
         ) {
             let world = World::new();
-            let patience = Patience::new(&world.services);
+            let timeouts = Timeouts::new(&world.services);
             let mut open = Vec::new();
             for now in 0..40 {
                 for &(start, limit, length) in plans.iter().filter(|(start, ..)| *start == now) {
                     let (sender, work) = oneshot::channel::<()>();
-                    open.push((start + limit, start + length, Some(sender), patience.within(limit * SECOND, work)));
+                    open.push((start + limit, start + length, Some(sender), timeouts.within(limit * SECOND, work)));
                 }
                 open.retain_mut(|(due, done, sender, wait)| {
                     sender.take_if(|_| *done == now);
@@ -198,7 +198,7 @@ mod tests {
                 });
                 world.advance(SECOND);
             }
-            prop_assert!(open.is_empty() && patience.0.board.lock().slots.is_empty());
+            prop_assert!(open.is_empty() && timeouts.0.board.lock().slots.is_empty());
         }
     }
 }

@@ -151,7 +151,7 @@ pub(super) async fn post(
         return Ok(empty(StatusCode::ACCEPTED));
     }
     let mut work = engine.counted(work);
-    Ok(match engine.patience.within(POST_WAIT, &mut work).await {
+    Ok(match engine.timeouts.within(POST_WAIT, &mut work).await {
         Some(()) => empty(StatusCode::ACCEPTED),
         None if outbox.is_idle() => {
             engine.services.spawner.spawn(work);
@@ -177,7 +177,7 @@ fn accepted_while(work: BoxFuture<'static, ()>) -> Response {
 async fn relay(engine: Arc<Engine>, session: Session, mut conversation: Conversation) {
     let store = &*engine.services.store;
     loop {
-        let is_heard = match engine.patience.within(engine.settings.heartbeat(), conversation.next()).await {
+        let is_heard = match engine.timeouts.within(engine.settings.heartbeat(), conversation.next()).await {
             Some(None) => return,
             Some(Some(event)) => match event.into_json() {
                 Some(json) => session.send(store, json).await,

@@ -116,7 +116,7 @@ pub(super) async fn post(
 
     // A slow call becomes a stream too: heartbeats keep proxies patient, and show a container that the client left.
     let first = if accepts.events {
-        engine.patience.within(engine.settings.heartbeat(), conversation.next()).await.flatten()
+        engine.timeouts.within(engine.settings.heartbeat(), conversation.next()).await.flatten()
     } else {
         conversation.next().await
     };

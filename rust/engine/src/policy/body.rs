@@ -113,7 +113,7 @@ impl RequestLimits {
         let reserve = || account().take(size as usize).ok_or_else(|| self.unread(head, BodyError::NoRoom));
         let _reserved = (size as usize > SMALL).then(reserve).transpose()?;
         let longest_wait = Duration::from_millis(limits.settings.body_timeout);
-        let read = limits.patience.within(longest_wait, pin!(body.read(self.body_limit()))).await;
+        let read = limits.timeouts.within(longest_wait, pin!(body.read(self.body_limit()))).await;
         match read.unwrap_or(Err(BodyError::TimedOut)) {
             Ok(body) if body.len() > SMALL => Ok(account().count(body)),
             Ok(body) => Ok(body),

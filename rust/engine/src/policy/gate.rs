@@ -9,7 +9,7 @@ use futures_channel::oneshot;
 use parking_lot::Mutex;
 
 use crate::shares::{Holder, Ledger, Reserve};
-use crate::timetable::Patience;
+use crate::timetable::Timeouts;
 
 pub(super) struct Gate {
     /// Names what runs, in the plural.
@@ -138,15 +138,15 @@ impl Gate {
         self: &Arc<Self>,
         holder: Holder,
         wait: Wait,
-        patience: &Patience,
+        timeouts: &Timeouts,
     ) -> Option<Permit> {
         match self.try_enter(holder) {
-            None => Box::pin(self.queue(holder, wait, patience)).await,
+            None => Box::pin(self.queue(holder, wait, timeouts)).await,
             permit => permit,
         }
     }
 
-    async fn queue(self: &Arc<Self>, holder: Holder, wait: Wait, patience: &Patience) -> Option<Permit> {
+    async fn queue(self: &Arc<Self>, holder: Holder, wait: Wait, timeouts: &Timeouts) -> Option<Permit> {
         let (sender, receiver) = oneshot::channel();
         let (limit, displaced, _place) = {
             let mut state = self.state.lock();
@@ -175,7 +175,7 @@ impl Gate {
             (limit, displaced, QueueEntry { gate: self, holder, ticket })
         };
         drop(displaced);
-        patience.within(limit, receiver).await?.ok()
+        timeouts.within(limit, receiver).await?.ok()
     }
 
     pub(super) fn running(&self) -> usize {

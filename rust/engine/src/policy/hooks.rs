@@ -109,7 +109,7 @@ impl Hooks {
         context: Option<Arc<CallContext>>,
     ) -> Result<Reply, HookFailure> {
         let wait = self.limits.usual_wait(host.lends_request_thread());
-        let permit = self.gate.enter(holder, wait, &self.limits.patience).await;
+        let permit = self.gate.enter(holder, wait, &self.limits.timeouts).await;
         let permit = permit.ok_or_else(|| self.too_many_hooks())?;
         let slot = self.deadlines.add(HOOK_TIMEOUT, self.gate.clone());
         let permit = HookPermit { permit, deadlines: self.deadlines.clone(), slot };
@@ -119,7 +119,7 @@ impl Hooks {
             drop(sender.send(reply));
         });
         host.submit(Job { operation, input, context, done });
-        match self.limits.patience.within(HOOK_TIMEOUT, receiver).await {
+        match self.limits.timeouts.within(HOOK_TIMEOUT, receiver).await {
             Some(reply) => reply.map_err(|_| HookFailure::Failed),
             None => {
                 tracing::warn!("An authenticator or access check gave no answer within {HOOK_TIMEOUT:?}.");

@@ -12,7 +12,7 @@ use crate::caller::Caller;
 use crate::metrics::Ending;
 use crate::services::Services;
 use crate::shares::Reserve;
-use crate::timetable::Patience;
+use crate::timetable::Timeouts;
 
 /// With the hooks' share and the audit sinks, this stays within the host's 256 workers.
 const MOST_CONCURRENT: u32 = 200;
@@ -28,7 +28,7 @@ pub(crate) struct Limits {
     /// The container's threads that we have.
     pub(super) request_threads: Arc<Gate>,
     pub(crate) in_container: bool,
-    pub(super) patience: Patience,
+    pub(super) timeouts: Timeouts,
     logged_refusals: RateLimiter,
     pub(super) services: Services,
 }
@@ -72,7 +72,7 @@ impl Limits {
             request_threads: Gate::new("requests".into(), threads, reserve_of(max_request_threads), 0, None),
             settings: settings.clone(),
             in_container,
-            patience: Patience::new(services),
+            timeouts: Timeouts::new(services),
             logged_refusals: RateLimiter::new(REFUSALS_LOGGED),
             services: services.clone(),
         }
@@ -122,9 +122,9 @@ impl Limits {
                 gate.limit
             ))
         };
-        let own = entry.gate.enter(holder, wait, &self.patience).await;
+        let own = entry.gate.enter(holder, wait, &self.timeouts).await;
         let own = own.ok_or_else(|| busy(&entry.name, &entry.gate))?;
-        let server = self.server.enter(holder, wait, &self.patience).await;
+        let server = self.server.enter(holder, wait, &self.timeouts).await;
         let server = server.ok_or_else(|| busy("The server", &self.server))?;
         if self.services.budget.is_overdrawn(holder) {
             return Err(refuse(

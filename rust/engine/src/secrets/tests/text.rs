@@ -166,7 +166,7 @@ fn a_message_ends_where_a_secret_without_quotes_begins() {
     assert_eq!(scrub(message, Form::Message, &[]), "Bad User(maxTokens=3, password=[withheld: secret]");
 }
 
-/// A scan that went back over such a text at each repeat would not end within any patience.
+/// A scan that went back over such a text at each repeat would not end within any timeouts.
 #[test]
 fn texts_made_to_be_slow_are_scanned_to_their_end() {
     let pieces = "pwd=|pwd: a b|pwd=${|\"Credit Card\":\"|\"Credit Card\":[|\\|$1|{md5}{|://|://a:|<a|<a>|eyJ-|\

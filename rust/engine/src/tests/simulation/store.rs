@@ -96,7 +96,7 @@ impl FaultyStore {
             Some(Fault::Late) => left + state.dice.up_to(RECOVERY),
             _ => Duration::ZERO,
         };
-        let (arrival, patience) = (clock.sleep(delay), clock.clone());
+        let (arrival, timeouts) = (clock.sleep(delay), clock.clone());
         let effect = async move {
             arrival.await;
             command(&*store, &key).await
@@ -113,7 +113,7 @@ impl FaultyStore {
             Some(Fault::Down) => {}
         }
         let wait = if fault == Some(Fault::Down) { Duration::ZERO } else { SECOND };
-        patience.sleep(wait).map(|()| Err(StoreError("The store is down.".into()))).boxed()
+        timeouts.sleep(wait).map(|()| Err(StoreError("The store is down.".into()))).boxed()
     }
 }
 
