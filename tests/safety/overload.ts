@@ -108,7 +108,9 @@ server.stdin.end();
 await once(server, "exit");
 let records = 0;
 for await (const line of createInterface(createReadStream(join(folder, "audit.jsonl")))) {
-  records += Number(JSON.parse(line).kind === "tool");
+  // A flood of refusals is counted, not written one by one.
+  const { kind, omitted = 0 } = JSON.parse(line);
+  records += kind === "tool" ? 1 : omitted;
 }
 rmSync(folder, { recursive: true });
 
@@ -118,4 +120,4 @@ check(percentile(loaded.refused, 0.99) <= 10, `refusals: ${spread(loaded.refused
 check(slowdown <= 2, `second tool: ${spread(loaded.quick)}; unloaded ${spread(calm.quick)}`);
 check(loaded.failed.length === 0, `host's page: ${spread(loaded.page)}; ${loaded.failed.length} requests failed`);
 check(after <= before * 1.05, `resident memory: ${before.toFixed(0)} MB, then ${after.toFixed(0)} MB`);
-check(records === calls, `audit: ${records} records for ${calls} calls`);
+check(records === calls, `audit: ${records} of ${calls} calls recorded or counted`);
