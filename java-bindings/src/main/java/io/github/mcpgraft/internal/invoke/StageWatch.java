@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.mcpgraft.ToolException;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Gives up on stages that outlast their call, since one that never completes would keep its permit
@@ -15,14 +15,18 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
  * who cancels and calls again must still meet {@code maxConcurrent} and {@code runOnceWithin}.
  */
 final class StageWatch {
-  private static final long RECHECK_MILLIS = 250;
-  private static final long IDLE_SECONDS = 60;
+  private static final long TICK_MILLIS = 100;
   private static final String GIVEN_UP =
       "It did not finish within its time limit, and may still be running. Check its effect before calling it again.";
 
-  private ScheduledThreadPoolExecutor timer;
-  private volatile Thread thread;
-  private boolean closed;
+  private final Set<Runnable> checks = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Our own, since an executor's thread dies when the heap is full. It ends with the last check.
+   */
+  private Thread thread;
+
+  private volatile boolean closed;
 
   /**
    * A stage that ends as this one does, or fails once the call is over. The host's is untouched.
@@ -40,46 +44,56 @@ final class StageWatch {
             copy.completeExceptionally(failure);
           }
         });
-    Future<?> check =
-        repeat(
-            () -> {
-              try {
-                // The engine's deadline sets the flag, and may ring a little later than ours.
-                if (!Boolean.FALSE.equals(call.query("cancelled"))) {
-                  copy.completeExceptionally(new ToolException(GIVEN_UP));
-                }
-              } catch (Throwable heapIsFull) {
-                // A check that throws would never run again.
-              }
-            },
-            limitMillis);
-    if (check != null) {
-      copy.whenComplete((result, failure) -> check.cancel(false));
-    }
+    long due = System.nanoTime() + MILLISECONDS.toNanos(limitMillis);
+    Runnable check =
+        () -> {
+          // The engine's deadline sets the flag, and may ring a little later than ours.
+          if (System.nanoTime() - due >= 0 && !Boolean.FALSE.equals(call.query("cancelled"))) {
+            copy.completeExceptionally(new ToolException(GIVEN_UP));
+          }
+        };
+    repeat(check);
+    copy.whenComplete((result, failure) -> checks.remove(check));
     return copy;
   }
 
-  private synchronized Future<?> repeat(Runnable check, long afterMillis) {
-    if (closed) {
-      return null;
+  private synchronized void repeat(Runnable check) {
+    checks.add(check);
+    if (thread == null && !closed) {
+      Thread made = Threads.create("stages", true, this::runChecks);
+      made.start();
+      thread = made;
     }
-    if (timer == null) {
-      timer =
-          new ScheduledThreadPoolExecutor(1, body -> thread = Threads.create("stages", true, body));
-      timer.setRemoveOnCancelPolicy(true);
-      timer.setKeepAliveTime(IDLE_SECONDS, SECONDS);
-      timer.allowCoreThreadTimeOut(true);
+  }
+
+  private void runChecks() {
+    while (!closed) {
+      try {
+        Thread.sleep(TICK_MILLIS);
+        checks.forEach(Runnable::run);
+        synchronized (this) {
+          if (checks.isEmpty()) {
+            thread = null;
+            return;
+          }
+        }
+      } catch (Throwable interruptedOrHeapFull) {
+        // The next round tries again.
+      }
     }
-    return timer.scheduleWithFixedDelay(check, afterMillis, RECHECK_MILLIS, MILLISECONDS);
   }
 
   /** Waits for the thread, so that a container finds none left when it undeploys. */
-  synchronized void close() {
-    closed = true;
-    if (timer != null) {
-      timer.shutdownNow();
+  void close() {
+    Thread last;
+    synchronized (this) {
+      closed = true;
+      last = thread;
+    }
+    if (last != null) {
+      last.interrupt();
       try {
-        thread.join(SECONDS.toMillis(1));
+        last.join(SECONDS.toMillis(1));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
