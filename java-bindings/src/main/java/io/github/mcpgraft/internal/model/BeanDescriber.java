@@ -179,6 +179,8 @@ final class BeanDescriber {
     boolean readable = property.getter != null || openField;
     if (out) {
       property.open = readable || Outline.is(outline, Form.OWN_CODE);
+      // Only the mapper can tell what a view lets through.
+      property.hidden = scope.viewed && outline == null;
       return;
     }
     property.open =

@@ -185,6 +185,17 @@ class MapperResultsTest extends Served {
       return holder;
     }
 
+    @JsonView(Brief.class)
+    public Object clashing() {
+      return new Note() {
+        @JsonProperty("same")
+        public int one = 1;
+
+        @JsonProperty("same")
+        public int other = 2;
+      };
+    }
+
     public void take(@JsonView(Brief.class) Note note) {
       taken = note;
     }
@@ -198,7 +209,8 @@ class MapperResultsTest extends Served {
       serve(
           b ->
               (mapper == null ? b : b.jsonMapper(mapper))
-                  .readOnlyTools(new Notes(), "annotated", "held", "filtered", "take"));
+                  .readOnlyTools(new Notes(), "annotated", "held", "filtered", "clashing", "take"));
+      assertThat(call("clashing", "{}")).isEqualTo("{}");
       assertThat(call("annotated", "{}")).isEqualTo("[{'title':'Memo'}]");
       assertThat(call("held", "{}")).isEqualTo("{'title':'Memo'}");
       assertThat(call("filtered", "{}")).isEqualTo("[{'title':'Memo','author':'Ann'}]");
