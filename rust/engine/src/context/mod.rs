@@ -149,12 +149,12 @@ impl CallContext {
         drop(former);
     }
 
-    /// Tells whether the caller has room for so many more bytes, and holds them if so.
-    fn hold_more(&self, bytes: usize) -> bool {
+    /// Tells whether the caller has room for a new amount of memory, and holds it if so.
+    fn resize_held(&self, to: impl FnOnce(usize) -> usize) -> bool {
         let Some(account) = self.outbox.account() else { return true };
         let mut state = self.state.lock();
         let lease = state.memory.get_or_insert_with(|| account.nothing());
-        lease.resize(lease.amount().saturating_add(bytes))
+        lease.resize(to(lease.amount()))
     }
 
     /// Notes how long the job that is about to be submitted may take.

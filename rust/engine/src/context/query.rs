@@ -47,6 +47,8 @@ enum Query {
     Denied,
     /// Gives whether the job may take so many more bytes for its result.
     Hold(usize),
+    /// What the arguments were measured to take, which counts where it passes their estimate.
+    HoldAtLeast(usize),
 }
 
 #[derive(Serialize)]
@@ -79,7 +81,8 @@ impl CallContext {
             Query::Can(ability) => return self.client.can(ability).into(),
             Query::Cancelled => return self.is_cancelled().into(),
             Query::TimeoutMillis => return self.timeout_millis.load(Relaxed).into(),
-            Query::Hold(bytes) => return self.hold_more(bytes).into(),
+            Query::Hold(bytes) => return self.resize_held(|held| held.saturating_add(bytes)).into(),
+            Query::HoldAtLeast(bytes) => return self.resize_held(|held| held.max(bytes)).into(),
             Query::Ask(questions) => return self.ask(questions),
             Query::BecomeTask => return self.become_task().into(),
             Query::Watch(operation) => {

@@ -29,6 +29,8 @@ final class Checked {
   private final byte[] bytes;
   private int at;
   private char[] scratch;
+  private int items;
+  private HeapMeter meter;
 
   Checked(Call call, byte[] bytes, int start) {
     this.call = call;
@@ -111,6 +113,18 @@ final class Checked {
     return unscaled == Long.MIN_VALUE
         ? new BigDecimal(new BigInteger(string()), scale)
         : BigDecimal.valueOf(unscaled, scale);
+  }
+
+  /** One item of an array, collection or map, whose memory is charged to the caller. */
+  Object item(Reader reader) throws Exception {
+    if (++items % HeapMeter.ITEMS_PER_READING == 0 && call != null) {
+      if (meter == null) {
+        meter = new HeapMeter(call);
+      } else {
+        meter.charge();
+      }
+    }
+    return reader.read(this);
   }
 
   /** A bean's values by index: null where absent, {@link #NULL} where cleared. */

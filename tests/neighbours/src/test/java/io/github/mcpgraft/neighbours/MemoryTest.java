@@ -56,6 +56,15 @@ class MemoryTest {
     }
   }
 
+  /** An item that takes far more heap than its JSON suggests. */
+  public static final class Sheet {
+    private final long[] cells = new long[1000];
+
+    public void setFirst(long first) {
+      cells[0] = first;
+    }
+  }
+
   /** Tools that take and give much. */
   public static final class Tools implements Setup {
     private final byte[] image = new byte[IMAGE];
@@ -88,6 +97,11 @@ class MemoryTest {
     @Tool(description = "Takes maps", readOnly = true)
     public String maps(@ToolParam(name = "items") List<Map<String, Object>> items)
         throws Exception {
+      return hold(items.size()) + " of " + items.size();
+    }
+
+    @Tool(description = "Takes sheets", readOnly = true)
+    public String sheets(@ToolParam(name = "items") List<Sheet> items) throws Exception {
       return hold(items.size()) + " of " + items.size();
     }
 
@@ -165,6 +179,14 @@ class MemoryTest {
     flood(scene, "4 MB of texts", "texts", texts);
     assertThat(scene.greedy.call("texts", texts).text()).as("one alone").startsWith("took 1000000");
     flood(scene, "1 MB of maps", "maps", items("{\"a\":0}", BODY / 4));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void itemsThatAllocateAsTheyAreMade(Mount mount) {
+    Scene scene = SCENES.on(mount);
+    assertThat(flood(scene, "800 MB of sheets", "sheets", items("{}", 300_000))).isZero();
+    assertThat(scene.greedy.call("sheets", items("{}", 15_000)).text()).startsWith("took 5000");
   }
 
   @ParameterizedTest

@@ -1,0 +1,64 @@
+package io.github.mcpgraft.internal.bind;
+
+import io.github.mcpgraft.ToolException;
+import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.call.Call;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
+
+/**
+ * Charges a caller for the heap that its arguments really take. The engine can only estimate that
+ * from the JSON, and an item as short as {@code {}} may have a constructor that takes kilobytes.
+ */
+final class HeapMeter {
+  /** How many items are read between two readings, each of which takes a lock in the JVM. */
+  static final int ITEMS_PER_READING = 128;
+
+  private static final long STEP = 1 << 20;
+
+  /** Null on a JVM that does not count; the estimate then stands alone. */
+  private static final Method ALLOCATED = counter();
+
+  private final Call call;
+  private final long start = allocated();
+  private long held;
+
+  HeapMeter(Call call) {
+    this.call = call;
+  }
+
+  /** Refuses the call if its caller has no room for what the thread has allocated since. */
+  void charge() {
+    long taken = allocated() - start;
+    if (taken < held + STEP) {
+      return;
+    }
+    held = taken;
+    if (Boolean.FALSE.equals(call.query(Json.object("holdAtLeast", taken)))) {
+      throw new ToolException(
+          "These arguments need more memory than this caller has left (maxMemoryBytes), so this"
+              + " call did not run. Send fewer items at a time.");
+    }
+  }
+
+  private static long allocated() {
+    try {
+      return ALLOCATED == null
+          ? 0
+          : (Long)
+              ALLOCATED.invoke(ManagementFactory.getThreadMXBean(), Thread.currentThread().getId());
+    } catch (ReflectiveOperationException | IllegalArgumentException unsupported) {
+      return 0;
+    }
+  }
+
+  /** From the JVM's own loader, since some containers hide the package from applications. */
+  private static Method counter() {
+    try {
+      return Class.forName("com.sun.management.ThreadMXBean", false, null)
+          .getMethod("getThreadAllocatedBytes", long.class);
+    } catch (ReflectiveOperationException absent) {
+      return null;
+    }
+  }
+}
