@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::context::CallContext;
+use crate::caller::Caller;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CallerKey {
@@ -13,8 +13,7 @@ pub(crate) struct CallerKey {
 }
 
 impl CallerKey {
-    pub(super) fn of(context: &CallContext) -> Self {
-        let caller = &context.caller;
+    pub(super) fn of(caller: &Caller) -> Self {
         Self {
             authenticator: caller.authenticator,
             name: caller.name.clone(),

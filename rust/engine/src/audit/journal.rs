@@ -77,7 +77,7 @@ impl Journal {
             return true;
         }
         let mut state = self.state.lock();
-        let has_room = state.shares.get(&CallerKey::of(context)).unwrap_or(&0) < &self.room();
+        let has_room = state.shares.get(&CallerKey::of(&context.caller)).unwrap_or(&0) < &self.room();
         if !has_room && !replace(&mut state.is_refusing, true) {
             tracing::warn!(
                 "Audit records wait for their sink, and {:?} has used up its share of the backlog.",
@@ -102,7 +102,7 @@ impl Journal {
         }
         let mut state = self.state.lock();
         if self.is_half_full() {
-            *state.shares.entry(CallerKey::of(context)).or_default() += line.len();
+            *state.shares.entry(CallerKey::of(&context.caller)).or_default() += line.len();
         }
         self.append(state, line);
     }

@@ -79,7 +79,7 @@ impl Audit {
 
     fn write_refusal(self: &Arc<Self>, record: &Record<'_>) {
         let Services { clock, spawner, .. } = &self.services;
-        let who = record.context.map(CallerKey::of);
+        let who = record.caller.map(CallerKey::of);
         match self.refusals.judge(who, record.outcome, clock.elapsed(), || self.line(record)) {
             Verdict::Written(line) => {
                 self.journals.iter().for_each(|journal| journal.append_refusals(&line, 1))

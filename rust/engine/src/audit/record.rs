@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 
 use super::caller_key::CallerKey;
 use super::redact::{excerpt, redact, shorten};
+use crate::caller::Caller;
 use crate::context::CallContext;
 use crate::exchange::RequestHead;
 
@@ -72,6 +73,7 @@ pub(crate) fn reason_in(arguments: &str) -> Option<String> {
 pub(crate) struct Record<'a> {
     pub(crate) kind: &'static str,
     pub(crate) outcome: &'static str,
+    pub(crate) caller: Option<&'a Caller>,
     pub(crate) context: Option<&'a CallContext>,
     pub(crate) head: Option<&'a RequestHead>,
     pub(crate) name: Option<&'a str>,
@@ -92,7 +94,8 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn of_call(context: &'a CallContext, kind: &'static str, outcome: &'static str) -> Self {
-        Self { context: Some(context), head: context.head.as_deref(), ..Self::new(kind, outcome) }
+        let (caller, head) = (Some(&*context.caller), context.head.as_deref());
+        Self { caller, head, context: Some(context), ..Self::new(kind, outcome) }
     }
 
     /// Appends one line.
@@ -139,9 +142,11 @@ impl<'a> Record<'a> {
     }
 
     fn write_origin<M: SerializeMap>(&self, line: &mut M) -> Result<(), M::Error> {
+        if let Some(caller) = self.caller {
+            line.serialize_entry("caller", &caller.name)?;
+            line.serialize_entry("authenticator", caller.authenticator)?;
+        }
         if let Some(context) = self.context {
-            line.serialize_entry("caller", &context.caller.name)?;
-            line.serialize_entry("authenticator", context.caller.authenticator)?;
             optional(line, "client", context.client_name().map(|name| shorten(name, MAX_NAME)))?;
             optional(line, "traceId", context.trace_parent().and_then(|parent| parent.get(3..35)))?;
         }

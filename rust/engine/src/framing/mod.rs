@@ -43,7 +43,7 @@ impl Engine {
             },
         };
         let holder = caller.holder;
-        let answer = match self.policy.requests.claim_thread(&head, holder, &mut body) {
+        let answer = match self.policy.requests.claim_thread(&head, &caller, &mut body) {
             Ok(()) => self.route(&head, caller, body, host).await,
             Err(refused) => Err(refused),
         };
@@ -64,7 +64,7 @@ impl Engine {
         let is_streamable = route.is_empty() && !self.settings.sse_only;
         match head.method {
             Method::POST if is_streamable || route == http_sse::POST_ROUTE => {
-                let body = self.policy.requests.read_body(head, caller.holder, body).await?;
+                let body = self.policy.requests.read_body(head, &caller, body).await?;
                 check_coding(&head.headers)?;
                 if is_streamable {
                     streamable::post(self, head, caller, body, host).await

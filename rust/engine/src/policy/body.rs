@@ -12,6 +12,7 @@ use http::{HeaderValue, StatusCode};
 use super::gate::Permit;
 use super::limits::Limits;
 use super::recorder::Recorder;
+use crate::caller::Caller;
 use crate::exchange::{MountKind, RequestHead, Response, ResponseBody};
 use crate::metrics::Rejection;
 use crate::rpc::Fault;
@@ -73,12 +74,12 @@ impl RequestLimits {
     pub(crate) fn claim_thread(
         &self,
         head: &RequestHead,
-        holder: Holder,
+        caller: &Caller,
         body: &mut impl BodySource,
     ) -> Result<(), Fault> {
         let (budget, threads) = (&self.limits.services.budget, &self.limits.request_threads);
-        if budget.is_overdrawn(holder) {
-            return Err(self.unread(head, BodyError::NoRoom));
+        if budget.is_overdrawn(caller.holder) {
+            return Err(self.unread(head, caller, BodyError::NoRoom));
         }
         let no_thread = || {
             let why = format!(
@@ -86,38 +87,40 @@ impl RequestLimits {
                  one did not run. Try again in a moment.",
                 threads.limit
             );
-            self.too_busy(head, &why)
+            self.too_busy(head, caller, &why)
         };
         let thread = match head.mount.kind {
-            MountKind::Container => Some(threads.try_enter(holder).ok_or_else(no_thread)?),
+            MountKind::Container => Some(threads.try_enter(caller.holder).ok_or_else(no_thread)?),
             MountKind::Loopback | MountKind::Network => None,
         };
-        body.admit(Admitted { holder, budget, thread }).map_err(|why| self.too_busy(head, &why))
+        body.admit(Admitted { holder: caller.holder, budget, thread })
+            .map_err(|why| self.too_busy(head, caller, &why))
     }
 
     /// Reads an admitted request's body within the limits of size, time and memory.
     pub(crate) async fn read_body(
         &self,
         head: &RequestHead,
-        holder: Holder,
+        caller: &Caller,
         body: impl BodySource,
     ) -> Result<Bytes, Fault> {
-        let (limits, account) = (&self.limits, || self.limits.services.budget.of(holder));
+        let (limits, account) = (&self.limits, || self.limits.services.budget.of(caller.holder));
         let declared =
             head.headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
         let size = declared.unwrap_or(0);
         if size > self.body_limit() as u64 {
-            return Err(self.unread(head, BodyError::TooLarge));
+            return Err(self.unread(head, caller, BodyError::TooLarge));
         }
         // A body that does not declare its length is counted by its source, as it arrives.
-        let reserve = || account().take(size as usize).ok_or_else(|| self.unread(head, BodyError::NoRoom));
+        let reserve =
+            || account().take(size as usize).ok_or_else(|| self.unread(head, caller, BodyError::NoRoom));
         let _reserved = (size as usize > SMALL).then(reserve).transpose()?;
         let longest_wait = Duration::from_millis(limits.settings.body_timeout);
         let read = limits.timeouts.within(longest_wait, pin!(body.read(self.body_limit()))).await;
         match read.unwrap_or(Err(BodyError::TimedOut)) {
             Ok(body) if body.len() > SMALL => Ok(account().count(body)),
             Ok(body) => Ok(body),
-            Err(error) => Err(self.unread(head, error)),
+            Err(error) => Err(self.unread(head, caller, error)),
         }
     }
 
@@ -135,7 +138,7 @@ impl RequestLimits {
         }
     }
 
-    fn unread(&self, head: &RequestHead, error: BodyError) -> Fault {
+    fn unread(&self, head: &RequestHead, caller: &Caller, error: BodyError) -> Fault {
         let (status, why) = match error {
             BodyError::TooLarge => (
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -148,20 +151,27 @@ impl RequestLimits {
                 (StatusCode::REQUEST_TIMEOUT, "The request's body did not arrive in time.".into())
             }
             BodyError::Broken => (StatusCode::BAD_REQUEST, "The request's body was cut short.".into()),
-            BodyError::NoRoom => return self.too_busy(head, NO_MEMORY),
+            BodyError::NoRoom => return self.too_busy(head, caller, NO_MEMORY),
         };
-        self.reject(head, Rejection::Body, status, &why)
+        self.reject(head, caller, Rejection::Body, status, &why)
     }
 
-    fn too_busy(&self, head: &RequestHead, why: &str) -> Fault {
+    fn too_busy(&self, head: &RequestHead, caller: &Caller, why: &str) -> Fault {
         self.limits.note_refusal(why);
-        self.reject(head, Rejection::Busy, StatusCode::SERVICE_UNAVAILABLE, why)
+        self.reject(head, caller, Rejection::Busy, StatusCode::SERVICE_UNAVAILABLE, why)
     }
 
     /// Closes the connection, since the rest of the body is in the way of another request.
-    fn reject(&self, head: &RequestHead, kind: Rejection, status: StatusCode, why: &str) -> Fault {
+    fn reject(
+        &self,
+        head: &RequestHead,
+        caller: &Caller,
+        kind: Rejection,
+        status: StatusCode,
+        why: &str,
+    ) -> Fault {
         self.recorder
-            .reject(head, kind, status, why)
+            .reject(head, Some(caller), kind, status, why)
             .with_header(CONNECTION, HeaderValue::from_static("close"))
     }
 }

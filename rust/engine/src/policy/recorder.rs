@@ -69,9 +69,21 @@ impl Recorder {
     }
 
     /// Records and refuses a request whose body has not been understood.
-    pub(super) fn reject(&self, head: &RequestHead, kind: Rejection, status: StatusCode, why: &str) -> Fault {
+    pub(super) fn reject(
+        &self,
+        head: &RequestHead,
+        caller: Option<&Caller>,
+        kind: Rejection,
+        status: StatusCode,
+        why: &str,
+    ) -> Fault {
         self.requests.count_rejected(kind);
-        self.audit.write(&Record { head: Some(head), result: why, ..Record::new("request", kind.as_str()) });
+        self.audit.write(&Record {
+            head: Some(head),
+            caller,
+            result: why,
+            ..Record::new("request", kind.as_str())
+        });
         Fault::refused(status, why)
     }
 

@@ -121,7 +121,7 @@ impl Access {
     pub(crate) fn check_site(&self, head: &RequestHead) -> Result<(), Fault> {
         self.sites
             .check(head)
-            .map_err(|why| self.recorder.reject(head, Rejection::Site, StatusCode::FORBIDDEN, &why))
+            .map_err(|why| self.recorder.reject(head, None, Rejection::Site, StatusCode::FORBIDDEN, &why))
     }
 
     /// Adds the CORS headers.
@@ -154,12 +154,18 @@ impl Access {
     pub(crate) fn refuse(&self, head: &RequestHead, cause: &AuthError, entries: &Entries) -> Fault {
         let (error, why) = match cause {
             AuthError::Unavailable(why) => {
-                return self.recorder.reject(head, Rejection::Busy, StatusCode::SERVICE_UNAVAILABLE, why);
+                return self.recorder.reject(
+                    head,
+                    None,
+                    Rejection::Busy,
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    why,
+                );
             }
             AuthError::Missing => (None, self.what_is_missing()),
             AuthError::Invalid(why) => (Some("invalid_token"), why.as_str()),
         };
-        let refusal = self.recorder.reject(head, Rejection::Credentials, StatusCode::UNAUTHORIZED, why);
+        let refusal = self.recorder.reject(head, None, Rejection::Credentials, StatusCode::UNAUTHORIZED, why);
         let scopes = self.oauth.as_ref().map(|oauth| oauth.sign_in_scopes(entries));
         self.challenge(refusal, Some(head), error, &scopes.unwrap_or_default())
     }

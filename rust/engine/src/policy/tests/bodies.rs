@@ -24,7 +24,7 @@ fn read(
     async move {
         rig.policy
             .requests
-            .read_body(&head, alice().caller.holder, Sent(sent))
+            .read_body(&head, &alice().caller, Sent(sent))
             .await
             .map_err(|refusal| refusal.status.as_u16())
     }
@@ -62,4 +62,15 @@ fn a_large_body_counts_until_its_last_part_is_dropped() {
     assert_eq!(whole(&rig, 70_000), Err(503));
     drop(part);
     assert_eq!(rig.command("status", json!({})).unwrap()["memoryBytes"], 0);
+}
+
+#[test]
+fn a_refused_body_is_recorded_under_its_caller_though_strangers_flood_the_log() {
+    let rig = Rig::new(json!({}));
+    (0..3000).for_each(|_| drop(rig.who("/mcp", &[("origin", "https://other.test")])));
+    let mut reading = read(&rig, MountKind::Loopback, Some(1 << 30), None);
+    assert_eq!(rig.world.poll(&mut reading), Some(Err(413)));
+    let records = rig.records();
+    let refusal = records.iter().find(|record| record["outcome"] == "bad_body").expect("no record");
+    assert_eq!((&refusal["kind"], &refusal["caller"]), (&json!("request"), &json!("alice")));
 }

@@ -38,7 +38,7 @@ impl BodySource for Carrier {
 fn carrier(rig: &Rig, who: &str) -> Result<Carrier, String> {
     let head = RequestHead { mount: mount(MountKind::Container), ..head("POST", "/mcp", &[]) };
     let mut carrier = Carrier::default();
-    let claimed = rig.policy.requests.claim_thread(&head, named(who).caller.holder, &mut carrier);
+    let claimed = rig.policy.requests.claim_thread(&head, &named(who).caller, &mut carrier);
     claimed.map(|()| carrier).map_err(|fault| admitted(Admission::Answered(refusal(fault))))
 }
 
