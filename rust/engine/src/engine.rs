@@ -53,22 +53,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// A server with an empty catalogue, or every problem with its settings.
-    pub fn new(
-        settings: ProtocolSettings,
-        policy: Policy,
-        services: Services,
-    ) -> Result<Arc<Self>, Vec<String>> {
-        let problems = settings.problems();
-        if !problems.is_empty() {
-            policy.close();
-            return Err(problems);
-        }
+    /// A server with an empty catalogue. Its settings must have no [`problems`](ProtocolSettings::problems).
+    pub fn new(settings: ProtocolSettings, policy: Policy, services: Services) -> Arc<Self> {
         let (running, services) = (Arc::<Running>::default(), Arc::new(services));
         if services.store.is_shared() {
             services.spawner.spawn(running.clone().listen(services.clone()).boxed());
         }
-        Ok(Arc::new(Self {
+        Arc::new(Self {
             envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
             catalogue: Catalogue::default(),
             timeouts: Timeouts::new(&services),
@@ -81,7 +72,7 @@ impl Engine {
             policy,
             services,
             running,
-        }))
+        })
     }
 
     /// Runs one of the host's commands, without blocking. The error lists every problem.

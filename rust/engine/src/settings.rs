@@ -19,7 +19,7 @@ pub struct ProtocolSettings {
     title: Option<String>,
     icons: Vec<Value>,
     pub(crate) instructions: Option<String>,
-    pub(crate) revisions: Vec<Revision>,
+    pub(crate) revisions: Vec<String>,
     /// Serve HTTP+SSE and not Streamable HTTP.
     pub sse_only: bool,
     pub(crate) shared_secret: Option<String>,
@@ -39,7 +39,7 @@ impl Default for ProtocolSettings {
             title: None,
             icons: Vec::new(),
             instructions: None,
-            revisions: Revision::ALL.to_vec(),
+            revisions: Revision::ALL.map(|revision| revision.name().into()).into(),
             sse_only: false,
             shared_secret: None,
             page_size: 1000,
@@ -53,7 +53,8 @@ impl Default for ProtocolSettings {
 }
 
 impl ProtocolSettings {
-    pub(crate) fn problems(&self) -> Vec<String> {
+    /// All that is wrong with these settings.
+    pub fn problems(&self) -> Vec<String> {
         let rules = [
             (!self.revisions.is_empty(), "revisions(...) must name at least one revision."),
             (
@@ -66,7 +67,12 @@ impl ProtocolSettings {
             (self.answer_millis > 0, "answerTimeout(...) must be at least a millisecond."),
             (self.task_millis >= 10_000, "keepTasks(...) must be at least 10 seconds."),
         ];
-        rules.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem.to_owned()).collect()
+        let broken = rules.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem.to_owned());
+        self.revisions
+            .iter()
+            .filter_map(|name| Revision::try_from(name.clone()).err())
+            .chain(broken)
+            .collect()
     }
 
     pub(crate) fn heartbeat(&self) -> Duration {
@@ -84,12 +90,16 @@ impl ProtocolSettings {
     }
 
     pub(crate) fn serves(&self, revision: Revision) -> bool {
-        self.revisions.contains(&revision)
+        self.revisions.iter().any(|name| name == revision.name())
+    }
+
+    pub(crate) fn served(&self) -> impl Iterator<Item = Revision> {
+        self.revisions.iter().filter_map(|name| Revision::parse(name))
     }
 
     /// The revision that a handshake settles on: the client's if we serve it, else our newest.
     pub(crate) fn negotiate(&self, wanted: Option<Revision>) -> Option<Revision> {
-        let with_handshake = self.revisions.iter().copied().filter(|revision| !revision.is_stateless());
+        let with_handshake = self.served().filter(|revision| !revision.is_stateless());
         with_handshake.max_by_key(|revision| (Some(*revision) == wanted, *revision))
     }
 

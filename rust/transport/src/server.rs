@@ -89,13 +89,14 @@ impl Server {
         let assemble = || {
             let _context = handle.enter();
             let tokio = Arc::new(Tokio::new(handle.clone()));
-            let store: Arc<dyn Store> = match store {
-                Some(shared) => {
-                    let redis = RedisStore::open(&shared, tokio.clone()).map_err(|problem| vec![problem])?;
-                    Arc::new(Rationed::new(redis, tokio.clone(), budget.capacity()))
-                }
-                None => Arc::new(MemoryStore::new(tokio.clone(), &budget)),
-            };
+            // A part that fails is left out, so that the problems of the others are listed too.
+            let mut problems = Vec::new();
+            let redis = store.map(|shared| RedisStore::open(&shared, tokio.clone()));
+            let store: Arc<dyn Store> =
+                match redis.and_then(|opened| opened.map_err(|why| problems.push(why)).ok()) {
+                    Some(redis) => Arc::new(Rationed::new(redis, tokio.clone(), budget.capacity())),
+                    None => Arc::new(MemoryStore::new(tokio.clone(), &budget)),
+                };
             let services = Services {
                 clock: tokio.clone(),
                 spawner: tokio,
@@ -103,8 +104,17 @@ impl Server {
                 budget: budget.clone(),
                 workers: workers.clone(),
             };
-            let io = policy_io::open(&guard)?;
-            Engine::new(protocol, Policy::new(guard, transport.kind(), services.clone(), io)?, services)
+            let io = policy_io::open(&guard).map_err(|found| problems.extend(found)).unwrap_or_default();
+            let policy = Policy::new(guard, transport.kind(), services.clone(), io);
+            let policy = policy.map_err(|found| problems.extend(found)).ok();
+            problems.extend(protocol.problems());
+            match policy {
+                Some(policy) if problems.is_empty() => Ok(Engine::new(protocol, policy, services)),
+                unused => {
+                    unused.inspect(Policy::close);
+                    Err(problems)
+                }
+            }
         };
         let engine = assemble().inspect_err(|_| workers.close())?;
         let lender = Lender::new(workers.clone());

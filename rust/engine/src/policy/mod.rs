@@ -153,7 +153,7 @@ impl Policy {
     }
 
     /// Records the calls that never ended, and writes what is left of the audit log. It may block.
-    pub(crate) fn close(&self) {
+    pub fn close(&self) {
         self.draining.store(true, Ordering::SeqCst);
         self.recorder.audit.stop();
         self.running.abandon();

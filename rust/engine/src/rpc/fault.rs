@@ -117,7 +117,7 @@ impl Fault {
             .with_status(StatusCode::BAD_REQUEST)
     }
 
-    pub(crate) fn unsupported_revision(requested: &str, supported: &[Revision]) -> Self {
+    pub(crate) fn unsupported_revision(requested: &str, supported: &[String]) -> Self {
         Self::new(-32022, format!("Unsupported protocol version: {}", excerpt(requested)))
             .with_data(json!({"supported": supported, "requested": requested}))
             .with_status(StatusCode::BAD_REQUEST)

@@ -67,8 +67,7 @@ pub(super) fn identify<'a>(
         || header.and_then(Revision::parse).is_some_and(Revision::is_stateless);
     if method == "server/discover" {
         // An older server's error is what sends a client on to the handshake.
-        if let Some(newest) = settings.revisions.iter().copied().max().filter(|newest| !newest.is_stateless())
-        {
+        if let Some(newest) = settings.served().max().filter(|newest| !newest.is_stateless()) {
             return Err(Fault::unknown_method(method, newest));
         }
         if !is_stateless {

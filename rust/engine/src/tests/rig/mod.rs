@@ -53,7 +53,7 @@ impl Rig {
         let services = world.services.clone();
         let policy =
             Policy::new(serde_json::from_value(access).unwrap(), "http", services.clone(), io).unwrap();
-        let engine = Engine::new(serde_json::from_value(settings).unwrap(), policy, services).unwrap();
+        let engine = Engine::new(serde_json::from_value(settings).unwrap(), policy, services);
         let rig = Self { host: world.jobs.clone(), world, engine, headers: HeaderMap::new() };
         let open = json!({"type": "object"});
         let tools = json!([

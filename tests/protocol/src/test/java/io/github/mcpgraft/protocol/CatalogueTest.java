@@ -13,6 +13,7 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.PromptMessage;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
+import java.nio.file.Paths;
 import java.security.Principal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -254,11 +255,14 @@ class CatalogueTest {
   void badSettingsNameTheirMethods() {
     McpServer.Builder builder =
         McpServer.sync(new HttpServerTransport(0)).allowAnonymous().tools(new Shop());
-    assertThatThrownBy(builder.sharedSecret("short").pageSize(0)::register)
-        .hasMessageContainingAll("sharedSecret(...)", "pageSize(...)");
-    McpServer.Builder misdated =
-        McpServer.sync(new HttpServerTransport(0)).allowAnonymous().tools(new Shop());
-    assertThatThrownBy(misdated.revisions("2025-13-01")::register)
-        .hasMessageContaining("\"2025-13-01\" is not a revision");
+    builder.sharedStore("nowhere").apiKeyFile(Paths.get("no-such.keys")).maxConcurrent(0);
+    assertThatThrownBy(builder.sharedSecret("short").pageSize(0).revisions("2025-13-01")::register)
+        .hasMessageContainingAll(
+            "sharedStore",
+            "no-such.keys",
+            "maxConcurrent",
+            "sharedSecret(...)",
+            "pageSize(...)",
+            "\"2025-13-01\" is not a revision");
   }
 }
