@@ -33,11 +33,23 @@ final class HolderClass {
               + " org.slf4j. org.h2. org.postgresql. org.mybatis. org.junit. ch.qos. io.netty. io.undertow."
               + " io.micrometer. io.opentelemetry. io.grpc. io.github.mcpgraft.internal. reactor. brave."
               + " com.fasterxml. tools.jackson. com.google. com.alibaba. com.zaxxer. com.mysql. com.sun."
-              + " com.ibm. oracle. weblogic. jakarta. groovy. org.codehaus. scala. kotlin.")
+              + " com.ibm. oracle. weblogic. jakarta. groovy. org.codehaus. scala. kotlin."
+              + " org.mortbay. com.caucho. org.wildfly. org.xnio. io.vertx. akka.")
+          .split(" ");
+
+  /** A class with a field of such a type is at work for other threads too. */
+  private static final String[] MACHINE_PARTS =
+      ("java.lang.Thread java.util.Timer java.util.concurrent.Executor java.net.Socket"
+              + " java.util.concurrent.locks.Lock java.nio.Buffer java.nio.channels.Channel"
+              + " java.nio.channels.Selector java.nio.channels.SelectionKey java.io.InputStream"
+              + " java.io.OutputStream java.io.Reader java.io.Writer")
           .split(" ");
 
   /** Whether it is the application's plain data, all of whose fields may be put back. */
   final boolean isOwnData;
+
+  /** As a connection of a server's is: what it leads to is shared, except for a user. */
+  final boolean isMachinery;
 
   private final boolean isService;
 
@@ -62,7 +74,9 @@ final class HolderClass {
   HolderClass(Class<?> type) {
     boolean isContext = shortName(type).matches(".*(Context|Ctx|Scope|Holder)");
     boolean ofLibrary =
-        Reflect.isPlatform(type) || Reflect.startsWithAny(type.getName(), LIBRARIES);
+        Reflect.isPlatform(type)
+            || Reflect.startsWithAny(type.getName(), LIBRARIES)
+            || isContainers(type);
     mayBeShared = Serializable.class.isAssignableFrom(type) && (ofLibrary || !isContext);
     isService =
         SHARED.matcher(shortName(type)).matches()
@@ -89,6 +103,19 @@ final class HolderClass {
                 .orElse(null);
     isNamedLikeIdentity = IDENTITY.matcher(name.replace("Current", "")).find();
     looksLikeIdentity = !ofIdentity.isEmpty() || isNamedLikeIdentity || isContext;
+    isMachinery =
+        !isContext
+            && !isNamedLikeIdentity
+            && fields.stream().anyMatch(field -> Reflect.is(field.getType(), MACHINE_PARTS));
+  }
+
+  /** Whether it comes with the servlet API, from outside the application that holds this jar. */
+  private static boolean isContainers(Class<?> type) {
+    Class<?> api = Reflect.load("javax.servlet.Servlet", type);
+    api = api != null ? api : Reflect.load("jakarta.servlet.Servlet", type);
+    return api != null
+        && api.getClassLoader() == type.getClassLoader()
+        && api.getClassLoader() != HolderClass.class.getClassLoader();
   }
 
   /** JDK 8's {@code getSimpleName} throws for some of Scala's and Groovy's classes. */
@@ -176,7 +203,7 @@ final class HolderClass {
           write(field, holder, emptyLike(held));
         }
       } else if (inner.isOwnData && (isFinal || inner.holdsResource(held, values))) {
-        inner.wipe(held, values, depth - 1);
+        inner.wipe(held, values, inner.isMachinery ? 0 : depth - 1);
       } else if (!inner.isService && (!isFinal || held instanceof Comparable)) {
         write(field, holder, blankOf(field));
       }
@@ -211,7 +238,7 @@ final class HolderClass {
     for (Field field : fields) {
       Object value = isEntity || field.getType().isPrimitive() ? null : read(field, holder);
       boolean isBag = looksLikeIdentity && !mayBeShared && value instanceof Map;
-      if (isOwnData
+      if ((isOwnData && (!isMachinery || ofIdentity.contains(field)))
           || (ThreadValues.itemsOf(value) != null && (blank || isBag || namesUser(field, value)))) {
         held.add(value);
       }

@@ -247,7 +247,7 @@ final class ThreadValues {
       // A context's attributes are often such a map, from habit.
       return level == 1 && inner instanceof Map;
     }
-    return contentsOf(inner) != null || holderOf(inner).isOwnData;
+    return contentsOf(inner) != null || (holderOf(inner).isOwnData && !holderOf(inner).isMachinery);
   }
 
   @SuppressWarnings("unchecked")

@@ -13,6 +13,7 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.testing.InProcessClient;
 import io.netty.util.concurrent.FastThreadLocal;
+import java.io.InputStream;
 import java.io.StringReader;
 import java.lang.ref.SoftReference;
 import java.text.SimpleDateFormat;
@@ -260,6 +261,33 @@ class ThreadLocalsTest {
     assertThat(desk.served).hasValue(1);
     assertThat(desk.stock.items).isOne();
     assertThat(desk.outbox).containsExactly("mail");
+  }
+
+  /** A server's connection, in a list of idle ones that other threads change. */
+  static class Wire {
+    InputStream in;
+    final Link idle = new Link();
+    final Context login = new Context();
+  }
+
+  static class Link {
+    Link next = this;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatAServersConnectionLeadsToKeepsItsChanges(boolean nested) {
+    Wire wire = new Wire();
+    Object held = nested ? new Work(wire) : wire;
+    Link neighbour = new Link();
+    old.during =
+        () -> {
+          wire.idle.next = neighbour;
+          wire.login.user = nested ? null : new User();
+        };
+    afterACall(held, held, builder -> {});
+    assertThat(wire.idle.next).isSameAs(neighbour);
+    assertThat(wire.login.user).isNull();
   }
 
   @Test
