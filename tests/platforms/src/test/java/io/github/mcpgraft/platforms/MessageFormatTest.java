@@ -24,8 +24,8 @@ class MessageFormatTest {
   @CsvSource({
     "bridge.Request, REQUEST",
     "bridge.Kind, KIND",
-    "invoke.Call$ReplyKind, REPLY_KIND",
-    "invoke.RequestBody, BODY_OUTCOME"
+    "call.Call$ReplyKind, REPLY_KIND",
+    "call.RequestBody, BODY_OUTCOME"
   })
   void javaNumbersItsEnumsAsTheLibraryDoes(String type, String prefix) throws Exception {
     Map<String, Integer> inJava = new HashMap<>();
