@@ -25,7 +25,7 @@ class MessageFormatTest {
     "bridge.Request, REQUEST",
     "bridge.Kind, KIND",
     "call.Call$ReplyKind, REPLY_KIND",
-    "call.RequestBody, BODY_OUTCOME"
+    "runtime.RequestBody, BODY_OUTCOME"
   })
   void javaNumbersItsEnumsAsTheLibraryDoes(String type, String prefix) throws Exception {
     Map<String, Integer> inJava = new HashMap<>();
