@@ -12,8 +12,8 @@ use futures_channel::oneshot;
 use futures_util::future::{BoxFuture, Shared, select};
 use futures_util::{FutureExt, StreamExt};
 use graft_engine::exchange::{Mount, MountKind, RequestHead, ResponseBody};
-use graft_engine::policy::{BodyError, BodySource, Policy, PolicyIo};
 use graft_engine::host::{Job, Reply};
+use graft_engine::policy::{BodyError, BodySource, Policy, PolicyIo};
 use graft_engine::services::{Clock, Services, Spawner};
 use graft_engine::{Connection, Engine};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
@@ -61,11 +61,14 @@ impl Rig {
         let spawner = Arc::new(Ending(world.services.spawner.clone(), ended.shared()));
         let services = Services { spawner: spawner.clone(), ..world.services.clone() };
         let access = json!({"keys": [{"name": "alice", "key": KEY}], "writers": ["alice"], "audit": {"sinks": [AUDITING]}});
-        let policy =
-            Policy::new(serde_json::from_value(access).unwrap(), "http", services.clone(), PolicyIo::default());
+        let policy = Policy::new(
+            serde_json::from_value(access).unwrap(),
+            "http",
+            services.clone(),
+            PolicyIo::default(),
+        );
         let engine =
-            Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), policy.unwrap(), services)
-                .unwrap();
+            Engine::new(serde_json::from_value(json!({"pageSize": 2})).unwrap(), policy.unwrap(), services);
         engine.command("add", serde_json::from_str(include_str!("catalogue.json")).unwrap()).unwrap();
         let (heard, (stdio, mut lines)) = (Arc::<Mutex<String>>::default(), engine.connect());
         let log = heard.clone();
