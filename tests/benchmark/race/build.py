@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ CHECKOUT = BENCHMARK.parents[1]
 SOURCES = BENCHMARK / "servers"
 WORK = CHECKOUT / "target" / "benchmark"
 CACHE = Path.home() / ".cache" / "mcp-graft" / "benchmark"
+API_PACKAGE = Path("io/github/mcpgraft")
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,21 @@ def package_jar() -> Path:
     return CHECKOUT / "java-bindings" / "target" / "mcp-graft.jar"
 
 
+def api_checksums(jar: Path) -> list[int]:
+    with zipfile.ZipFile(jar) as archive:
+        return [entry.CRC for entry in archive.infolist() if Path(entry.filename).parent == API_PACKAGE]
+
+
 def build(project: Project, jar: Path) -> None:
-    """The jar is only compiled against: a new one needs no new build."""
+    """The jar is only compiled against: a new one needs a new build only if its API differs."""
     files = {Path("../pom.xml"): (SOURCES / "pom.xml").read_bytes()}
     for folder in project.folders:
         for path in sorted((SOURCES / folder).rglob("*")):
             if path.is_file():
                 files[path.relative_to(SOURCES / folder)] = path.read_bytes()
-    digest = hashlib.sha256(repr((project, files)).encode()).hexdigest()
+    uses_jar = any(b"GRAFT_JAR" in content for content in files.values())
+    inputs = (project, files, api_checksums(jar)) if uses_jar else (project, files)
+    digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
     stamp = project.home / "built"
     if stamp.exists() and stamp.read_text() == digest:
         return
