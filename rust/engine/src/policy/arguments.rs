@@ -34,9 +34,7 @@ pub(super) fn check_arguments(attempt: &Attempt<'_>, limits: &Limits) -> Result<
         Some(input) => input.check_within(attempt.arguments, &mut hold),
         None => check_syntax(text).map(|()| text.into()).map_err(|fault| fault.message),
     };
-    if most_held > 0 {
-        note_freed(most_held);
-    }
+    note_freed(most_held);
     if let Some(needed) = refused {
         return Err(Stop::refused(Ending::Busy, no_room_for(limits, needed, text.len())));
     }

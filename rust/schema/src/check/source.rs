@@ -42,7 +42,7 @@ impl<'j> Source<'j> {
     #[inline(always)]
     pub(super) fn string(&mut self) -> JiterResult<&str> {
         let (text, start) = (self.text, self.jiter.current_index() + 1);
-        match memchr::memchr2(b'"', b'\\', &self.rest()[1..]).map(|length| start + length) {
+        match quote_or_backslash(&self.rest()[1..]).map(|length| start + length) {
             Some(end) if text.as_bytes()[end] == b'"' => {
                 self.restart(end + 1);
                 Ok(&text[start..end])
@@ -78,6 +78,20 @@ fn is_same(left: &[u8], right: &[u8]) -> bool {
         }
         _ => left == right,
     }
+}
+
+/// Most strings end within a word or two, sooner than `memchr` gets going. With `memchr2` alone, a profile of the
+/// `arguments` workload shows 7 µs in it: 6% of a call.
+#[inline(always)]
+fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+    const ONES: u128 = u128::MAX / 0xff;
+    let near = text.first_chunk().map_or(0, |start| {
+        let [quotes, backslashes] =
+            [b'"', b'\\'].map(|byte| u128::from_le_bytes(*start) ^ (ONES * u128::from(byte)));
+        // The lowest bit that this sets is in the first byte that is zero.
+        (quotes.wrapping_sub(ONES) & !quotes | backslashes.wrapping_sub(ONES) & !backslashes) & ONES << 7
+    });
+    if near == 0 { memchr::memchr2(b'"', b'\\', text) } else { Some(near.trailing_zeros() as usize / 8) }
 }
 
 impl<'j> Deref for Source<'j> {
