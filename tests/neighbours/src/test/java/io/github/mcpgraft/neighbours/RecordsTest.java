@@ -35,6 +35,7 @@ class RecordsTest {
     @Override
     public void configure(McpServer.Builder server, Path folder) {
       server
+          .rateLimit(1_000_000)
           .auditFile(folder.resolve("logs/audit"), 1 << 20, 2)
           .auditBacklogBytes(2 << 20)
           .auditSink(
