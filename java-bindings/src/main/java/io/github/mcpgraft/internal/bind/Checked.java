@@ -116,12 +116,12 @@ final class Checked {
   }
 
   /** One item of an array, collection or map, whose memory is charged to the caller. */
-  Object item(Reader reader) throws Exception {
+  Object item(Reader reader, int left) throws Exception {
     if (++items % HeapMeter.ITEMS_PER_READING == 0 && call != null) {
       if (meter == null) {
         meter = new HeapMeter(call);
       } else {
-        meter.charge();
+        meter.charge(left);
       }
     }
     return reader.read(this);

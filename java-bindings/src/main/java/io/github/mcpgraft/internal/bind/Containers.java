@@ -67,7 +67,7 @@ final class Containers {
         int count = in.i32();
         Object array = Array.newInstance(itemClass, count);
         for (int i = 0; i < count; i++) {
-          Array.set(array, i, in.item(items));
+          Array.set(array, i, in.item(items, count - i));
         }
         return array;
       };
@@ -85,7 +85,7 @@ final class Containers {
       }
       Collisions collisions = Collisions.watching(collection instanceof Set, itemClass, count);
       for (int i = 0; i < count; i++) {
-        Object item = in.item(items);
+        Object item = in.item(items, count - i);
         if (collisions != null) {
           collisions.add(item, in);
         }
@@ -106,7 +106,7 @@ final class Containers {
         if (collisions != null) {
           collisions.add(key, in);
         }
-        map.put(key, in.item(items));
+        map.put(key, in.item(items, count - i));
       }
       return map;
     };

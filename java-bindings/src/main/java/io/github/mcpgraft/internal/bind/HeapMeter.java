@@ -22,19 +22,31 @@ final class HeapMeter {
   private final Call call;
   private final long start = allocated();
   private long held;
+  private long lastTaken;
+  private long lastRate;
+  private int lastLeft;
 
   HeapMeter(Call call) {
     this.call = call;
   }
 
-  /** Refuses the call if its caller has no room for what the thread has allocated since. */
-  void charge() {
+  /**
+   * Refuses the call if its caller has no room for what the thread has allocated since, and for the
+   * items that are left in the container. To fill the heap first would stall every other thread.
+   */
+  void charge(int left) {
     long taken = allocated() - start;
-    if (taken < held + STEP) {
+    long rate = lastLeft - left == ITEMS_PER_READING ? (taken - lastTaken) / ITEMS_PER_READING : 0;
+    // The lower of two rates, since one may hold the growth of a hash table.
+    long needed = taken + Math.min(rate, lastRate) * left;
+    lastTaken = taken;
+    lastRate = rate;
+    lastLeft = left;
+    if (needed < held + STEP) {
       return;
     }
-    held = taken;
-    if (Boolean.FALSE.equals(call.query(Json.object("holdAtLeast", taken)))) {
+    held = needed;
+    if (Boolean.FALSE.equals(call.query(Json.object("holdAtLeast", needed)))) {
       throw new ToolException(
           "These arguments need more memory than this caller has left (maxMemoryBytes), so this"
               + " call did not run. Send fewer items at a time.");
