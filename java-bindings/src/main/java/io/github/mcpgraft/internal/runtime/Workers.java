@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.runtime;
 
+import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.bridge.Channel;
 import io.github.mcpgraft.internal.bridge.Kind;
 import io.github.mcpgraft.internal.bridge.NativeLog;
@@ -118,6 +119,11 @@ final class Workers {
       long job = reply == null ? 0 : finishedJob;
       int detail = reply == null ? 0 : reply.ordinal();
       reply = null;
+      if (channel.outgoing.bytes.length > Buffer.KEPT_SIZE) {
+        // The wait for work would keep its argument on the heap, long after the budget had let go.
+        channel.send(Request.FINISH, detail, server.handle, job);
+        return true;
+      }
       try {
         channel.send(Request.NEXT, detail, lane, job);
       } finally {

@@ -11,17 +11,23 @@ import io.github.mcpgraft.ToolParam;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -118,6 +124,14 @@ class MemoryTest {
     @Tool(description = "Gives an image", readOnly = true)
     public Content image(McpContext context) {
       context.progress(1, 2, "drawing");
+      return Content.image(image, "image/png");
+    }
+
+    @Tool(description = "Gives an image once a file exists", readOnly = true)
+    public Content imageAfter(@ToolParam(name = "file") String file) throws InterruptedException {
+      while (!Files.exists(Paths.get(file))) {
+        Thread.sleep(20);
+      }
       return Content.image(image, "image/png");
     }
 
@@ -245,6 +259,27 @@ class MemoryTest {
       }
       awaitAllBack(scene);
     }
+  }
+
+  @Test
+  void idleWorkersKeepNoneOfTheirReplies(@TempDir Path folder) throws IOException {
+    Scene scene = SCENES.on(Mount.LISTENER);
+    // Each call is the last of its worker, and all the replies together would fill the heap.
+    int calls = 22;
+    List<CompletableFuture<Integer>> lengths = new ArrayList<>();
+    for (int i = 0; i < calls; i++) {
+      String arguments = "{\"file\":\"" + folder.resolve("turn" + i) + "\"}";
+      lengths.add(
+          CompletableFuture.supplyAsync(
+              () -> scene.greedy.call("imageAfter", arguments).body().length(),
+              task -> new Thread(task).start()));
+    }
+    Wait.until("every call to wait", () -> scene.ask("running").equals(Integer.toString(calls)));
+    for (int i = 0; i < calls; i++) {
+      Files.createFile(folder.resolve("turn" + i));
+      assertThat(lengths.get(i).join()).as("reply %d", i).isGreaterThan(IMAGE);
+    }
+    awaitAllBack(scene);
   }
 
   @ParameterizedTest
