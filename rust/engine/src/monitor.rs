@@ -6,9 +6,6 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::caller::Caller;
-use crate::host::Host;
-use crate::item_kind::ItemKind;
 use crate::metrics::{PrometheusPage, Usage};
 use crate::policy::{Entry, Health, Policy};
 
@@ -50,14 +47,6 @@ pub(crate) fn command(policy: &Policy, name: &str, arguments: &RawValue) -> Resu
 
 fn usage(entries: &[Arc<Entry>]) -> Vec<Usage> {
     entries.iter().map(|entry| entry.usage()).collect()
-}
-
-/// What the console shows: the tools that this caller may use, and its own calls.
-pub(crate) async fn activity(policy: &Policy, caller: &Arc<Caller>, host: &Arc<dyn Host>) -> Value {
-    let mut tools = policy.entries.all();
-    tools.retain(|entry| entry.kind == ItemKind::Tool);
-    let tools = policy.permissions.visible(caller, tools, Arc::as_ref, host).await;
-    json!({"caller": caller.name, "tools": usage(&tools), "recent": policy.recorder.recent_calls(Some(caller))})
 }
 
 pub(crate) fn prometheus(policy: &Policy) -> String {

@@ -26,7 +26,7 @@ const BATCH_PAUSE: Duration = Duration::from_millis(10);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct Journal {
-    sink: Arc<dyn AuditSink>,
+    pub(super) sink: Arc<dyn AuditSink>,
     state: Mutex<State>,
     /// Bytes that wait or are being written.
     backlog: AtomicUsize,

@@ -5,6 +5,7 @@ mod journal;
 mod record;
 mod redact;
 mod refusals;
+mod search;
 mod settings;
 mod sink;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use ring::hmac;
+use tokio::sync::Semaphore;
 
 use crate::context::CallContext;
 use crate::services::Services;
@@ -23,6 +25,7 @@ use refusals::{PERIOD, Refusals, Verdict};
 use sink::HostSink;
 
 pub(crate) use record::{Arguments, Record, reason_in};
+pub(crate) use search::Filter;
 pub use settings::{AuditFile, AuditSettings};
 pub use sink::{AuditSink, Unwritten};
 
@@ -31,6 +34,7 @@ pub(crate) struct Audit {
     hash_key: hmac::Key,
     best_effort: bool,
     refusals: Refusals,
+    searches: Semaphore,
     services: Services,
 }
 
@@ -38,10 +42,13 @@ impl Audit {
     pub(crate) fn new(
         settings: &AuditSettings,
         file: Option<Arc<dyn AuditSink>>,
+        is_searched: bool,
         services: &Services,
     ) -> Arc<Self> {
+        // A search reads the first sink.
+        let mut tail = (is_searched && file.is_none()).then(Arc::default);
         let host_sinks = settings.sinks.iter().map(|operation| {
-            Arc::new(HostSink { operation: *operation, workers: services.workers.clone() })
+            Arc::new(HostSink { operation: *operation, workers: services.workers.clone(), tail: tail.take() })
                 as Arc<dyn AuditSink>
         });
         let journal = |sink| Arc::new(Journal::new(sink, settings.max_backlog, services.clone()));
@@ -54,6 +61,7 @@ impl Audit {
             hash_key: hmac::Key::new(hmac::HMAC_SHA256, &secret),
             best_effort: settings.best_effort,
             refusals: Refusals::new(log_bytes),
+            searches: Semaphore::new(search::AT_ONCE),
             services: services.clone(),
         })
     }

@@ -1,5 +1,7 @@
 //! The console: one static page. It holds no data, and gets all it shows with the key that its user types.
 
+mod data;
+
 use data_encoding::BASE64;
 use http::HeaderValue;
 use http::header::{
@@ -8,6 +10,8 @@ use http::header::{
 use ring::digest::{SHA256, digest};
 
 use crate::exchange::{Response, ResponseBody};
+
+pub(crate) use data::data;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");

@@ -33,9 +33,6 @@ pub(crate) async fn admit(policy: &Policy, head: &RequestHead, host: &Arc<dyn Ho
             Ok(caller) if head.method == Method::GET && head.route() == "/metrics" => {
                 metrics(policy, &caller)
             }
-            Ok(caller) if is_for_console(policy, head, "/console/activity") => {
-                Ok(json(StatusCode::OK, &Box::pin(monitor::activity(policy, &caller, host)).await))
-            }
             Ok(caller) => return Admission::Admitted(caller),
             Err(cause) => Err(access.refuse(head, &cause, &policy.entries)),
         },
@@ -51,17 +48,13 @@ fn open_route(policy: &Policy, head: &RequestHead) -> Option<Result<Response, Fa
         Method::OPTIONS => Some(Ok(preflight(head))),
         Method::GET | Method::HEAD if head.route() == "/health" => Some(Ok(health(policy))),
         // A browser cannot send a key when it navigates, and the page holds no data.
-        _ if is_for_console(policy, head, "/console") => Some(Ok(console::page())),
+        Method::GET if policy.access.has_console && head.route() == "/console" => Some(Ok(console::page())),
         Method::GET | Method::HEAD => {
             let (_, name) = head.route().split_once("/.well-known/")?;
             Some(policy.access.document(name, head, &policy.entries).map(|body| json(StatusCode::OK, &body)))
         }
         _ => None,
     }
-}
-
-fn is_for_console(policy: &Policy, head: &RequestHead, route: &str) -> bool {
-    policy.access.has_console && head.method == Method::GET && head.route() == route
 }
 
 /// For load balancers, which hold no key; so it tells nothing more.

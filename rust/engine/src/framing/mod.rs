@@ -14,6 +14,7 @@ use http::header::{ACCEPT_ENCODING, ALLOW, CONTENT_ENCODING, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue, Method, StatusCode};
 
 use crate::caller::Caller;
+use crate::console;
 use crate::engine::Engine;
 use crate::exchange::{RequestHead, Response, ResponseBody, SSE_ROUTE, respond};
 use crate::host::Host;
@@ -75,6 +76,9 @@ impl Engine {
             Method::GET if is_streamable => Box::pin(streamable::get(self, head, &caller)).await,
             Method::DELETE if is_streamable => Box::pin(streamable::delete(self, head, &caller)).await,
             Method::GET if route == SSE_ROUTE => Box::pin(http_sse::open(self, head, &caller)).await,
+            Method::GET if self.policy.access.has_console && route.starts_with("/console/") => {
+                Box::pin(console::data(self, head, &caller, host)).await
+            }
             _ if is_streamable => Err(wrong_method("GET, POST, DELETE", "Send each message with POST.")),
             _ if route == SSE_ROUTE => {
                 Err(wrong_method("GET", "This is the HTTP+SSE endpoint: open it with GET."))

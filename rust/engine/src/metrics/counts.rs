@@ -41,6 +41,11 @@ impl Ending {
         Self::ALL[self as usize].1
     }
 
+    /// A round that asks the user is followed by another round of the same call.
+    pub(crate) fn ends_call(self) -> bool {
+        self != Self::Asked
+    }
+
     pub(crate) fn is_error(self) -> bool {
         matches!(self, Self::Failed | Self::TimedOut | Self::Abandoned)
     }

@@ -13,7 +13,7 @@ use super::entry::Effect;
 use super::limits::Permits;
 use super::permission::Denial;
 use super::recorder::PendingRecord;
-use super::repeat::{Claim, RunningClaim};
+use super::repeat::{Claim, RunningClaim, console_request_id};
 use super::running::{OpenCall, RunningCall};
 use crate::caller::OAUTH;
 use crate::context::CallContext;
@@ -86,6 +86,13 @@ impl Policy {
             let why = "An argument holds a \"[withheld: ...]\" marker, which is not the real value. Leave that value out.";
             return Err(Stop(Ending::Invalid, Box::new(Outcome::Invalid(why.to_owned()))));
         }
+        let mut claims = Vec::new();
+        // Ahead of the confirmation, which a copy of the request would find used up and ask for again.
+        if entry.may_write()
+            && let Some(id) = console_request_id(context)
+        {
+            claims.push(Box::pin(self.repeats.claim_request(attempt, &input, id)).await?);
+        }
         let confirmation = match entry.policy.effect {
             Some(Effect::Destructive) => Box::pin(self.confirmations.confirm(attempt, &input)).await?,
             _ => None,
@@ -102,7 +109,6 @@ impl Policy {
         if entry.declares_writes() {
             context.forget_volunteered_answers();
         }
-        let mut claims = Vec::new();
         // A confirmation works only once by itself. A tool of unknown effect runs once for each set of answers.
         if let Some(origin) =
             context.answered(!entry.declares_writes()).filter(|_| entry.may_write() && confirmation.is_none())

@@ -85,7 +85,7 @@ impl Policy {
         let (over_http, in_container) = (transport != "stdio", transport == "container");
         let limits = Arc::new(Limits::new(&settings.limits, in_container, &services, &mut of_limits));
         let hooks = Arc::new(Hooks::new(limits.clone()));
-        let recorder = Arc::new(Recorder::new(&settings.audit, io.audit_file.take(), &services));
+        let recorder = Arc::new(Recorder::new(&settings, io.audit_file.take(), &services));
         let access =
             Access::new(&settings, over_http, io, hooks.clone(), recorder.clone(), &services, &mut problems);
         problems.extend(of_limits);

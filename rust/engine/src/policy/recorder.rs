@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::attempt::{Attempt, Outcome};
 use super::entry::Entry;
-use crate::audit::{Arguments, Audit, AuditSettings, AuditSink, Record, reason_in};
+use super::settings::PolicySettings;
+use crate::audit::{Arguments, Audit, AuditSink, Record, reason_in};
 use crate::caller::Caller;
 use crate::clock::Clock;
 use crate::context::CallContext;
@@ -37,12 +38,12 @@ pub(super) struct PendingRecord {
 
 impl Recorder {
     pub(super) fn new(
-        settings: &AuditSettings,
+        settings: &PolicySettings,
         file: Option<Arc<dyn AuditSink>>,
         services: &Services,
     ) -> Self {
         Self {
-            audit: Audit::new(settings, file, services),
+            audit: Audit::new(&settings.audit, file, settings.console, services),
             recent: RecentCalls::default(),
             requests: RequestCounts::default(),
             clock: services.clock.clone(),
@@ -130,9 +131,11 @@ impl PendingRecord {
         let Self { entry, context, recorder, .. } = &*self;
         let now = recorder.clock.elapsed();
         let duration = now.saturating_sub(self.started);
-        entry.counts.count(ending, ran.then_some(duration));
-        let (name, caller) = (entry.name.clone(), context.caller.clone());
-        recorder.recent.push(RecentCall { kind: entry.kind, name, caller, ending, ended: now, duration });
+        entry.counts.count(ending, (ran && ending.ends_call()).then_some(duration));
+        if ending.ends_call() {
+            let (name, caller) = (entry.name.clone(), context.caller.clone());
+            recorder.recent.push(RecentCall { kind: entry.kind, name, caller, ending, ended: now, duration });
+        }
         recorder.audit.write(&Record {
             name: Some(&entry.name),
             arguments: self.arguments.as_ref(),

@@ -2,6 +2,7 @@
 
 mod asking;
 mod catalogue;
+mod console;
 mod layers;
 mod messages;
 mod replicas;

@@ -7,11 +7,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytes::Bytes;
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, StreamExt};
 use graft_engine::audit::{AuditFile, AuditSink, Unwritten};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
+
+use super::backwards::Backwards;
+
+/// How many of the older files a search may hold open.
+const MOST_READ_BACK: u32 = 32;
 
 pub(super) struct AuditLog {
     shared: Arc<Shared>,
@@ -60,6 +66,21 @@ impl AuditSink for AuditLog {
     fn close(&self, lines: &[u8]) -> Result<(), Unwritten> {
         let _writing = self.shared.writing.lock();
         self.shared.write(lines)
+    }
+
+    fn read_back(&self, most: usize) -> BoxStream<'static, Result<Bytes, String>> {
+        let (shared, runtime) = (self.shared.clone(), self.runtime.clone());
+        let next_block = move |reader: Option<Backwards>| {
+            let shared = shared.clone();
+            let read = runtime.spawn_blocking(move || {
+                let step = reader
+                    .map_or_else(|| shared.open_newest(most as u64), Ok)
+                    .and_then(|mut reader| Ok(reader.next_block()?.map(|block| (block, Some(reader)))));
+                step.map_err(|error| shared.explain(&error))
+            });
+            read.map(|joined| joined.unwrap_or_else(|error| Err(error.to_string())))
+        };
+        stream::try_unfold(None, next_block).boxed()
     }
 }
 
@@ -132,14 +153,23 @@ impl Shared {
     /// Moves files up only as far as the first free number, so that a rotation which failed halfway loses nothing more.
     fn rotate(&self) -> io::Result<()> {
         let AuditFile { path, keep, .. } = &self.settings;
-        let numbered = |number: u32| {
-            let mut name = path.clone().into_os_string();
-            name.push(format!(".{number}"));
-            PathBuf::from(name)
-        };
+        let numbered = |number| self.numbered(number);
         let last = (1..*keep).find(|number| !numbered(*number).exists()).unwrap_or(*keep);
         (1..last).rev().try_for_each(|number| fs::rename(numbered(number), numbered(number + 1)))?;
         fs::rename(path, numbered(1))
+    }
+
+    fn numbered(&self, number: u32) -> PathBuf {
+        let mut name = self.settings.path.clone().into_os_string();
+        name.push(format!(".{number}"));
+        name.into()
+    }
+
+    /// Opens the files that hold the last `most` bytes, all between two writes, so that a rotation moves none.
+    fn open_newest(&self, most: u64) -> io::Result<Backwards> {
+        let _writing = self.writing.lock();
+        let older = (1..=self.settings.keep.min(MOST_READ_BACK)).map(|number| self.numbered(number));
+        Backwards::open([self.settings.path.clone()].into_iter().chain(older), most)
     }
 
     fn explain(&self, error: &io::Error) -> String {
@@ -173,6 +203,18 @@ mod tests {
             ["audit.3", "audit.2", "audit.1", "audit"].map(read),
             ["", "1\n2\n3\n", "longer than a file\n", "4\n"]
         );
+    }
+
+    #[test]
+    fn a_reader_sees_each_line_once_while_the_files_rotate() {
+        let folder = tempfile::tempdir().unwrap();
+        let (runtime, log) = open(&folder.path().join("audit"), 4);
+        let log = log.unwrap();
+        runtime.block_on(log.write("1\n2\n3\n4\n5\n".into())).unwrap();
+        let mut blocks = log.read_back(100).map(Result::unwrap);
+        assert_eq!(runtime.block_on(blocks.next()).unwrap(), "5\n");
+        runtime.block_on(log.write("6\n7\n".into())).unwrap();
+        assert_eq!(runtime.block_on(blocks.collect::<Vec<_>>()), ["3\n4\n", "1\n2\n"]);
     }
 
     #[test]

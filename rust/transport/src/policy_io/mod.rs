@@ -1,6 +1,7 @@
 //! The files and outside services that the policy needs: keys, audit records and JWKS.
 
 mod audit_file;
+mod backwards;
 mod sources;
 
 use std::sync::Arc;

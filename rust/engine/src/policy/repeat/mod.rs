@@ -1,4 +1,4 @@
-//! Keeps a write from running twice: for a client's retry, and for a user's answer that is sent again.
+//! Keeps a write from running twice: for a client's or a browser's retry, and for a user's answer that is sent again.
 
 mod claims;
 mod first;
@@ -7,11 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use data_encoding::HEXLOWER;
+use http::HeaderName;
 
 use super::attempt::{Attempt, Stop};
 use super::digest::Digest;
 use super::limits::Limits;
 use crate::asking::Origin;
+use crate::context::CallContext;
 use crate::metrics::Ending;
 use crate::shared::{now_millis, owned_key};
 use claims::{Claims, RECOVERY, Refusal, Terms};
@@ -22,6 +24,14 @@ pub(super) use claims::{Claim, RunningClaim};
 const SHORTEST_LEASE: Duration = Duration::from_secs(60);
 /// How far the clock of the replica that signed a state may be ahead of this one's.
 const CLOCK_SKEW: Duration = Duration::from_secs(2);
+/// How long after a call's end its browser may still notice a broken connection.
+const RESEND_WINDOW: Duration = Duration::from_secs(120);
+
+/// The id that the console gives each request. A browser sends a POST again, unasked, if its connection breaks.
+pub(super) fn console_request_id(context: &CallContext) -> Option<&str> {
+    static ID: HeaderName = HeaderName::from_static("x-console-request");
+    context.head.as_ref()?.header(&ID)?.to_str().ok()
+}
 
 pub(crate) struct Repeats {
     claims: Arc<Claims>,
@@ -69,6 +79,20 @@ impl Repeats {
                 format!("If this is a retry, check the first call's effect. Otherwise try again in {wait} s.")
             })
         })
+    }
+
+    /// Claims the one run of a request that has an id.
+    pub(super) async fn claim_request(
+        &self,
+        attempt: &Attempt<'_>,
+        checked: &[u8],
+        id: &str,
+    ) -> Result<Claim, Stop> {
+        let Attempt { entry, context, .. } = *attempt;
+        let digest = HEXLOWER.encode(&Digest::of_parts(&[id, &entry.name, &attempt.canonical(checked)]).0);
+        let terms = self.terms(attempt, owned_key("request", &digest, &context.caller), RESEND_WINDOW);
+        let claimed = self.claims.claim(terms, Duration::ZERO).await;
+        claimed.map_err(|refusal| refusal.stop(&entry.name, |_| String::new()))
     }
 
     /// Claims the one run that the answers in a signed state allow, however often a client sends that state.

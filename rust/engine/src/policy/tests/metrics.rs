@@ -5,9 +5,7 @@ fn used() -> (Rig, [Arc<Entry>; 2]) {
     let keys = json!([
         {"name": "alice", "key": KEY}, {"name": "scraper", "key": "k1"}, {"name": "bob", "key": "k2", "scopes": ["mcp:metrics"]},
     ]);
-    let rig = Rig::new(
-        json!({"allowAnonymous": false, "keys": keys, "metricsReaders": ["scraper"], "console": true}),
-    );
+    let rig = Rig::new(json!({"allowAnonymous": false, "keys": keys, "metricsReaders": ["scraper"]}));
     let tools = [rig.tool("get", json!({})), rig.tool("a\"b\\\n", json!({"scopes": ["admin"]}))];
     let call = rig.start(&tools[0], &alice());
     rig.world.advance(Duration::from_millis(50));
@@ -51,19 +49,4 @@ fn an_entry_that_was_dropped_leaves_the_reports() {
     let usage = rig.command("usage", json!({})).unwrap();
     let [row] = usage.as_array().unwrap().as_slice() else { panic!("{usage}") };
     assert_eq!(json!([row["name"], row["calls"], row["errors"], row["refusals"]]), json!(["get", 3, 1, 0]));
-}
-
-#[test]
-fn the_console_shows_a_caller_only_its_own_tools_and_calls() {
-    let (rig, _tools) = used();
-    assert_eq!(rig.answer("GET", "/mcp/console", &[]).status(), 200);
-    assert_eq!(rig.answer("GET", "/mcp/console/activity", &[]).status(), 401);
-    let activity = rig.answer("GET", "/mcp/console/activity", &[("x-api-key", KEY)]);
-    let activity: Value = serde_json::from_str(body(&activity)).unwrap();
-    let column = |list: &str, key: &str| {
-        Value::from_iter(activity[list].as_array().unwrap().iter().map(|row| row[key].clone()))
-    };
-    assert_eq!(column("tools", "name"), json!(["get"]));
-    assert_eq!(column("recent", "outcome"), json!(["denied", "failed", "ok"]));
-    assert_eq!(admitted(Rig::new(json!({})).admit(head("GET", "/mcp/console", &[]))), "anonymous");
 }
