@@ -41,7 +41,11 @@ final class BeanReader implements Reader {
     }
     Object bean = blank.get();
     for (int tag = in.u16(); tag != 0; tag = in.u16()) {
-      parts[tag - 1].setter.set(bean, readers[tag - 1].read(in));
+      Reader reader = readers[tag - 1];
+      // Most are scalars, and a call through the interface costs the arguments workload 4%.
+      Object value =
+          reader instanceof ScalarReader ? ((ScalarReader) reader).read(in) : reader.read(in);
+      parts[tag - 1].setter.set(bean, value);
     }
     return bean;
   }

@@ -19,6 +19,9 @@ final class HeapMeter {
   /** Null on a JVM that does not count; the estimate then stands alone. */
   private static final Method ALLOCATED = counter();
 
+  private static final Object THREADS =
+      ALLOCATED == null ? null : ManagementFactory.getThreadMXBean();
+
   private final Call call;
   private final long start = allocated();
   private long held;
@@ -57,8 +60,7 @@ final class HeapMeter {
     try {
       return ALLOCATED == null
           ? 0
-          : (Long)
-              ALLOCATED.invoke(ManagementFactory.getThreadMXBean(), Thread.currentThread().getId());
+          : (Long) ALLOCATED.invoke(THREADS, Thread.currentThread().getId());
     } catch (ReflectiveOperationException | IllegalArgumentException unsupported) {
       return 0;
     }

@@ -12,7 +12,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.time.temporal.UnsupportedTemporalTypeException;
 import java.util.Calendar;
 import java.util.Date;
@@ -28,20 +27,20 @@ final class Dates {
       JsonOut.string(out, patterned, patterned.length());
       return;
     }
-    LocalDate date = temporal.query(TemporalQueries.localDate());
-    LocalTime time = temporal.query(TemporalQueries.localTime());
+    ZonedDateTime moment = temporal instanceof ZonedDateTime ? (ZonedDateTime) temporal : null;
+    Object local = moment == null ? temporal : moment.toLocalDateTime();
     JsonOut.put(out, '"');
-    if (date != null) {
-      date(out, date);
-    }
-    if (date != null && time != null) {
+    if (local instanceof LocalDateTime) {
+      date(out, ((LocalDateTime) local).toLocalDate());
       JsonOut.put(out, 'T');
+      time(out, ((LocalDateTime) local).toLocalTime());
+    } else if (local instanceof LocalDate) {
+      date(out, (LocalDate) local);
+    } else {
+      time(out, (LocalTime) local);
     }
-    if (time != null) {
-      time(out, time);
-    }
-    if (temporal instanceof ZonedDateTime) {
-      JsonOut.raw(out, ((ZonedDateTime) temporal).getOffset().getId());
+    if (moment != null) {
+      JsonOut.raw(out, moment.getOffset().getId());
     }
     JsonOut.put(out, '"');
   }
@@ -86,15 +85,12 @@ final class Dates {
       JsonOut.raw(out, date.toString());
       return;
     }
-    JsonOut.digits(out, date.getYear(), 4);
-    part(out, '-', date.getMonthValue(), 2);
-    part(out, '-', date.getDayOfMonth(), 2);
+    JsonOut.digits(out, date.getYear() / 100, 2);
+    pairs(out, date.getYear() % 100, '-', date.getMonthValue(), date.getDayOfMonth());
   }
 
   private static void time(Buffer out, LocalTime time) {
-    JsonOut.digits(out, time.getHour(), 2);
-    part(out, ':', time.getMinute(), 2);
-    part(out, ':', time.getSecond(), 2);
+    pairs(out, time.getHour(), ':', time.getMinute(), time.getSecond());
     int fraction = time.getNano();
     int width = 9;
     while (width > 0 && fraction % 1000 == 0) {
@@ -102,12 +98,25 @@ final class Dates {
       width -= 3;
     }
     if (width > 0) {
-      part(out, '.', fraction, width);
+      JsonOut.put(out, '.');
+      JsonOut.digits(out, fraction, width);
     }
   }
 
-  private static void part(Buffer out, char separator, int value, int width) {
-    JsonOut.put(out, separator);
-    JsonOut.digits(out, value, width);
+  /** Three numbers of two digits each, as in {@code 09:30:15}. */
+  private static void pairs(Buffer out, int first, char separator, int second, int third) {
+    byte[] bytes = out.reserve(8);
+    int at = out.size;
+    pair(bytes, at, first);
+    bytes[at + 2] = (byte) separator;
+    pair(bytes, at + 3, second);
+    bytes[at + 5] = (byte) separator;
+    pair(bytes, at + 6, third);
+    out.size = at + 8;
+  }
+
+  private static void pair(byte[] bytes, int at, int value) {
+    bytes[at] = (byte) ('0' + value / 10);
+    bytes[at + 1] = (byte) ('0' + value % 10);
   }
 }

@@ -4,31 +4,40 @@ import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Lazy;
 import java.lang.reflect.Field;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Tells which lazy relations have not been loaded, so that rendering does not load them. */
 final class Relations {
-  private final Map<Class<?>, Optional<Predicate<Object>>> tests = new ConcurrentHashMap<>();
+  private static final Predicate<Object> NEVER = value -> false;
+
+  private final Map<Class<?>, Predicate<Object>> tests = new ConcurrentHashMap<>();
 
   boolean isUnloaded(Object value) {
-    if (value == null) {
-      return false;
-    }
-    Optional<Predicate<Object>> test = tests.get(value.getClass());
+    return value != null && testFor(value).test(value);
+  }
+
+  private Predicate<Object> testFor(Object value) {
+    Predicate<Object> test = tests.get(value.getClass());
     if (test == null) {
-      test = Optional.ofNullable(Lazy.unloaded(value.getClass()));
+      test = Lazy.unloaded(value.getClass());
+      test = test == null ? NEVER : test;
       tests.put(value.getClass(), test);
     }
-    return test.isPresent() && test.get().test(value);
+    return test;
   }
 
   /** Looks at the fields, since a getter that copies or counts a lazy relation would load it. */
   boolean isUnloaded(Object bean, Plan plan, Slot slot) {
     for (Accessor relation : slot.relations) {
-      if (isUnloaded(relation.get(bean))) {
-        return true;
+      Object value = relation.get(bean);
+      if (value != null && value.getClass() != slot.neverLazy) {
+        Predicate<Object> test = testFor(value);
+        if (test == NEVER) {
+          slot.neverLazy = value.getClass();
+        } else if (test.test(value)) {
+          return true;
+        }
       }
     }
     if (plan.pendingLoads != null && !slot.named) {

@@ -28,14 +28,14 @@ final class Renderer {
   /** Null until a value is withheld. */
   Withheld withheld;
 
-  /** Whether some text has to be scanned for secrets. */
-  boolean suspect;
+  final Suspects suspects = new Suspects();
 
   /** The plan whose withheld properties were noted last. */
   private Plan noted;
 
   private final Plans plans;
   private final Buffer out;
+  private final int budget;
   private final int limit;
   private final boolean scans;
   private Object[] ancestors = new Object[4];
@@ -44,10 +44,16 @@ final class Renderer {
 
   /** Unless it {@code scans}, text is never searched for secrets. */
   Renderer(Plans plans, Buffer out, boolean scans) {
+    this(plans, out, scans, plans.budget);
+  }
+
+  /** The same, with room for another number of bytes than a result has. */
+  Renderer(Plans plans, Buffer out, boolean scans, int budget) {
     this.scans = scans;
     this.plans = plans;
     this.out = out;
-    limit = out.size + plans.budget - Shortfall.RESERVE;
+    this.budget = budget;
+    limit = out.size + budget - Shortfall.RESERVE;
   }
 
   /**
@@ -166,8 +172,9 @@ final class Renderer {
   private void text(String text, Slot slot) {
     int start = out.size;
     boolean whole = text.length() <= limit - start;
-    if (whole) {
-      suspect |= JsonOut.string(out, text, text.length()) | text.length() >= Secrets.SHORTEST_TOKEN;
+    if (whole
+        && (JsonOut.string(out, text, text.length()) || text.length() >= Secrets.SHORTEST_TOKEN)) {
+      suspects.add(slot.key, out, start);
     }
     if (!whole || out.size > limit) {
       out.size = start;
@@ -175,13 +182,13 @@ final class Renderer {
     }
     if (slot.treatment.revealed && scans) {
       Secrets.markRevealed(out);
-      suspect = true;
+      suspects.addAll();
     }
   }
 
   private void cutText(String text, Slot slot) {
     // A secret that is cut short may no longer be recognised, so it is looked for first.
-    String head = text.substring(0, (int) Math.min(text.length(), 2L * plans.budget));
+    String head = text.substring(0, (int) Math.min(text.length(), 2L * budget));
     String clean =
         slot.treatment.revealed || !scans ? head : Secrets.scrub(head, plans.revealedNames());
     int fitting = JsonOut.fitting(clean, limit - out.size - 2);
@@ -405,7 +412,9 @@ final class Renderer {
       if (isLeftOut(value, slot)) {
         continue;
       }
-      suspect |= slot.suspectKey;
+      if (slot.suspectKey) {
+        suspects.addAll();
+      }
       int mark = out.size;
       out.append(slot.key);
       if (value == null && shape == null) {
@@ -415,7 +424,7 @@ final class Renderer {
       }
       if (out.size > limit || shortfall != null) {
         // A map is often a record, whose one long member is what the caller is after.
-        stop(mark, shown, map.size(), place, "entries", out.size - mark > plans.budget / 4);
+        stop(mark, shown, map.size(), place, "entries", out.size - mark > budget / 4);
         break;
       }
       shown++;

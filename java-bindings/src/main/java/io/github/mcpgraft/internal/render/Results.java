@@ -255,8 +255,8 @@ public final class Results {
     if (member != null) {
       JsonOut.put(out, '}');
     }
-    if (renderer.suspect && scans) {
-      Secrets.scrubJson(out, revealed);
+    if (scans) {
+      renderer.suspects.scrub(out, revealed);
     }
     if (renderer.shortfall != null) {
       annotate(out, start, "_truncated", renderer.shortfall.sentence(plans.budget));

@@ -134,8 +134,8 @@ public final class Secrets {
     JsonOut.put(out, '\t');
   }
 
-  /** Scrubs each string of the JSON, in one crossing. It stays valid. */
-  static void scrubJson(Buffer out, Collection<String> revealedNames) {
-    NativeSecrets.scrub(out, Form.JSON, revealedNames);
+  /** Scrubs each string of the JSON in one crossing, and says whether that changed it. */
+  static boolean scrubJson(Buffer out, Collection<String> revealedNames) {
+    return NativeSecrets.scrub(out, Form.JSON, revealedNames);
   }
 }

@@ -54,6 +54,9 @@ final class Slot {
   /** The fields behind it that may hold an unloaded relation. */
   Accessor[] relations;
 
+  /** A class that was last seen there, and is no lazy relation. Threads may race. */
+  Class<?> neverLazy;
+
   /** It is a bean's, and takes more than writing its value under its key. */
   final boolean special;
 
