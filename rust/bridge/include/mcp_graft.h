@@ -110,6 +110,9 @@ enum McpGraftRequest
   // the number, then revealed names, one a line.
   // The detail is 0 for any text, 1 for JSON's strings, and 2 for a failure's message.
   MCP_GRAFT_REQUEST_SCRUB,
+  // Works on a file that operators write. The payload is a field with the job's name, a field with its arguments
+  // as JSON, then the file. The answer is JSON.
+  MCP_GRAFT_REQUEST_DOCUMENT,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -7,6 +7,7 @@ use std::time::Duration;
 use graft_engine::host::Reply;
 use graft_transport::{Work, claim_standard_output};
 
+use crate::documents;
 use crate::faults::{self, Stage};
 use crate::handles::{LANES, SERVERS};
 use crate::lane::Lane;
@@ -98,6 +99,7 @@ fn dispatch(
         Request::Logs => Answer::carrying(Kind::Done, log::take()),
         Request::IsSecret => secrets::judge(detail, number, &payload),
         Request::Scrub => secrets::scrub(detail, number, &payload)?,
+        Request::Document => documents::process(payload.into())?,
         Request::ClaimOutput => claim_standard_output()
             .map(|_| Answer::done(0))
             .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,

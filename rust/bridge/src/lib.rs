@@ -5,6 +5,7 @@
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;
 mod c_abi;
+mod documents;
 mod facade;
 mod faults;
 mod handles;

@@ -65,6 +65,9 @@ pub enum Request {
     /// the number, then revealed names, one a line.
     /// The detail is 0 for any text, 1 for JSON's strings, and 2 for a failure's message.
     Scrub,
+    /// Works on a file that operators write. The payload is a field with the job's name, a field with its arguments
+    /// as JSON, then the file. The answer is JSON.
+    Document,
 }
 
 /// What an answer is.

@@ -23,6 +23,7 @@ use crate::settings::ProtocolSettings;
 use crate::shared::encode;
 use crate::shares::{Lease, Reserve, Shares};
 use crate::timetable::Timeouts;
+use crate::tool_file::ToolFileReport;
 
 /// The memory of an open response on our own listener, and in a container, which keeps buffers on the heap.
 const OWN_STREAM: usize = 24 << 10;
@@ -42,6 +43,7 @@ pub struct Engine {
     pub(crate) envelope: Envelope,
     pub(crate) running: Arc<Running>,
     pub(crate) timeouts: Timeouts,
+    pub(crate) tool_file: ToolFileReport,
     /// Work that no request waits for, but that draining must.
     background: Arc<WaitGroup>,
     streams: Arc<Shares>,
@@ -63,6 +65,7 @@ impl Engine {
             envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
             catalogue: Catalogue::default(),
             timeouts: Timeouts::new(&services),
+            tool_file: ToolFileReport::default(),
             background: Arc::default(),
             streams: Shares::new(settings.max_streams, Reserve::OnceShared),
             questions: Shares::new(settings.max_streams, Reserve::OnceShared),
@@ -78,7 +81,8 @@ impl Engine {
     /// Runs one of the host's commands, without blocking. The error lists every problem.
     ///
     /// `add` and `check` take definitions. `remove` takes `{tool | resource | prompt: name}` and gives the item's
-    /// operations, or null. `announce` takes `{change}`. The rest are the monitor's.
+    /// operations, or null. `retired` gives those of replaced tools that no call needs any more. `announce` takes
+    /// `{change}`, and `toolFile` that file's state. The rest are the monitor's.
     pub fn command(&self, name: &str, arguments: &RawValue) -> Result<Value, Vec<String>> {
         #[derive(serde::Deserialize)]
         struct Announcement {
@@ -92,6 +96,8 @@ impl Engine {
                 .for_each(|change| self.announce(change)),
             "check" => drop(self.catalogue.add(parse(arguments)?, &self.policy, false)?),
             "announce" => self.announce(&parse::<Announcement>(arguments)?.change),
+            "retired" => return Ok(json!(self.catalogue.take_retired())),
+            "toolFile" => self.tool_file.set(parse(arguments)?),
             "remove" => {
                 let removed =
                     self.catalogue.remove(&parse(arguments)?).inspect(|(change, _)| self.announce(change));

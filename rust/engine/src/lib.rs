@@ -36,6 +36,7 @@ mod shared;
 #[cfg(test)]
 mod tests;
 mod timetable;
+mod tool_file;
 
 pub use caller::Caller;
 pub use engine::Engine;

@@ -3,6 +3,7 @@
 mod item;
 mod listing;
 mod mirror;
+mod replace;
 mod template;
 
 use std::sync::Arc;
@@ -15,8 +16,9 @@ use serde::Deserialize;
 use crate::changes::Change;
 use crate::context::OperationId;
 use crate::item_kind::ItemKind;
-use crate::policy::Policy;
+use crate::policy::{Policy, PolicySettings};
 use item::Definition;
+use replace::Retired;
 
 pub(crate) use item::{Item, TaskMode};
 pub(crate) use mirror::header_text;
@@ -28,6 +30,10 @@ pub(crate) struct Additions {
     tools: Vec<Definition>,
     resources: Vec<Definition>,
     prompts: Vec<Definition>,
+    /// Tools that go in the same step.
+    replaces: Vec<String>,
+    /// The keys and writers that hold from that step on.
+    callers: Option<PolicySettings>,
 }
 
 /// The arguments of the `remove` command.
@@ -58,6 +64,7 @@ struct Snapshot {
 pub(crate) struct Catalogue {
     snapshot: ArcSwap<Snapshot>,
     changing: Mutex<()>,
+    retired: Retired,
 }
 
 /// Some items of a list, and where the rest starts.
@@ -107,7 +114,12 @@ impl Catalogue {
         let _changing = self.changing.lock();
         let mut snapshot = Snapshot::clone(&self.snapshot.load());
         let (mut problems, mut changes) = (Vec::new(), Vec::new());
-        let Additions { tools, resources, prompts } = additions;
+        let Additions { tools, resources, prompts, replaces, callers } = additions;
+        let callers = callers.map(|callers| policy.propose_callers(&callers, &mut problems));
+        let replaced = snapshot.take_tools(&replaces);
+        changes.extend(
+            (tools.is_empty() && (!replaced.is_empty() || callers.is_some())).then_some(Change::Tools),
+        );
         for (kind, definitions) in
             [(ItemKind::Tool, tools), (ItemKind::Resource, resources), (ItemKind::Prompt, prompts)]
         {
@@ -115,6 +127,7 @@ impl Catalogue {
             for definition in definitions {
                 snapshot.added += 1;
                 let item = Item::new(kind, definition, snapshot.added, policy);
+                let item = item.map(|item| replace::in_place_of(&replaced, item));
                 problems.extend(item.and_then(|item| snapshot.insert(item)).err().into_iter().flatten());
             }
         }
@@ -122,6 +135,8 @@ impl Catalogue {
             return Err(problems);
         }
         if commit {
+            self.retired.add(&replaced, &snapshot);
+            callers.into_iter().for_each(|callers| callers.accept());
             self.snapshot.store(Arc::new(snapshot));
         }
         Ok(changes)
@@ -140,8 +155,7 @@ impl Catalogue {
         list.by_key.remove(item.key());
         list.items.retain(|kept| kept.number != item.number);
         self.snapshot.store(Arc::new(snapshot));
-        let operations = item.completers.values().copied().chain([item.operation]).chain(item.entry.check());
-        Some((item.kind.change(), operations.collect()))
+        Some((item.kind.change(), replace::operations(&item)))
     }
 }
 
@@ -156,7 +170,7 @@ impl Snapshot {
             )]);
         }
         let item = Arc::new(item);
-        list.items.push(item.clone());
+        list.items.insert(list.items.partition_point(|other| other.number < item.number), item.clone());
         list.by_key.insert(key, item);
         Ok(())
     }

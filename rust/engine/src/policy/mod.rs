@@ -13,6 +13,7 @@ mod hooks;
 mod io;
 mod limits;
 mod permission;
+mod proposal;
 mod rate;
 mod recorder;
 mod repeat;
@@ -40,6 +41,7 @@ use recorder::Recorder;
 use repeat::Repeats;
 use running::RunningCalls;
 
+pub use access::edit_key_file;
 pub(crate) use access::preflight;
 pub(crate) use attempt::{Attempt, Outcome};
 pub use body::{Admitted, BodyError, BodySource};
@@ -93,7 +95,11 @@ impl Policy {
             return Err(problems);
         }
         Ok(Self {
-            permissions: Permissions::new(&settings, access.fixed_callers(), hooks.clone()),
+            permissions: Permissions::new(
+                &settings,
+                access.fixed_callers(&access.keys.fixed()),
+                hooks.clone(),
+            ),
             requests: RequestLimits::new(limits.clone(), recorder.clone()),
             entries: Entries::default(),
             repeats: Repeats::new(limits.clone()),

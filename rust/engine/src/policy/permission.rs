@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use arc_swap::{ArcSwap, ArcSwapOption};
 use http::StatusCode;
 
 use super::entry::Entry;
@@ -18,9 +19,16 @@ pub(crate) struct Permissions {
     hooks: Arc<Hooks>,
     read_only: AtomicBool,
     metrics_readers: CallerList,
-    writers: CallerList,
+    pub(super) grants: ArcSwap<Grants>,
+    /// While a tool file reloads, the grants that its tools will run under.
+    pub(super) proposed: ArcSwapOption<Grants>,
+}
+
+/// Who may write.
+pub(super) struct Grants {
+    pub(super) writers: CallerList,
     /// Everybody who can ever call, where the settings alone decide that.
-    fixed_callers: Option<Vec<Arc<Caller>>>,
+    pub(super) fixed_callers: Option<Vec<Arc<Caller>>>,
 }
 
 /// Why a caller may not use an entry.
@@ -67,8 +75,11 @@ impl Permissions {
             hooks,
             read_only: AtomicBool::new(settings.read_only),
             metrics_readers: CallerList::new(&settings.metrics_readers),
-            writers: CallerList::new(&settings.writers),
-            fixed_callers,
+            grants: ArcSwap::from_pointee(Grants {
+                writers: CallerList::new(&settings.writers),
+                fixed_callers,
+            }),
+            proposed: ArcSwapOption::empty(),
         }
     }
 
@@ -97,12 +108,14 @@ impl Permissions {
             Some(Denial::SwitchedOff)
         } else if entry.may_write() && self.is_read_only() {
             Some(Denial::ReadOnlyMode)
+        } else if entry.may_write() || !entry.policy.scopes.is_empty() {
+            self.missing_grant(caller, entry, &self.grants.load().writers)
         } else {
-            self.missing_grant(caller, entry)
+            None
         }
     }
 
-    fn missing_grant(&self, caller: &Caller, entry: &Entry) -> Option<Denial> {
+    fn missing_grant(&self, caller: &Caller, entry: &Entry, writers: &CallerList) -> Option<Denial> {
         let scopes = &entry.policy.scopes;
         if caller.authenticator == STDIO {
             None
@@ -110,16 +123,19 @@ impl Permissions {
             (!scopes.iter().all(|scope| caller.holds(scope))).then_some(Denial::Scope)
         } else {
             // Whoever names the writers means to keep all others from whatever may write.
-            let writes = entry.declares_writes() || (entry.may_write() && !self.writers.is_empty());
-            (writes && !self.writers.has(caller)).then_some(Denial::NotAWriter)
+            let writes = entry.declares_writes() || (entry.may_write() && !writers.is_empty());
+            (writes && !writers.has(caller)).then_some(Denial::NotAWriter)
         }
     }
 
     /// Why nobody could ever call this tool that writes, if so.
     pub(super) fn why_uncallable(&self, entry: &Entry) -> Option<String> {
-        let reachable = match &self.fixed_callers {
-            Some(callers) => callers.iter().any(|caller| self.missing_grant(caller, entry).is_none()),
-            None => !entry.policy.scopes.is_empty() || !self.writers.is_empty(),
+        let grants = self.proposed.load_full().unwrap_or_else(|| self.grants.load_full());
+        let reachable = match &grants.fixed_callers {
+            Some(callers) => {
+                callers.iter().any(|caller| self.missing_grant(caller, entry, &grants.writers).is_none())
+            }
+            None => !entry.policy.scopes.is_empty() || !grants.writers.is_empty(),
         };
         if reachable || !entry.declares_writes() || self.is_read_only() {
             return None;

@@ -34,7 +34,7 @@ const LAYERS: &[&str] = &[
     // The protocol's types, and what needs nothing else.
     "rpc settings item_kind",
     "client",
-    "revision changes exchange secrets shares lifecycle clock",
+    "revision changes exchange secrets shares lifecycle clock tool_file",
 ];
 
 /// The depth and the name of the listed module that a path lies in.

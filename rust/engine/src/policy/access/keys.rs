@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
+use arc_swap::ArcSwap;
 use foldhash::HashMap;
 use futures_util::FutureExt;
 use jiff::Timestamp;
@@ -22,16 +23,17 @@ use crate::policy::scopes::ScopeTree;
 use crate::policy::settings::{PlainKey, PolicySettings};
 use crate::services::Services;
 
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 const FILE_MAX_AGE: Duration = Duration::from_secs(1);
 /// For how long after the last good reading a broken file may be one that is being saved. After that it may be one
 /// that was meant to revoke a key.
 const SAVING_TIME: Duration = Duration::from_secs(5);
 
-type KeyTable = HashMap<Digest, Arc<Caller>>;
+pub(in crate::policy) type KeyTable = HashMap<Digest, Arc<Caller>>;
 
-pub(super) struct Keys {
-    fixed: KeyTable,
+pub(in crate::policy) struct Keys {
+    /// Those of the settings, which only a tool file replaces.
+    fixed: ArcSwap<KeyTable>,
     file: Option<KeyFile>,
     scopes: Arc<ScopeTree>,
 }
@@ -81,17 +83,7 @@ impl Keys {
         services: &Services,
         problems: &mut Vec<String>,
     ) -> Self {
-        let mut fixed = KeyTable::default();
-        for key in &settings.keys {
-            let added = plain_digest(key).and_then(|digest| {
-                insert(&mut fixed, digest, &key.name, scopes.expand(key.scopes.clone()), None)
-            });
-            problems.extend(added.err().map(|fault| format!("apiKey({:?}, ...): {fault}", key.name)));
-        }
-        for (origin, text) in &settings.key_sets {
-            let added = add_set(&mut fixed, text.as_bytes(), &scopes);
-            problems.extend(added.err().map(|fault| format!("The keys in {origin} cannot be used: {fault}")));
-        }
+        let fixed = ArcSwap::from_pointee(fixed_table(settings, &scopes, problems));
         let file = settings.key_file.as_ref().zip(file).map(|(path, (contents, source))| {
             let path = path.to_string_lossy().into_owned();
             let table = parse_file(&path, Ok(contents), &scopes).map_err(|fault| problems.push(fault)).ok();
@@ -104,17 +96,33 @@ impl Keys {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.fixed.is_empty() && self.file.is_none()
+        self.file.is_none() && self.fixed.load().is_empty()
     }
 
-    /// `None` if a file may bring in more.
-    pub(super) fn fixed_callers(&self) -> Option<impl Iterator<Item = &Arc<Caller>>> {
-        self.file.is_none().then(|| self.fixed.values())
+    pub(super) fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    pub(in crate::policy) fn fixed(&self) -> Arc<KeyTable> {
+        self.fixed.load_full()
+    }
+
+    /// The keys that other settings would give.
+    pub(in crate::policy) fn fixed_in(
+        &self,
+        settings: &PolicySettings,
+        problems: &mut Vec<String>,
+    ) -> Arc<KeyTable> {
+        Arc::new(fixed_table(settings, &self.scopes, problems))
+    }
+
+    pub(in crate::policy) fn set_fixed(&self, table: Arc<KeyTable>) {
+        self.fixed.store(table);
     }
 
     pub(super) async fn find(&self, digest: &Digest) -> Option<Arc<Caller>> {
-        if let Some(caller) = self.fixed.get(digest) {
-            return Some(caller.clone());
+        if let Some(caller) = self.fixed.load().get(digest).cloned() {
+            return Some(caller);
         }
         self.file.as_ref()?.table(&self.scopes).await?.get(digest).cloned()
     }
@@ -128,7 +136,8 @@ impl Keys {
 
     /// Whether all keys come from a file that cannot be used.
     pub(super) fn are_void(&self) -> bool {
-        self.fixed.is_empty() && self.file.as_ref().is_some_and(|file| file.is_void.load(Ordering::SeqCst))
+        self.fixed.load().is_empty()
+            && self.file.as_ref().is_some_and(|file| file.is_void.load(Ordering::SeqCst))
     }
 }
 
@@ -156,12 +165,27 @@ impl KeyFile {
     }
 }
 
+fn fixed_table(settings: &PolicySettings, scopes: &ScopeTree, problems: &mut Vec<String>) -> KeyTable {
+    let mut fixed = KeyTable::default();
+    for key in &settings.keys {
+        let added = plain_digest(key).and_then(|digest| {
+            insert(&mut fixed, digest, &key.name, scopes.expand(key.scopes.clone()), None)
+        });
+        problems.extend(added.err().map(|fault| format!("apiKey({:?}, ...): {fault}", key.name)));
+    }
+    for (origin, text) in &settings.key_sets {
+        let added = add_set(&mut fixed, text.as_bytes(), scopes);
+        problems.extend(added.err().map(|fault| format!("The keys in {origin} cannot be used: {fault}")));
+    }
+    fixed
+}
+
 fn millis(time: Duration) -> u64 {
     time.as_millis() as u64
 }
 
 /// UTF-8, or the UTF-16 that a byte order mark announces, as Windows' tools write it.
-fn text_of(contents: &[u8]) -> Cow<'_, str> {
+pub(super) fn text_of(contents: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(contents).0
 }
 
@@ -189,7 +213,7 @@ fn parse_file(path: &str, contents: Result<Vec<u8>, String>, scopes: &ScopeTree)
     added.map(|()| table).map_err(|fault| format!("The key file {path} cannot be used: {fault}"))
 }
 
-fn add_set(table: &mut KeyTable, text: &[u8], scopes: &ScopeTree) -> Result<(), String> {
+pub(super) fn add_set(table: &mut KeyTable, text: &[u8], scopes: &ScopeTree) -> Result<(), String> {
     let text = text_of(text);
     if text.trim().is_empty() {
         return Err("it is empty or missing.".into());
@@ -222,7 +246,7 @@ fn add_set(table: &mut KeyTable, text: &[u8], scopes: &ScopeTree) -> Result<(), 
     Ok(())
 }
 
-fn expiry(text: &str) -> Result<u64, &'static str> {
+pub(super) fn expiry(text: &str) -> Result<u64, &'static str> {
     let start_of_day = || {
         let day: Date = text.parse().ok().filter(|_| text.len() == "2030-01-31".len())?;
         day.to_zoned(TimeZone::UTC).ok().map(|start| start.timestamp())

@@ -4,6 +4,7 @@ mod credentials;
 mod entra;
 mod identity;
 mod jwks;
+mod key_editing;
 mod keys;
 mod oauth;
 mod public;
@@ -37,12 +38,14 @@ use oauth::OAuth;
 use public::PublicAddress;
 use sites::Sites;
 
+pub use key_editing::edit_key_file;
+pub(super) use keys::KeyTable;
 pub(crate) use sites::preflight;
 
 pub(crate) struct Access {
     sites: Sites,
     public: PublicAddress,
-    keys: Keys,
+    pub(super) keys: Keys,
     oauth: Option<OAuth>,
     authenticator: Option<OperationId>,
     anonymous: Option<Arc<Caller>>,
@@ -103,13 +106,12 @@ impl Access {
     }
 
     /// Everybody who can ever call, unless a file, a token or the host may bring in others.
-    pub(super) fn fixed_callers(&self) -> Option<Vec<Arc<Caller>>> {
+    pub(super) fn fixed_callers(&self, keys: &KeyTable) -> Option<Vec<Arc<Caller>>> {
         if !self.over_http {
             return Some(vec![Arc::new(Caller::new(STDIO, STDIO))]);
         }
-        let keys =
-            self.keys.fixed_callers().filter(|_| self.oauth.is_none() && self.authenticator.is_none())?;
-        Some(keys.chain(&self.anonymous).cloned().collect())
+        let is_closed = !self.keys.has_file() && self.oauth.is_none() && self.authenticator.is_none();
+        is_closed.then(|| keys.values().chain(&self.anonymous).cloned().collect())
     }
 
     /// Reads the key file again, if it is due.

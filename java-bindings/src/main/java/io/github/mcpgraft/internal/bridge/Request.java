@@ -24,5 +24,6 @@ public enum Request {
   WAIT,
   DETACH,
   END,
-  SCRUB
+  SCRUB,
+  DOCUMENT
 }
