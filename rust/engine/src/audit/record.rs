@@ -142,19 +142,17 @@ impl<'a> Record<'a> {
     }
 
     fn write_origin<M: SerializeMap>(&self, line: &mut M) -> Result<(), M::Error> {
-        if let Some(caller) = self.caller {
-            line.serialize_entry("caller", &caller.name)?;
-            line.serialize_entry("authenticator", caller.authenticator)?;
+        let known = self.caller.map(|caller| (&*caller.name, caller.authenticator));
+        if let Some((name, authenticator)) = known.or(self.counted.map(|who| (&*who.name, who.authenticator)))
+        {
+            line.serialize_entry("caller", name)?;
+            line.serialize_entry("authenticator", authenticator)?;
         }
         if let Some(context) = self.context {
             optional(line, "client", context.client_name().map(|name| shorten(name, MAX_NAME)))?;
             optional(line, "traceId", context.trace_parent().and_then(|parent| parent.get(3..35)))?;
         }
-        if let Some(who) = self.counted {
-            line.serialize_entry("caller", &who.name)?;
-            line.serialize_entry("authenticator", who.authenticator)?;
-            optional(line, "address", who.address.as_deref())?;
-        }
+        optional(line, "address", self.counted.and_then(|who| who.address.as_deref()))?;
         if let Some(head) = self.head {
             line.serialize_entry("address", &*head.peer)?;
             const FORWARDED_FOR: http::HeaderName = http::HeaderName::from_static("x-forwarded-for");

@@ -124,22 +124,8 @@ impl Store for MemoryStore {
         ready(Ok(entries.get(key))).boxed()
     }
 
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
-        self.put_for(Holder::SERVER, key, value, ttl)
-    }
-
     fn put_for<'a>(&'a self, holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         self.with(|entries| entries.insert(holder, key, &value, entries.after(ttl)))
-    }
-
-    fn swap<'a>(
-        &'a self,
-        key: &'a str,
-        expected: Option<Bytes>,
-        value: Bytes,
-        ttl: Duration,
-    ) -> Stored<'a, bool> {
-        self.swap_for(Holder::SERVER, key, expected, value, ttl)
     }
 
     fn swap_for<'a>(

@@ -41,30 +41,30 @@ pub trait Store: Send + Sync {
     }
     /// Reads a key.
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>>;
-    /// Writes a key.
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()>;
-    /// Writes a key only if it holds `expected` (`None`: is absent), and tells whether it did.
+    /// Writes a key. A new one comes out of `holder`'s share, where the store keeps shares.
+    fn put_for<'a>(&'a self, holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()>;
+    /// The same, only if the key holds `expected` (`None`: is absent). It tells whether it wrote.
+    fn swap_for<'a>(
+        &'a self,
+        holder: Holder,
+        key: &'a str,
+        expected: Option<Bytes>,
+        value: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool>;
+    /// As [`put_for`](Self::put_for), for no caller.
+    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+        self.put_for(Holder::SERVER, key, value, ttl)
+    }
+    /// As [`swap_for`](Self::swap_for), for no caller.
     fn swap<'a>(
         &'a self,
         key: &'a str,
         expected: Option<Bytes>,
         value: Bytes,
         ttl: Duration,
-    ) -> Stored<'a, bool>;
-    /// As [`put`](Self::put), but a new key comes out of `holder`'s share, where the store keeps shares.
-    fn put_for<'a>(&'a self, _holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
-        self.put(key, value, ttl)
-    }
-    /// The same for [`swap`](Self::swap).
-    fn swap_for<'a>(
-        &'a self,
-        _holder: Holder,
-        key: &'a str,
-        expected: Option<Bytes>,
-        value: Bytes,
-        ttl: Duration,
     ) -> Stored<'a, bool> {
-        self.swap(key, expected, value, ttl)
+        self.swap_for(Holder::SERVER, key, expected, value, ttl)
     }
     /// Gives back the memory of expired keys now, and not at the next use.
     fn sweep(&self) {}

@@ -87,10 +87,6 @@ impl<S: Store> Store for Rationed<S> {
         self.store.get(key)
     }
 
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
-        self.put_for(Holder::SERVER, key, value, ttl)
-    }
-
     fn put_for<'a>(&'a self, holder: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         async move {
             let is_new = self.charge(holder, key, &value, ttl)?;
@@ -101,16 +97,6 @@ impl<S: Store> Store for Rationed<S> {
             put
         }
         .boxed()
-    }
-
-    fn swap<'a>(
-        &'a self,
-        key: &'a str,
-        expected: Option<Bytes>,
-        value: Bytes,
-        ttl: Duration,
-    ) -> Stored<'a, bool> {
-        self.swap_for(Holder::SERVER, key, expected, value, ttl)
     }
 
     fn swap_for<'a>(

@@ -13,6 +13,7 @@ use bytes::Bytes;
 use futures_util::future::FutureExt;
 use futures_util::stream::BoxStream;
 use graft_engine::services::Clock;
+use graft_engine::shares::Holder;
 use graft_engine::store::{Store, StoreError, Stored};
 use redis::{FromRedisValue, Pipeline, pipe};
 
@@ -98,7 +99,7 @@ impl Store for RedisStore {
             .boxed()
     }
 
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+    fn put_for<'a>(&'a self, _: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         self.run(move |commands, run_id| {
             commands.cmd("SET").arg(self.name(key)).arg([run_id, &value].concat()).arg("PX").arg(millis(ttl));
         })
@@ -106,8 +107,9 @@ impl Store for RedisStore {
         .boxed()
     }
 
-    fn swap<'a>(
+    fn swap_for<'a>(
         &'a self,
+        _: Holder,
         key: &'a str,
         expected: Option<Bytes>,
         value: Bytes,

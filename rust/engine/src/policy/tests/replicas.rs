@@ -4,6 +4,7 @@ use futures_util::stream::BoxStream;
 
 use super::confirmation::{answering, ask};
 use super::*;
+use crate::shares::Holder;
 use crate::store::{Store, StoreError, Stored};
 
 /// The memory store, posing as one that replicas share and that can go down.
@@ -28,10 +29,17 @@ impl Store for Shared {
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
         self.if_up(|store| store.get(key))
     }
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+    fn put_for<'a>(&'a self, _: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         self.if_up(|store| store.put(key, value, ttl))
     }
-    fn swap<'a>(&'a self, key: &'a str, old: Option<Bytes>, new: Bytes, ttl: Duration) -> Stored<'a, bool> {
+    fn swap_for<'a>(
+        &'a self,
+        _: Holder,
+        key: &'a str,
+        old: Option<Bytes>,
+        new: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool> {
         self.if_up(|store| store.swap(key, old, new, ttl))
     }
     fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {

@@ -11,6 +11,7 @@ use futures_util::future::ready;
 use futures_util::stream::BoxStream;
 
 use crate::services::testing::World;
+use crate::shares::Holder;
 use crate::store::{Store, StoreError, Stored};
 
 /// The memory store, passing for one that replicas share and that can go down.
@@ -36,11 +37,12 @@ impl Store for SharedStore {
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
         self.when_up(|| self.memory.get(key))
     }
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+    fn put_for<'a>(&'a self, _: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         self.when_up(|| self.memory.put(key, value, ttl))
     }
-    fn swap<'a>(
+    fn swap_for<'a>(
         &'a self,
+        _: Holder,
         key: &'a str,
         expected: Option<Bytes>,
         value: Bytes,

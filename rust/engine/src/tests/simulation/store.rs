@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use super::{Dice, SECOND, WINDOW};
 use crate::services::Services;
+use crate::shares::Holder;
 use crate::store::{Store, StoreError, Stored};
 
 /// How long replicas get to put right what a fault left behind.
@@ -130,10 +131,17 @@ impl Store for FaultyStore {
     fn get<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {
         self.run(key, |store, key| store.get(key))
     }
-    fn put<'a>(&'a self, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
+    fn put_for<'a>(&'a self, _: Holder, key: &'a str, value: Bytes, ttl: Duration) -> Stored<'a, ()> {
         self.run(key, move |store, key| store.put(key, value, ttl))
     }
-    fn swap<'a>(&'a self, key: &'a str, old: Option<Bytes>, new: Bytes, ttl: Duration) -> Stored<'a, bool> {
+    fn swap_for<'a>(
+        &'a self,
+        _: Holder,
+        key: &'a str,
+        old: Option<Bytes>,
+        new: Bytes,
+        ttl: Duration,
+    ) -> Stored<'a, bool> {
         self.run(key, move |store, key| store.swap(key, old, new, ttl))
     }
     fn take<'a>(&'a self, key: &'a str) -> Stored<'a, Option<Bytes>> {

@@ -1,11 +1,11 @@
 package io.github.mcpgraft.values;
 
+import static io.github.mcpgraft.values.Sessions.inSession;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mcpgraft.spring.SpringHooks;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import javax.persistence.CascadeType;
 import javax.persistence.Entity;
 import javax.persistence.EntityManager;
@@ -135,15 +135,6 @@ class LoadFirstSessionTest extends Served {
     factory.close();
   }
 
-  private static <T> T inSession(Function<Session, T> work) {
-    try (Session session = factory.openSession()) {
-      session.beginTransaction();
-      T result = work.apply(session);
-      session.getTransaction().commit();
-      return result;
-    }
-  }
-
   @BeforeEach
   void store() {
     String rows =
@@ -152,12 +143,13 @@ class LoadFirstSessionTest extends Served {
             + "insert into Cart(id, version, note, shop_id) values (1, 5, 'old', 1);"
             + "insert into Item(id, sku, qty, cart_id) values (101, 'a', 1, 1), (102, 'b', 2, 1);"
             + "insert into Remark(id, cart_id) values (1, 1)";
-    inSession(session -> session.createNativeQuery(rows).executeUpdate());
+    inSession(factory, session -> session.createNativeQuery(rows).executeUpdate());
   }
 
   private static String stored() {
     String items = "select concat(sku, ':', qty, ':', cart_id) from Item order by qty";
     return inSession(
+        factory,
         session ->
             session.createNativeQuery("select note from Cart").list()
                 + " "

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.values;
 
+import static io.github.mcpgraft.values.Sessions.inSession;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import javax.persistence.CascadeType;
 import javax.persistence.ElementCollection;
 import javax.persistence.Embeddable;
@@ -38,7 +38,6 @@ import lombok.Setter;
 import lombok.ToString;
 import lombok.extern.jackson.Jacksonized;
 import org.hibernate.Hibernate;
-import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.junit.jupiter.api.AfterAll;
@@ -154,17 +153,9 @@ class LoadFirstTest extends Served {
     factory.close();
   }
 
-  private static <T> T inSession(Function<Session, T> work) {
-    try (Session session = factory.openSession()) {
-      session.beginTransaction();
-      T result = work.apply(session);
-      session.getTransaction().commit();
-      return result;
-    }
-  }
-
   private static void store(String status) {
     inSession(
+        factory,
         session -> {
           session.byId(Purchase.class).loadOptional(1L).ifPresent(session::delete);
           return null;
@@ -174,11 +165,11 @@ class LoadFirstTest extends Served {
     purchase.tags.add("old");
     purchase.lines.add(new Line());
     purchase.lines.get(0).purchase = purchase;
-    inSession(session -> session.save(purchase));
+    inSession(factory, session -> session.save(purchase));
   }
 
   private static String stored() {
-    return inSession(session -> session.get(Purchase.class, 1L).toString());
+    return inSession(factory, session -> session.get(Purchase.class, 1L).toString());
   }
 
   private void servePurchases(String method, Lookup<Long> loader, Consumer<ToolBuilder> more) {
@@ -226,7 +217,8 @@ class LoadFirstTest extends Served {
 
   @Test
   void whatADetachedEntityNeverLoadedSurvivesItsUpdate() {
-    servePurchases("merge", id -> inSession(session -> session.get(Purchase.class, id)), t -> {});
+    servePurchases(
+        "merge", id -> inSession(factory, session -> session.get(Purchase.class, id)), t -> {});
     store("new");
     assertThat(call("it", "{'id':1,'status':'open'}")).isEqualTo("saved");
     assertThat(stored()).isEqualTo("open Oslo Main Ann [old] 5");
