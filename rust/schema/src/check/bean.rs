@@ -25,6 +25,22 @@ struct Given {
     needed: usize,
 }
 
+/// Which property came last time, where the next declared one did not. The items of a list mostly leave out and
+/// reorder the same ones. It is only a guess, so beans may share a place.
+#[derive(Default)]
+pub(super) struct Detours([usize; 32]);
+
+impl Detours {
+    fn after(&mut self, bean: &Bean, expected: usize) -> &mut usize {
+        &mut self.0[(expected + bean.properties.len()) % self.0.len()]
+    }
+}
+
+#[inline(always)]
+fn comes_next(bean: &Bean, index: usize, opener: u8, json: &mut Source<'_>) -> bool {
+    bean.properties.get(index).is_some_and(|next| json.eat_key(opener, &next.name))
+}
+
 /// What is known only of the outermost object.
 struct TopLevel<'j> {
     start: Source<'j>,
@@ -78,15 +94,19 @@ impl Checker<'_> {
         let mut given = Given { first_span: self.spans.len(), filter: 0, needed: 0 };
         let (mut opener, mut expected) = (b'{', 0);
         loop {
-            let index = if bean.properties.get(expected).is_some_and(|next| json.eat_key(opener, &next.name))
-            {
+            let index = if comes_next(bean, expected, opener, json) {
                 Some(expected)
+            } else if comes_next(bean, *self.detours.after(bean, expected), opener, json) {
+                Some(*self.detours.after(bean, expected))
             } else {
                 let key = if opener == b'{' { json.known_object() } else { json.next_key() };
                 let Some(key) = self.parsed(key)? else { break };
                 match bean.find_exact(key, expected) {
                     None => self.other_key(bean, key, top.as_deref_mut())?,
-                    exact => exact,
+                    Some(index) => {
+                        *self.detours.after(bean, expected) = index;
+                        Some(index)
+                    }
                 }
             };
             if let Some(index) = index {

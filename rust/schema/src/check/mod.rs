@@ -9,6 +9,7 @@ mod source;
 
 use jiter::{JiterError, Peek};
 
+use self::bean::Detours;
 use self::problems::{Problems, Stop, must_be, too_deep, unreadable};
 use self::reshape::unwrapped;
 use self::source::Source;
@@ -120,6 +121,7 @@ struct Checker<'m> {
     objects: usize,
     /// A stack: each open bean, map or set owns the spans from where it began.
     spans: Vec<Span>,
+    detours: Detours,
     problems: Problems,
     depth: usize,
     embedding: usize,
@@ -137,6 +139,7 @@ impl<'m> Checker<'m> {
                 .min(MAX_CHECKED_BYTES),
             objects: 0,
             spans: Vec::with_capacity(16),
+            detours: Detours::default(),
             problems: Problems::default(),
             depth: 0,
             embedding: 0,

@@ -1,6 +1,14 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Creator;
+import io.github.mcpgraft.internal.model.Fused;
+import io.github.mcpgraft.internal.model.Kind;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -12,6 +20,7 @@ final class BeanReader implements Reader {
   /** Makes one from values. */
   Creator maker;
 
+  private final Fused inDeclaredOrder = new Fused(this::steps);
   private Part[] parts;
   private Reader[] readers;
 
@@ -40,14 +49,44 @@ final class BeanReader implements Reader {
       return apply(null, in.values(readers), in);
     }
     Object bean = blank.get();
+    MethodHandle fused = inDeclaredOrder.handle();
+    if (fused != null) {
+      try {
+        fused.invokeExact(in, bean);
+      } catch (Throwable failure) {
+        throw Reflect.rethrow(failure);
+      }
+    }
+    // Callers mostly keep to the schema's order, which leaves nothing for this loop.
     for (int tag = in.u16(); tag != 0; tag = in.u16()) {
       Reader reader = readers[tag - 1];
-      // Most are scalars, and a call through the interface costs the arguments workload 4%.
+      // Most are scalars, and a test of the class costs less than a call through the interface.
       Object value =
           reader instanceof ScalarReader ? ((ScalarReader) reader).read(in) : reader.read(in);
       parts[tag - 1].setter.set(bean, value);
     }
     return bean;
+  }
+
+  /** For each part, a step that sets it if its value comes next. */
+  private List<MethodHandle> steps() {
+    MethodHandle takeTag = Accessor.of(Checked.class, "takeTag", int.class);
+    MethodHandle read = Accessor.of(Reader.class, "read", Checked.class);
+    MethodType stepType = MethodType.methodType(void.class, Checked.class, Object.class);
+    List<MethodHandle> steps = new ArrayList<>();
+    for (int i = 0; i < parts.length; i++) {
+      MethodHandle value =
+          readers[i] instanceof ScalarReader && ((ScalarReader) readers[i]).kind == Kind.STRING
+              ? Accessor.of(Checked.class, "string")
+                  .asType(MethodType.methodType(Object.class, Checked.class))
+              : read.bindTo(readers[i]);
+      MethodHandle set = MethodHandles.filterArguments(parts[i].setter.handle(), 1, value);
+      steps.add(
+          Fused.when(
+              MethodHandles.insertArguments(takeTag, 1, i + 1),
+              MethodHandles.permuteArguments(set, stepType, 1, 0)));
+    }
+    return steps;
   }
 
   /** Reads the values, and keeps them for a bean that may exist already. */

@@ -48,6 +48,13 @@ final class Checked {
     return bytes[i] & 0xff | (bytes[i + 1] & 0xff) << 8;
   }
 
+  /** Passes over a property's tag, if that comes next. */
+  boolean takeTag(int tag) {
+    boolean isNext = (bytes[at] & 0xff | (bytes[at + 1] & 0xff) << 8) == tag;
+    at += isNext ? 2 : 0;
+    return isNext;
+  }
+
   int i32() {
     int i = at;
     at = i + 4;

@@ -46,11 +46,7 @@ public final class Accessor {
   public static Accessor writing(BiConsumer<Object, Object> setter) {
     Accessor accessor =
         writing(Reflect.method(BiConsumer.class, "accept", Object.class, Object.class));
-    try {
-      accessor.handle = accessor.link().bindTo(setter);
-    } catch (IllegalAccessException e) {
-      throw Reflect.rethrow(e);
-    }
+    accessor.handle = accessor.link().bindTo(setter);
     return accessor;
   }
 
@@ -108,7 +104,8 @@ public final class Accessor {
     }
   }
 
-  private MethodHandle handle() throws IllegalAccessException {
+  /** The same access as a handle, in which every class is {@code Object}. */
+  public MethodHandle handle() {
     MethodHandle linked = handle;
     if (linked == null) {
       linked = link().asFixedArity().asType(shape);
@@ -117,17 +114,30 @@ public final class Accessor {
     return linked;
   }
 
-  private MethodHandle link() throws IllegalAccessException {
+  /** A handle for a method, which may be private, of one of our classes. */
+  public static MethodHandle of(Class<?> type, String name, Class<?>... parameters) {
+    try {
+      return reading(type.getDeclaredMethod(name, parameters)).link();
+    } catch (NoSuchMethodException e) {
+      throw Reflect.rethrow(e);
+    }
+  }
+
+  private MethodHandle link() {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
-    if (member instanceof Method) {
-      return lookup.unreflect(Reflect.open((Method) member));
+    try {
+      if (member instanceof Method) {
+        return lookup.unreflect(Reflect.open((Method) member));
+      }
+      if (member instanceof Constructor) {
+        return lookup.unreflectConstructor(Reflect.open((Constructor<?>) member));
+      }
+      Field field = Reflect.open((Field) member);
+      return shape.parameterCount() == 1
+          ? lookup.unreflectGetter(field)
+          : lookup.unreflectSetter(field);
+    } catch (IllegalAccessException e) {
+      throw Reflect.rethrow(e);
     }
-    if (member instanceof Constructor) {
-      return lookup.unreflectConstructor(Reflect.open((Constructor<?>) member));
-    }
-    Field field = Reflect.open((Field) member);
-    return shape.parameterCount() == 1
-        ? lookup.unreflectGetter(field)
-        : lookup.unreflectSetter(field);
   }
 }

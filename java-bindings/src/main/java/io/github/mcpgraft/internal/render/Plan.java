@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Bean;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Conversion;
+import io.github.mcpgraft.internal.model.Fused;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Lazy;
 import io.github.mcpgraft.internal.model.Outline;
@@ -43,6 +44,9 @@ final class Plan {
 
   /** For a bean, the properties that are shown. */
   Slot[] slots;
+
+  /** For a bean, the writing of all its properties. */
+  final Fused fused = new Fused(() -> Renderer.steps(this));
 
   /** For a converted class or an entity's proxy, what stands in for a value. */
   Function<Object, Object> convert;

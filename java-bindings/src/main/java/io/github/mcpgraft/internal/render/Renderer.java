@@ -1,13 +1,20 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.model.Accessor;
+import io.github.mcpgraft.internal.model.Fused;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Outline.TagPlace;
+import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.Scope;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -41,6 +48,12 @@ final class Renderer {
   private Object[] ancestors = new Object[4];
   private int depth;
   private MappedRenderer mapped;
+
+  /** The index of the property at which the innermost bean ran out of room, or -1. */
+  private int fullAt = -1;
+
+  /** Where that property starts. */
+  private int fullFrom;
 
   /** Unless it {@code scans}, text is never searched for secrets. */
   Renderer(Plans plans, Buffer out, boolean scans) {
@@ -267,24 +280,87 @@ final class Renderer {
 
   private void properties(Object bean, Plan plan, Slot place, Shape shape, int start) {
     Slot[] slots = plan.slots;
-    for (int i = 0; i < slots.length; i++) {
-      int mark = out.size;
-      property(bean, plan, slots[i], shape);
-      if (out.size > limit || shortfall != null) {
-        int shown = shortfall != null && mark + slots[i].key.length < limit ? i + 1 : i;
-        out.size = shown > i ? out.size : mark;
-        if (shown < slots.length) {
-          cut(shown == i).addCount(place, shown, slots.length, "properties");
-        }
-        break;
+    MethodHandle fused = shape == null ? plan.fused.handle() : null;
+    if (fused != null) {
+      try {
+        fused.invokeExact(this, bean);
+      } catch (Throwable failure) {
+        throw Reflect.rethrow(failure);
+      }
+    }
+    for (int i = 0; fused == null && i < slots.length && hasRoom(); i++) {
+      anyStep(plan, i, shape, bean);
+    }
+    if (!hasRoom()) {
+      int last = fullAt;
+      fullAt = -1;
+      int shown = shortfall != null && fullFrom + slots[last].key.length < limit ? last + 1 : last;
+      out.size = shown > last ? out.size : fullFrom;
+      if (shown < slots.length) {
+        cut(shown == last).addCount(place, shown, slots.length, "properties");
       }
     }
     close(start, '{', '}');
   }
 
+  /** The steps of {@link #properties} where no schema holds. Text, the most common, goes direct. */
+  static List<MethodHandle> steps(Plan plan) {
+    MethodHandle hasRoom = Accessor.of(Renderer.class, "hasRoom");
+    MethodHandle any =
+        Accessor.of(Renderer.class, "anyStep", Plan.class, int.class, Shape.class, Object.class);
+    MethodHandle text =
+        Accessor.of(Renderer.class, "textStep", Slot.class, int.class, Object.class);
+    List<MethodHandle> steps = new ArrayList<>();
+    for (int i = 0; i < plan.slots.length; i++) {
+      Slot slot = plan.slots[i];
+      boolean isText =
+          !slot.special
+              && slot.property.sourceClass() == String.class
+              && isPlainText("", slot)
+              && !slot.isGuarded()
+              && !mayBeLazy(plan, slot);
+      MethodHandle step =
+          isText
+              ? MethodHandles.filterArguments(
+                  MethodHandles.insertArguments(text, 1, slot, i), 1, slot.getter.handle())
+              : MethodHandles.insertArguments(any, 1, plan, i, null);
+      steps.add(Fused.when(hasRoom, step));
+    }
+    return steps;
+  }
+
+  private boolean hasRoom() {
+    return fullAt < 0;
+  }
+
+  private void anyStep(Plan plan, int index, Shape shape, Object bean) {
+    int mark = out.size;
+    property(bean, plan, plan.slots[index], shape);
+    endStep(index, mark);
+  }
+
+  private void textStep(Slot slot, int index, Object value) {
+    int mark = out.size;
+    if (value != null) {
+      out.append(slot.key);
+      text((String) value, slot);
+    }
+    endStep(index, mark);
+  }
+
+  private void endStep(int index, int mark) {
+    if (out.size > limit || shortfall != null) {
+      fullAt = index;
+      fullFrom = mark;
+    }
+  }
+
+  private static boolean mayBeLazy(Plan plan, Slot slot) {
+    return slot.relations.length > 0 || plan.pendingLoads != null;
+  }
+
   private void property(Object bean, Plan plan, Slot slot, Shape owner) {
-    boolean mayBeLazy = slot.relations.length > 0 || plan.pendingLoads != null;
-    if (mayBeLazy && plans.relations.isUnloaded(bean, plan, slot)) {
+    if (mayBeLazy(plan, slot) && plans.relations.isUnloaded(bean, plan, slot)) {
       withhold(slot.name, Withheld.Reason.UNLOADED);
       return;
     }
