@@ -15,6 +15,7 @@ import io.github.mcpgraft.internal.spec.Section;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import io.github.mcpgraft.internal.spec.ServerSpec.Identity;
 import io.github.mcpgraft.internal.spec.TransportSpec;
+import io.github.mcpgraft.internal.toolfile.ToolFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * An MCP server inside this JVM. Begin with {@link #sync} or {@link #async}.
@@ -143,7 +145,7 @@ public final class McpServer implements AutoCloseable {
     private static final int SMALLEST_RESULT_BYTES = 2000;
 
     final ServerSpec spec;
-    private final CatalogueSpec catalogue = new CatalogueSpec();
+    final CatalogueSpec catalogue = new CatalogueSpec();
 
     private Builder(ServerTransport transport, boolean async) {
       spec =
@@ -160,9 +162,13 @@ public final class McpServer implements AutoCloseable {
       if (spec.frozen) {
         throw new IllegalStateException("A builder makes one server. Begin a new one.");
       }
+      ToolFile file = spec.toolFile.path == null ? null : new ToolFile(this);
+      spec.toolFile.overrides.run();
       Assembler assembler = new Assembler(spec);
       try {
-        return new McpServer(assembler, assembler.open(catalogue, Controls::new));
+        Supplier<NativeServer> opening = () -> assembler.open(catalogue, Controls::new);
+        return new McpServer(
+            assembler, file == null ? opening.get() : file.open(assembler, opening));
       } finally {
         // A builder that is kept must not keep the objects of tools that are later removed.
         catalogue.entries.clear();
@@ -208,6 +214,28 @@ public final class McpServer implements AutoCloseable {
     public Builder configure(String toolName, Consumer<ToolBuilder> settings) {
       return record(
           () -> catalogue.amend(EntryKind.TOOL, toolName, ToolBuilder.recording(settings)));
+    }
+
+    /**
+     * Takes tools and settings from a YAML file, in which a key is a builder method's name. It is
+     * applied after the code, and again whenever it changes.
+     */
+    public Builder toolFile(Path file) {
+      checkOpen();
+      if (spec.engine.given("toolFile", file)
+          && spec.engine.holds(spec.toolFile.path == null, "A server has one toolFile(...).")) {
+        spec.toolFile.path = file.toAbsolutePath();
+      }
+      return this;
+    }
+
+    /** Lets the {@link #toolFile} name this object. Spring's beans have their names already. */
+    public Builder bean(String name, Object object) {
+      checkOpen();
+      if (spec.engine.given("bean", name) && spec.engine.given("bean", object)) {
+        spec.toolFile.namedBeans.put(name, object);
+      }
+      return this;
     }
 
     // Resources, prompts, and what the server says of itself.

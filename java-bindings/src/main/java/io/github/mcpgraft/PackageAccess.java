@@ -1,6 +1,7 @@
 package io.github.mcpgraft;
 
 import io.github.mcpgraft.internal.assemble.ApiAccess;
+import io.github.mcpgraft.internal.spec.CatalogueSpec;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import java.util.Map;
 
@@ -9,6 +10,11 @@ final class PackageAccess extends ApiAccess {
   @Override
   public ServerSpec spec(McpServer.Builder builder) {
     return builder.spec;
+  }
+
+  @Override
+  public CatalogueSpec catalogue(McpServer.Builder builder) {
+    return builder.catalogue;
   }
 
   @Override

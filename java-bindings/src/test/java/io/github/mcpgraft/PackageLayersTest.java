@@ -38,6 +38,7 @@ class PackageLayersTest {
           ".host.identity",
           ".host.web",
           ".assemble",
+          ".toolfile",
           ".deploy",
           ".servlet",
           ".cli.common",
@@ -86,7 +87,7 @@ class PackageLayersTest {
     }
     // The entry points hand a builder to the application, and ApiAccess shows them its spec.
     boolean isEntryPoint =
-        LAYERS.indexOf(own) >= LAYERS.indexOf(".deploy") || file.equals("ApiAccess.java");
+        LAYERS.indexOf(own) >= LAYERS.indexOf(".toolfile") || file.equals("ApiAccess.java");
     if (!isEntryPoint && BUILDER.matcher(source).find()) {
       faults.add(file + " uses a builder");
     }

@@ -122,6 +122,12 @@ final class Addition {
     surface.put(number, entry);
   }
 
+  /** Has the engine make these changes in the same step. */
+  void along(Replacement changes) {
+    problems.addAll(changes.objections.get());
+    definitions.values.putAll(Json.object("replaces", changes.tools, "callers", changes.callers));
+  }
+
   private void checkName(String name) {
     if (!LEGAL_NAME.matcher(name).matches()) {
       problems.add(

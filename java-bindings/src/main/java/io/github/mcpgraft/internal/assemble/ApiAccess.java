@@ -5,6 +5,7 @@ import io.github.mcpgraft.Content;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Question;
 import io.github.mcpgraft.ToolResult;
+import io.github.mcpgraft.internal.spec.CatalogueSpec;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,6 +31,9 @@ public abstract class ApiAccess {
 
   /** What a builder has recorded. */
   public abstract ServerSpec spec(McpServer.Builder builder);
+
+  /** The tools that a builder has recorded. */
+  public abstract CatalogueSpec catalogue(McpServer.Builder builder);
 
   protected abstract Caller caller(Map<String, Object> json);
 

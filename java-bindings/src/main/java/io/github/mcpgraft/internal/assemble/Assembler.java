@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,7 +49,9 @@ public final class Assembler {
   final CallChain chain;
 
   final ServerSpec spec;
-  final Values values;
+
+  /** A reloaded tool file may bring other rules. */
+  volatile Values values;
 
   /** Those of the server's own settings, which are reported with its first catalogue's. */
   private final List<String> problems;
@@ -58,7 +61,7 @@ public final class Assembler {
 
   private final Section guard;
 
-  private final List<Runnable> onClose = new ArrayList<>();
+  private final List<Runnable> onClose = new CopyOnWriteArrayList<>();
   private final Map<Integer, SurfaceEntry> surface = new ConcurrentHashMap<>();
 
   /** Freezes the spec and assembles the server's own part. It needs no engine. */
@@ -102,7 +105,7 @@ public final class Assembler {
    * @throws IllegalStateException with every problem found
    */
   public NativeServer open(CatalogueSpec catalogue, Function<Engine, Controls> controls) {
-    if (catalogue.entries.isEmpty()) {
+    if (catalogue.entries.isEmpty() && spec.toolFile.path == null) {
       problems.add(
           "The server has no tool. Add one with tools(...), readOnlyTools(...) or tool(...).");
     }
@@ -143,15 +146,46 @@ public final class Assembler {
    *
    * @throws IllegalStateException with every problem found, and nothing added
    */
-  public synchronized void add(CatalogueSpec catalogue, Engine engine) {
-    Addition addition = new Addition(this, new ArrayList<>());
+  public void add(CatalogueSpec catalogue, Engine engine) {
+    replace(catalogue, new Replacement(), engine);
+  }
+
+  /** The same, with other changes in the same step. */
+  public synchronized void replace(CatalogueSpec catalogue, Replacement changes, Engine engine) {
+    List<String> found = new ArrayList<>();
+    Addition addition = new Addition(this, found);
+    Values before = values;
     try {
+      values =
+          changes.values == null ? values : new Values(changes.values, onClose::add, found::add);
       addition.define(catalogue);
+      addition.along(changes);
       addition.publish(engine);
-      surface.putAll(addition.surface);
+    } catch (RuntimeException | Error refusal) {
+      values = before;
+      throw refusal;
     } finally {
       addition.discardUnpublished();
     }
+    surface
+        .values()
+        .removeIf(
+            entry ->
+                entry.kind == EntryKind.TOOL
+                    && changes.tools.contains(entry.definition.get("name")));
+    surface.putAll(addition.surface);
+    if (changes.callers != null) {
+      guard.values.putAll(changes.callers);
+    }
+    if (!changes.tools.isEmpty()) {
+      Json.<Number>asList(engine.command("retired", Json.object()))
+          .forEach(number -> operations.remove(number.intValue()));
+    }
+  }
+
+  /** Runs a step once the server has closed. */
+  public void onClose(Runnable step) {
+    onClose.add(0, step);
   }
 
   /** Removes an entry, and tells whether there was one. A resource goes by its URI. */
@@ -169,7 +203,7 @@ public final class Assembler {
   }
 
   /** What the server lays open now. */
-  public String surface() {
+  public synchronized String surface() {
     return SurfaceText.of(guard.values, chain.identity, surface.values());
   }
 

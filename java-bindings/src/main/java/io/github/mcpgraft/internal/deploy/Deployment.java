@@ -3,7 +3,16 @@ package io.github.mcpgraft.internal.deploy;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.internal.Log;
+import io.github.mcpgraft.internal.assemble.ApiAccess;
 import io.github.mcpgraft.internal.host.web.MountPath;
+import io.github.mcpgraft.internal.spec.BeanContainer;
+import io.github.mcpgraft.internal.spec.ToolFileSpec;
+import io.github.mcpgraft.internal.toolfile.Contents;
+import io.github.mcpgraft.internal.toolfile.FileWatch;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -14,6 +23,11 @@ public final class Deployment {
   private volatile boolean behindFilters;
   private volatile McpServer server;
   private volatile Runnable withdrawMetrics = () -> {};
+
+  /** Waits for the tool file to be mended, after a start that has failed. */
+  private volatile FileWatch mending;
+
+  private boolean closed;
 
   /** The application's part in building the server. */
   public interface Setup {
@@ -26,35 +40,71 @@ public final class Deployment {
    *
    * @param spring null in an application without it
    */
-  public void start(
+  public synchronized void start(
       SpringHost spring,
       Supplier<Settings> properties,
       Supplier<ServerTransport> transport,
       Setup setup) {
+    closed = false;
     boolean failFast = false;
+    Path file = null;
+    Contents contents = null;
     try {
       Settings settings = properties.get();
+      String fileName = settings.take("tool-file");
+      if (fileName != null) {
+        file = Paths.get(fileName).toAbsolutePath();
+        contents = new Contents(file);
+        settings.fallBackTo(contents.entryPointSettings(containers(spring)));
+      }
       failFast = settings.flag("fail-fast", false);
       if (settings.flag("enabled", true)) {
-        start(spring, settings, transport.get(), setup);
+        start(spring, settings, file, transport.get(), setup);
       } else {
         unmount();
         Log.MAIN.info("MCP is off, as mcp.enabled is false.");
       }
     } catch (Throwable failure) {
-      close();
+      stop();
       if (failFast) {
         throw new IllegalStateException("MCP could not start: " + failure, failure);
+      }
+      if (contents != null && mending == null) {
+        mending =
+            new FileWatch(
+                file,
+                contents.bytes,
+                bytes -> retry(() -> start(spring, properties, transport, setup)));
       }
       Log.MAIN.error(
           "MCP could not start, and answers 503. The application goes on (mcp.fail-fast=true"
               + " would stop it). "
+              + (mending == null ? "" : "It tries again when the tool file changes. ")
               + (failure.getMessage() == null ? failure : failure.getMessage()),
-          failure);
+          // A trace would only bury the file's lines.
+          contents != null && String.valueOf(failure.getMessage()).contains(" registration:")
+              ? null
+              : failure);
+      return;
+    }
+    if (mending != null) {
+      mending.close();
+      mending = null;
     }
   }
 
-  private void start(SpringHost spring, Settings settings, ServerTransport transport, Setup setup)
+  private synchronized void retry(Runnable start) {
+    if (!closed) {
+      start.run();
+    }
+  }
+
+  private static List<BeanContainer> containers(SpringHost spring) {
+    return spring == null ? Collections.emptyList() : Collections.singletonList(spring);
+  }
+
+  private void start(
+      SpringHost spring, Settings settings, Path file, ServerTransport transport, Setup setup)
       throws Exception {
     String chosenPath = settings.take("path");
     path = chosenPath == null ? path : MountPath.normalise(chosenPath);
@@ -64,10 +114,17 @@ public final class Deployment {
       spring.configure(builder);
     }
     setup.configure(builder);
-    SettingsBinder.apply(settings, builder);
-    if (!settings.untaken().isEmpty()) {
-      Log.MAIN.warn("MCP has no such settings, and ignores them: " + settings.untaken());
-    }
+    ToolFileSpec toolFile = ApiAccess.get().spec(builder).toolFile;
+    toolFile.path = file == null ? toolFile.path : file;
+    toolFile.readByEntryPoint = file != null;
+    toolFile.containers.addAll(containers(spring));
+    toolFile.overrides =
+        () -> {
+          SettingsBinder.apply(settings, builder);
+          if (!settings.untaken().isEmpty()) {
+            Log.MAIN.warn("MCP has no such settings, and ignores them: " + settings.untaken());
+          }
+        };
     server = builder.register();
     behindFilters = builder.usesApplicationLogin();
     server.start();
@@ -105,6 +162,17 @@ public final class Deployment {
 
   /** Drains and closes the server. */
   public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    if (mending != null) {
+      mending.close();
+      mending = null;
+    }
+    stop();
+  }
+
+  private void stop() {
     server().ifPresent(McpServer::close);
     server = null;
     withdrawMetrics.run();

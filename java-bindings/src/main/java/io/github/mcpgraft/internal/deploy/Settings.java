@@ -1,9 +1,10 @@
 package io.github.mcpgraft.internal.deploy;
 
+import io.github.mcpgraft.internal.toolfile.TextValues;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -17,6 +18,7 @@ public final class Settings {
   private final UnaryOperator<String> values;
   private final Set<String> untaken = new TreeSet<>();
   private final Set<String> taken = new HashSet<>();
+  private Map<String, String> fallbacks = Collections.emptyMap();
 
   /**
    * Reads a source of properties.
@@ -34,23 +36,16 @@ public final class Settings {
     }
   }
 
-  /** {@code rateLimit} and {@code rate_limit} as {@code rate-limit}. */
-  static String kebab(String name) {
-    return name.replaceAll("([a-z0-9])([A-Z])", "$1-$2").replace('_', '-').toLowerCase(Locale.ROOT);
-  }
-
-  static boolean parseFlag(String text) {
-    if (!text.matches("(?i)true|false|on|off|yes|no")) {
-      throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
-    }
-    return text.matches("(?i)true|on|yes");
+  /** Takes these, by their names without the prefix, where no property is set. */
+  void fallBackTo(Map<String, String> fallbacks) {
+    this.fallbacks = fallbacks;
   }
 
   /** A setting that is true or false. */
   boolean flag(String name, boolean fallback) {
     String text = take(name);
     try {
-      return text == null ? fallback : parseFlag(text);
+      return text == null ? fallback : TextValues.flag(text);
     } catch (IllegalArgumentException unfit) {
       throw new IllegalArgumentException(PREFIX + name + ": " + unfit.getMessage() + ".");
     }
@@ -63,12 +58,12 @@ public final class Settings {
     }
     String value = read(PREFIX + name);
     for (String written : new TreeSet<>(untaken)) {
-      if (kebab(written).equals(PREFIX + name)) {
+      if (TextValues.kebab(written).equals(PREFIX + name)) {
         untaken.remove(written);
         value = value == null ? read(written) : value;
       }
     }
-    return value;
+    return value == null ? fallbacks.get(name) : value;
   }
 
   /** The settings named {@code name.KEY}, by their keys. */
@@ -76,7 +71,7 @@ public final class Settings {
     Map<String, String> found = new LinkedHashMap<>();
     for (String written : new TreeSet<>(untaken)) {
       String[] parts = written.split("\\.", 3);
-      if (parts.length == 3 && kebab(parts[1]).equals(name)) {
+      if (parts.length == 3 && TextValues.kebab(parts[1]).equals(name)) {
         untaken.remove(written);
         found.put(parts[2], read(written));
       }

@@ -6,7 +6,9 @@ import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.host.JpaSessionHook;
 import io.github.mcpgraft.internal.mapper.Mappers;
 import io.github.mcpgraft.internal.model.HostClasses;
+import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.BeanContainer;
 import io.github.mcpgraft.micrometer.McpMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
@@ -27,7 +30,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
 
 /** What a server takes from an application's Spring contexts, of any version from 4.1. */
-public final class SpringHost {
+public final class SpringHost implements BeanContainer {
 
   private static final String ADAPTER =
       "org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter";
@@ -73,6 +76,33 @@ public final class SpringHost {
     throw new NoSuchBeanDefinitionException(name);
   }
 
+  @Override
+  public Object named(String name) {
+    return contexts.stream().anyMatch(context -> context.containsBean(name)) ? bean(name) : null;
+  }
+
+  @Override
+  public Object ofType(Class<?> type) {
+    try {
+      return bean(type);
+    } catch (NoUniqueBeanDefinitionException several) {
+      throw new Misuse("name one bean. " + several.getMessage());
+    } catch (NoSuchBeanDefinitionException none) {
+      return null;
+    }
+  }
+
+  @Override
+  public Map<String, Class<?>> types() {
+    Map<String, Class<?>> types = new HashMap<>();
+    for (ApplicationContext context : contexts) {
+      for (String name : context.getBeanNamesForType(Object.class, false, false)) {
+        types.computeIfAbsent(name, context::getType);
+      }
+    }
+    return types;
+  }
+
   /** The names of the properties that can be listed. */
   public List<String> propertyNames() {
     List<String> names = new ArrayList<>();
@@ -88,6 +118,7 @@ public final class SpringHost {
   }
 
   /** A property with its placeholders resolved, or null. */
+  @Override
   public String property(String name) {
     String value = null;
     for (ApplicationContext context : contexts) {

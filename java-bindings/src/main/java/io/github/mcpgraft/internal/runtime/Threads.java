@@ -4,7 +4,7 @@ import io.github.mcpgraft.internal.Log;
 import java.lang.reflect.Field;
 
 /** Our threads, which take nothing over from the thread that happens to create them. */
-final class Threads {
+public final class Threads {
   /** Deep enough for old frameworks and for the engine, however small -Xss is. */
   private static final long STACK_SIZE = 4 << 20;
 
@@ -13,7 +13,7 @@ final class Threads {
   /**
    * A thread without inherited thread-locals: an inherited Shiro subject would be the wrong user.
    */
-  static Thread create(String name, boolean daemon, Runnable body) {
+  public static Thread create(String name, boolean daemon, Runnable body) {
     Thread thread;
     try {
       thread = uninheriting("mcp-graft-" + name, body);
@@ -42,7 +42,7 @@ final class Threads {
   }
 
   /** Logs a failure, and never fails itself. */
-  static void report(String message, Throwable failure) {
+  public static void report(String message, Throwable failure) {
     try {
       Log.MAIN.error(message, failure);
     } catch (Throwable ignored) {

@@ -35,7 +35,8 @@ public final class WebEntry {
     this.context = context;
     this.initParameters = initParameters;
     findSpring();
-    deployment.start(spring, () -> settings(initNames), () -> mount, setup);
+    List<String> names = Collections.list(initNames);
+    deployment.start(spring, () -> settings(names), () -> mount, setup);
   }
 
   /** The application's Spring contexts. */
@@ -60,8 +61,8 @@ public final class WebEntry {
     spring = contexts.isEmpty() ? null : new SpringHost(contexts);
   }
 
-  private Settings settings(Enumeration<String> initNames) {
-    List<String> names = Collections.list(initNames);
+  private Settings settings(List<String> initNames) {
+    List<String> names = new ArrayList<>(initNames);
     names.addAll(Collections.list(context.getInitParameterNames()));
     names.addAll(System.getProperties().stringPropertyNames());
     if (spring != null) {

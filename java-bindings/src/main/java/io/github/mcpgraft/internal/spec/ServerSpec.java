@@ -44,6 +44,7 @@ public final class ServerSpec {
   public final Section audit = guard.section("audit");
   public final Section confirmation = guard.section("confirmation");
   public final ValueSpec values = new ValueSpec();
+  public final ToolFileSpec toolFile = new ToolFileSpec();
   public final List<Authenticator> authenticators = new ArrayList<>();
 
   /** Hooks around every call, outermost first. */

@@ -36,4 +36,23 @@ public final class ValueSpec {
   public ZoneId zone;
 
   public int maxResultBytes = 100_000;
+
+  /** A copy that has the output rules, envelopes and exceptions of these in place of its own. */
+  public ValueSpec withRulesOf(ValueSpec... sources) {
+    ValueSpec copy = new ValueSpec();
+    for (ValueSpec source : sources) {
+      copy.outputRules.addAll(source.outputRules);
+      copy.envelopes.putAll(source.envelopes);
+      copy.exceptions.putAll(source.exceptions);
+    }
+    copy.jsonMappers.addAll(jsonMappers);
+    copy.mixInSources.addAll(mixInSources);
+    copy.converters.putAll(converters);
+    copy.fromCall.putAll(fromCall);
+    copy.controllerAdvice.addAll(controllerAdvice);
+    copy.validator = validator;
+    copy.zone = zone;
+    copy.maxResultBytes = maxResultBytes;
+    return copy;
+  }
 }

@@ -1,0 +1,191 @@
+package io.github.mcpgraft.internal.toolfile;
+
+import static java.util.stream.Collectors.toList;
+
+import io.github.mcpgraft.HostUser;
+import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.Misuse;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The keys under {@code run-as}: from a caller's name to an account, and from that to a user. */
+final class UserLoading {
+  private static final String USER_DETAILS =
+      "org.springframework.security.core.userdetails.UserDetails";
+
+  private final Beans beans;
+  private final Set<SecurityFramework> frameworks = EnumSet.noneOf(SecurityFramework.class);
+  private final Map<String, List<String>> activeValues = new LinkedHashMap<>();
+  private final List<Chain.Steps> activeTests = new ArrayList<>();
+  private String account;
+  private Chain.Steps load;
+  private Chain.Steps principal;
+  private Chain.Steps authorities;
+  private boolean loadsOnlyActive;
+
+  UserLoading(Beans beans) {
+    this.beans = beans;
+  }
+
+  /**
+   * The user is Spring Security's. Unless load is set, its UserDetailsService finds the account.
+   */
+  public void springSecurity() {
+    frameworks.add(SecurityFramework.SPRING);
+  }
+
+  /** The user is Shiro's, and the principal is what its first realm would store at login. */
+  public void shiro() {
+    frameworks.add(SecurityFramework.SHIRO);
+  }
+
+  /** Runs every caller as this one account. */
+  public void account(String name) {
+    account = name;
+  }
+
+  /** Takes the caller's name, and gives the account or null. */
+  public void load(Chain.Steps steps) {
+    load = steps;
+  }
+
+  /** The account is active only if this property has one of these values. */
+  public void activeWhen(String property, Object value, Object... otherValues) {
+    activeValues.put(
+        property,
+        Stream.concat(Stream.of(value), Stream.of(otherValues))
+            .map(String::valueOf)
+            .collect(toList()));
+  }
+
+  /** Takes the account, and tells whether it is active. */
+  public void activeIf(Chain.Steps steps) {
+    activeTests.add(steps);
+  }
+
+  /** Says that load itself gives no account that is disabled, locked or deleted. */
+  public void loadsOnlyActive() {
+    loadsOnlyActive = true;
+  }
+
+  /** Takes the account, and gives what a login would store; the account itself unless set. */
+  public void principal(Chain.Steps steps) {
+    principal = steps;
+  }
+
+  /**
+   * Takes the account, and gives its authorities' names, for a principal that is no UserDetails.
+   */
+  public void authorities(Chain.Steps steps) {
+    authorities = steps;
+  }
+
+  Function<String, HostUser> users() {
+    if (load == null && !frameworks.contains(SecurityFramework.SPRING)) {
+      throw new Misuse(
+          "write spring-security, or say how an account is found with load: BEAN.METHOD.");
+    }
+    List<String> usual = Collections.singletonList(USER_DETAILS + "Service.loadUserByUsername");
+    Chain finder = new Chain(beans, load == null ? usual : load.texts, String.class);
+    Predicate<Object> isActive = activeTest(finder.resultType());
+    Chain toPrincipal = principal == null ? null : chain(principal, finder.resultType());
+    Chain granted =
+        authorities == null
+            ? null
+            : chain(authorities, finder.resultType()).giving(Collection.class);
+    BiFunction<Object, Object, HostUser> toUser =
+        userOf((toPrincipal == null ? finder : toPrincipal).resultType());
+    return caller -> {
+      Object found = find(finder, account == null ? caller : account);
+      if (found == null || !isActive.test(found)) {
+        return null;
+      }
+      Object stored = toPrincipal == null ? found : toPrincipal.call(found);
+      return stored == null
+          ? null
+          : toUser.apply(stored, granted == null ? null : granted.call(found));
+    };
+  }
+
+  /** Its steps take the account. */
+  private Chain chain(Chain.Steps steps, Class<?> account) {
+    return new Chain(beans, steps.texts, account);
+  }
+
+  private static Object find(Chain finder, String name) {
+    try {
+      return finder.call(name);
+    } catch (RuntimeException failure) {
+      if (Reflect.supertypes(failure.getClass()).stream()
+          .map(Class::getSimpleName)
+          .anyMatch(
+              it ->
+                  it.matches(
+                      "(UsernameNotFound|Account(Status)?|EmptyResultDataAccess|NoResult)Exception"))) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  private Predicate<Object> activeTest(Class<?> account) {
+    // A principal that is built from the account often says that it is enabled, whatever the
+    // account says.
+    boolean testsItself =
+        Reflect.is(account, USER_DETAILS) || HostUser.class.isAssignableFrom(account);
+    if (activeValues.isEmpty() && activeTests.isEmpty() && !loadsOnlyActive && !testsItself) {
+      throw new Misuse(
+          "nothing tests that the %s is active, so a disabled user could call. Add active-when:"
+              + " {PROPERTY: VALUE}, active-if: BEAN.METHOD, or loads-only-active: true.",
+          account.getSimpleName());
+    }
+    List<Predicate<Object>> tests = new ArrayList<>();
+    activeValues.forEach(
+        (property, values) -> {
+          Chain value = new Chain(beans, Arrays.asList(property.split("\\.")), account);
+          tests.add(
+              found -> {
+                Object actual = value.call(found);
+                return values.contains(actual == null ? "null" : Choices.code(actual));
+              });
+        });
+    for (Chain.Steps steps : activeTests) {
+      Chain test = chain(steps, account).giving(Boolean.class);
+      tests.add(found -> Boolean.TRUE.equals(test.call(found)));
+    }
+    if (Reflect.is(account, USER_DETAILS)) {
+      tests.add(found -> FrameworkUsers.Spring.of(found, null) != null);
+    }
+    return found -> tests.stream().allMatch(test -> test.test(found));
+  }
+
+  private BiFunction<Object, Object, HostUser> userOf(Class<?> principalType) {
+    if (HostUser.class.isAssignableFrom(principalType)) {
+      return (user, granted) -> (HostUser) user;
+    }
+    List<SecurityFramework> usable = SecurityFramework.present();
+    usable.removeIf(it -> !it.isLinked() || !(frameworks.isEmpty() || frameworks.contains(it)));
+    if (usable.size() != 1) {
+      throw new Misuse(
+          usable.isEmpty()
+              ? "the application lacks that framework. Without Spring Security or Shiro, leave run-as out."
+              : "the application has Spring Security and Shiro. Add spring-security: true or shiro: true.");
+    }
+    return usable.get(0) == SecurityFramework.SPRING
+        ? FrameworkUsers.Spring::of
+        : FrameworkUsers.Shiro.of(beans);
+  }
+}
