@@ -34,7 +34,7 @@ enum McpGraftKind
   MCP_GRAFT_KIND_LOG,
   // Drain and close the server, on another thread: its client has gone.
   MCP_GRAFT_KIND_CLOSE,
-  // Read the request's body, up to so many bytes.
+  // Read the request's body, up to so many bytes. With the flag, hand in about so many more, or none at its end.
   MCP_GRAFT_KIND_READ_BODY,
   // Write a response with this status: a `u32` count of headers, two fields for each, then the body.
   MCP_GRAFT_KIND_RESPOND,
@@ -113,6 +113,9 @@ enum McpGraftRequest
   // Works on a file that operators write. The payload is a field with the job's name, a field with its arguments
   // as JSON, then the file. The answer is JSON.
   MCP_GRAFT_REQUEST_DOCUMENT,
+  // Server: works on the numbered job's files, and blocks for the disk. The payload is a field with the request as
+  // JSON, then the bytes that belong to it.
+  MCP_GRAFT_REQUEST_FILE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -114,6 +114,7 @@ fn dispatch(
             Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
         }
         Request::Query => served()?.query(number, &payload),
+        Request::File => served()?.serve_file(number, payload.into())?,
         Request::HostTask => {
             served()?.server.workers.push(Work::HostTask);
             Answer::done(0)

@@ -104,6 +104,7 @@ impl Lane {
         }
         match step {
             Step::ReadBody(limit) => Answer::new(Kind::ReadBody, limit as u64),
+            Step::ReadPart(size) => Answer { flag: true, ..Answer::new(Kind::ReadBody, size as u64) },
             Step::Run(job) => {
                 let flag = job.context.as_ref().is_some_and(|context| context.may_be_followed());
                 Answer { flag, ..self.served.hand_out(job) }

@@ -68,6 +68,9 @@ pub enum Request {
     /// Works on a file that operators write. The payload is a field with the job's name, a field with its arguments
     /// as JSON, then the file. The answer is JSON.
     Document,
+    /// Server: works on the numbered job's files, and blocks for the disk. The payload is a field with the request as
+    /// JSON, then the bytes that belong to it.
+    File,
 }
 
 /// What an answer is.
@@ -93,7 +96,7 @@ pub enum Kind {
     Log,
     /// Drain and close the server, on another thread: its client has gone.
     Close,
-    /// Read the request's body, up to so many bytes.
+    /// Read the request's body, up to so many bytes. With the flag, hand in about so many more, or none at its end.
     ReadBody,
     /// Write a response with this status: a `u32` count of headers, two fields for each, then the body.
     Respond,

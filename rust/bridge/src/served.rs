@@ -1,7 +1,10 @@
 //! A server, and its jobs that the host is running.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use foldhash::HashMap;
+use graft_engine::files::CallFiles;
 use graft_engine::host::{Job, Reply};
 use graft_transport::Server;
 use parking_lot::Mutex;
@@ -12,7 +15,13 @@ use crate::message::{Answer, Kind, take_field};
 
 pub(crate) struct Served {
     pub(crate) server: Server,
-    running: Mutex<HashMap<u64, Job>>,
+    running: Mutex<HashMap<u64, RunningJob>>,
+}
+
+struct RunningJob {
+    job: Job,
+    /// Made when the job first asks for a file.
+    files: Option<Arc<Mutex<CallFiles>>>,
 }
 
 impl Served {
@@ -37,13 +46,13 @@ impl Served {
         faults::reach(Stage::HandingOut, job.operation);
         let (id, input) = (new_id(), std::mem::take(&mut job.input));
         let answer = Answer::job(id, job.operation, job.context.as_deref(), input);
-        self.running.lock().insert(id, job);
+        self.running.lock().insert(id, RunningJob { job, files: None });
         answer
     }
 
     /// Answers with no payload once the job has ended. A request's lane answers `{"hold": bytes}` too.
     pub(crate) fn query(&self, asker: u64, question: &[u8]) -> Answer {
-        let context = self.running.lock().get(&asker).and_then(|job| job.context.clone());
+        let context = self.running.lock().get(&asker).and_then(|running| running.job.context.clone());
         let of_lane = || {
             let lane = LANES.get(asker)?;
             let bytes = *serde_json::from_slice::<HashMap<&str, usize>>(question).ok()?.get("hold")?;
@@ -53,9 +62,28 @@ impl Served {
         Answer::carrying(Kind::Done, answer.unwrap_or_default())
     }
 
+    /// The files of a job whose caller still waits.
+    pub(crate) fn files_of(&self, job: u64) -> Result<Arc<Mutex<CallFiles>>, Answer> {
+        let mut running = self.running.lock();
+        let files = running.get_mut(&job).filter(|running| !running.job.is_cancelled()).and_then(|running| {
+            let open =
+                || Some(Arc::new(Mutex::new(self.server.engine.open_files(running.job.context.as_ref()?)?)));
+            running.files = running.files.take().or_else(open);
+            running.files.clone()
+        });
+        files.ok_or_else(|| Answer::refused("The call has ended, and its files with it."))
+    }
+
+    pub(crate) fn serve_file(&self, job: u64, mut input: Bytes) -> Result<Answer, Answer> {
+        let request = take_field(&mut input).ok_or_else(|| Answer::refused("The request is missing."))?;
+        let answer = self.files_of(job)?.lock().serve(&request, &input).map_err(Answer::refused)?;
+        Ok(Answer::carrying(Kind::Done, answer))
+    }
+
     pub(crate) fn finish(&self, job: u64, reply: Reply) {
         let job = self.running.lock().remove(&job);
-        if let Some(job) = job {
+        if let Some(RunningJob { job, files }) = job {
+            drop(files);
             faults::reach(Stage::Finishing, job.operation);
             (job.done)(reply);
         }

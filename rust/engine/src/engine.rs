@@ -1,7 +1,7 @@
 //! One server: its settings, its catalogue, the host's commands, and its end.
 
 use std::future::Future;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, pending, select};
@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use crate::caller::Caller;
 use crate::catalogue::Catalogue;
 use crate::changes::{self, Change};
+use crate::context::CallContext;
+use crate::files::{CallFiles, Disk, FileSettings, Files};
 use crate::lifecycle::{Signal, WaitGroup};
 use crate::monitor;
 use crate::policy::Policy;
@@ -43,6 +45,7 @@ pub struct Engine {
     pub(crate) envelope: Envelope,
     pub(crate) running: Arc<Running>,
     pub(crate) timeouts: Timeouts,
+    pub(crate) files: OnceLock<Arc<Files>>,
     pub(crate) tool_file: ToolFileReport,
     /// Work that no request waits for, but that draining must.
     background: Arc<WaitGroup>,
@@ -66,6 +69,7 @@ impl Engine {
             catalogue: Catalogue::default(),
             timeouts: Timeouts::new(&services),
             tool_file: ToolFileReport::default(),
+            files: OnceLock::new(),
             background: Arc::default(),
             streams: Shares::new(settings.max_streams, Reserve::OnceShared),
             questions: Shares::new(settings.max_streams, Reserve::OnceShared),
@@ -76,6 +80,19 @@ impl Engine {
             services,
             running,
         })
+    }
+
+    /// Lends the server a disk, without which it has no files.
+    pub fn keep_files(&self, settings: FileSettings, disk: Arc<dyn Disk>) {
+        self.files.get_or_init(|| Files::new(settings, disk, self.services.clone()));
+    }
+
+    /// The way from one of a call's jobs to its caller's files.
+    pub fn open_files(&self, context: &CallContext) -> Option<CallFiles> {
+        let files = self.files.get()?;
+        let endpoint =
+            context.head.as_ref().map(|head| self.policy.access.public_url(head, files.settings.is_secure));
+        Some(CallFiles::new(files.clone(), context.caller.clone(), endpoint))
     }
 
     /// Runs one of the host's commands, without blocking. The error lists every problem.
@@ -140,6 +157,7 @@ impl Engine {
         self.closing.raise();
         self.drained.raise();
         self.policy.close();
+        self.files.get().inspect(|files| files.close());
     }
 
     /// The most bytes that a body or a line may have.

@@ -5,6 +5,7 @@
 pub mod audit;
 pub mod context;
 pub mod exchange;
+pub mod files;
 pub mod host;
 pub mod policy;
 pub mod secrets;

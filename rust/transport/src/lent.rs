@@ -52,6 +52,8 @@ impl Lender {
 pub enum Step {
     /// Read the body, up to this many bytes.
     ReadBody(usize),
+    /// Read so many more bytes of the body, or as many as are left.
+    ReadPart(usize),
     /// Run a job on the request thread.
     Run(Job),
     /// Write a whole response.
@@ -92,7 +94,7 @@ struct DeskState {
     woken: bool,
     pump_queued: bool,
     jobs: VecDeque<Job>,
-    body_limit: Option<usize>,
+    reading: Option<Step>,
     body: Option<Result<Bytes, BodyError>>,
     caller: Option<(Holder, Account)>,
     /// The thread's place among those that serve requests, or else among those that wait on streams.
@@ -169,6 +171,14 @@ impl Host for Desk {
 
 struct LentBody(Arc<Desk>);
 
+impl LentBody {
+    async fn ask(&self, reading: Step) -> Result<Bytes, BodyError> {
+        self.0.update(|state| state.reading = Some(reading));
+        // No waker is kept: the thread that brings the body polls next.
+        poll_fn(|_| self.0.state.lock().body.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+}
+
 impl BodySource for LentBody {
     fn admit(&mut self, Admitted { holder, budget, thread }: Admitted<'_>) -> Result<(), String> {
         let mut state = self.0.state.lock();
@@ -177,9 +187,11 @@ impl BodySource for LentBody {
     }
 
     async fn read(self, limit: usize) -> Result<Bytes, BodyError> {
-        self.0.update(|state| state.body_limit = Some(limit));
-        // No waker is kept: the thread that brings the body polls next.
-        poll_fn(|_| self.0.state.lock().body.take().map_or(Poll::Pending, Poll::Ready)).await
+        self.ask(Step::ReadBody(limit)).await
+    }
+
+    async fn part(&mut self) -> Result<Option<Bytes>, BodyError> {
+        Ok(Some(self.ask(Step::ReadPart(PIECE / 2)).await?).filter(|part| !part.is_empty()))
     }
 }
 
@@ -192,7 +204,7 @@ impl LentExchange {
         Self { stage: Mutex::new(Stage::Deciding(response.boxed())), desk }
     }
 
-    /// Hands over the body that [`Step::ReadBody`] asked for.
+    /// Hands over the body that [`Step::ReadBody`] or [`Step::ReadPart`] asked for.
     pub fn give_body(&self, body: Result<Bytes, BodyError>) {
         let mut state = self.desk.state.lock();
         state.body = Some(if state.lacks_memory { Err(BodyError::NoRoom) } else { body });
@@ -237,7 +249,7 @@ impl LentExchange {
         // A stream's head and parts go first; a job that is left when the response ends still runs here.
         if matches!(step, Step::Pending | Step::End) {
             self.desk.update(|state| {
-                next = state.body_limit.take().map(Step::ReadBody).or_else(|| {
+                next = state.reading.take().or_else(|| {
                     let job = state.jobs.pop_front()?;
                     state.thread = Thread::InJob;
                     Some(Step::Run(job))

@@ -4,6 +4,7 @@
 
 mod contain;
 mod crypto;
+mod file_folder;
 mod lent;
 mod listener;
 mod phase;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graft_engine::exchange::RequestHead;
+use graft_engine::files::FileSettings;
 use graft_engine::policy::{Policy, PolicySettings};
 use graft_engine::services::Services;
 use graft_engine::shares::Budget;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use crate::file_folder::FileFolder;
 use crate::lent::{Lender, LentExchange};
 use crate::listener::{self, ListenerSettings};
 use crate::phase::{Phase, Phases};
@@ -37,6 +39,8 @@ pub struct Settings {
     #[serde(default)]
     guard: PolicySettings,
     store: Option<StoreSettings>,
+    #[serde(default)]
+    files: FileSettings,
 }
 
 #[derive(Deserialize)]
@@ -79,7 +83,8 @@ pub struct Server {
 impl Server {
     /// Builds a server that does not serve yet, or lists what is wrong with the settings.
     pub fn open(settings: Settings) -> Result<Self, Vec<String>> {
-        let Settings { transport, protocol, guard, store } = settings;
+        let Settings { transport, protocol, guard, store, mut files } = settings;
+        files.is_secure = matches!(&transport, Transport::Http(own) | Transport::Sse(own) if own.is_secure());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let count = if transport.listens() { cores.min(MOST_POOLS) } else { 1 };
         let pools = (0..count).map(|_| Workers::new()).collect::<Result<Vec<_>, _>>();
@@ -108,9 +113,14 @@ impl Server {
             let policy = Policy::new(guard, transport.kind(), services.clone(), io);
             let policy = policy.map_err(|found| problems.extend(found)).ok();
             problems.extend(protocol.problems());
-            match policy {
-                Some(policy) if problems.is_empty() => Ok(Engine::new(protocol, policy, services)),
-                unused => {
+            let folder = FileFolder::open(&files).map_err(|why| problems.push(why));
+            match (policy, folder) {
+                (Some(policy), Ok(folder)) if problems.is_empty() => {
+                    let engine = Engine::new(protocol, policy, services);
+                    engine.keep_files(files, Arc::new(folder));
+                    Ok(engine)
+                }
+                (unused, _) => {
                     unused.inspect(Policy::close);
                     Err(problems)
                 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod admission;
 mod events;
+mod file_urls;
 mod http_sse;
 mod resumable;
 mod stdio;
@@ -33,6 +34,9 @@ impl Engine {
         mut body: impl BodySource,
         host: &Arc<dyn Host>,
     ) -> Response {
+        if file_urls::is_file_url(&head) {
+            return Box::pin(file_urls::answer(self, &head, body, host)).await;
+        }
         let head = Arc::new(head);
         let is_sse_post = head.method == Method::POST && head.route() == http_sse::POST_ROUTE;
         let vouched = if is_sse_post { Box::pin(http_sse::vouched_caller(self, &head)).await } else { None };

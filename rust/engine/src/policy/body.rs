@@ -30,6 +30,11 @@ pub trait BodySource: Send {
 
     /// Reads the whole body, and stops as soon as it is known to be over `limit` bytes.
     fn read(self, limit: usize) -> impl Future<Output = Result<Bytes, BodyError>> + Send;
+
+    /// Reads the next part of an upload, which is too large to be read whole. `None` is its end.
+    fn part(&mut self) -> impl Future<Output = Result<Option<Bytes>, BodyError>> + Send {
+        async { Err(BodyError::Broken) }
+    }
 }
 
 /// What a transport needs to charge what it holds to a request's caller.
@@ -68,6 +73,11 @@ impl RequestLimits {
     /// The most bytes that a request's body, or a line on standard input, may have.
     pub(crate) fn body_limit(&self) -> usize {
         self.limits.settings.max_body
+    }
+
+    /// How long a body, or a part of an upload, may take to arrive.
+    pub(crate) fn body_timeout(&self) -> Duration {
+        Duration::from_millis(self.limits.settings.body_timeout)
     }
 
     /// Charges the thread or connection that carries a request to its caller.
@@ -115,8 +125,7 @@ impl RequestLimits {
         let reserve =
             || account().take(size as usize).ok_or_else(|| self.unread(head, caller, BodyError::NoRoom));
         let _reserved = (size as usize > SMALL).then(reserve).transpose()?;
-        let longest_wait = Duration::from_millis(limits.settings.body_timeout);
-        let read = limits.timeouts.within(longest_wait, pin!(body.read(self.body_limit()))).await;
+        let read = limits.timeouts.within(self.body_timeout(), pin!(body.read(self.body_limit()))).await;
         match read.unwrap_or(Err(BodyError::TimedOut)) {
             Ok(body) if body.len() > SMALL => Ok(account().count(body)),
             Ok(body) => Ok(body),

@@ -1,6 +1,7 @@
 //! The methods of each revision.
 
-use super::{Request, Served, call, completion, handshake, lists, subscriptions, tasks};
+use super::{Request, Served, call, completion, file_reads, handshake, lists, subscriptions, tasks};
+use crate::files::SCHEME;
 use crate::item_kind::ItemKind;
 use crate::rpc::{Answer, Fault};
 
@@ -19,7 +20,10 @@ pub(super) async fn serve(request: &Request<'_>) -> Result<Option<Answer>, Fault
 async fn serve_other(request: &Request<'_>) -> Served {
     let revision = request.client.revision;
     let result = match (request.method, revision.is_stateless()) {
-        ("resources/read", _) => return call::serve(request, ItemKind::Resource).await,
+        ("resources/read", _) => match request.params.uri.as_deref() {
+            Some(uri) if uri.starts_with(SCHEME) => file_reads::read(request, uri).await,
+            _ => return call::serve(request, ItemKind::Resource).await,
+        },
         ("prompts/get", _) => return call::serve(request, ItemKind::Prompt).await,
         ("subscriptions/listen", true) => return subscriptions::listen(request).await,
         ("tools/list", _) => lists::list(request, ItemKind::Tool).await,

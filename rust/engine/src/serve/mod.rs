@@ -2,6 +2,7 @@
 
 mod call;
 mod completion;
+mod file_reads;
 mod handshake;
 mod lists;
 mod live_questions;

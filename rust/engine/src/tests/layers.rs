@@ -10,7 +10,7 @@ const LAYERS: &[&str] = &[
     // What they mean.
     "serve console",
     "engine",
-    "session catalogue monitor",
+    "session catalogue monitor files",
     // Who may call what, and within which limits.
     "policy",
     "policy::access policy::permission policy::confirm",

@@ -89,6 +89,10 @@ impl TextRules {
             "month-day" => "a month and day such as --03-25",
             "offset-time" => "a time with its offset such as 09:30:00+08:00",
             "zone-id" => "a time zone such as Asia/Shanghai",
+            "binary" => {
+                "a file: the id from create_upload or of an earlier result's file, or for a small one \
+                         data:TYPE;name=NAME;base64,DATA"
+            }
             "uri" => "a URI",
             "email" => "an email address",
             other => return Some(format!("text in the {other} format")),

@@ -74,6 +74,14 @@ impl BodySource for Received<'_> {
         }
         Ok(whole.into())
     }
+
+    async fn part(&mut self) -> Result<Option<Bytes>, BodyError> {
+        let frame = poll_fn(|context| Pin::new(&mut self.body).poll_frame(context)).await;
+        Ok(frame
+            .transpose()
+            .map_err(|_| BodyError::Broken)?
+            .map(|frame| frame.into_data().unwrap_or_default()))
+    }
 }
 
 pub(super) struct Sent(ResponseBody);

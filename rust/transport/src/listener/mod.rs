@@ -53,6 +53,12 @@ pub(crate) struct ListenerSettings {
     max_connections: usize,
 }
 
+impl ListenerSettings {
+    pub(crate) fn is_secure(&self) -> bool {
+        self.tls.is_some()
+    }
+}
+
 /// What every connection shares.
 struct Site {
     engine: Arc<Engine>,

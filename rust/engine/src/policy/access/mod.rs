@@ -136,6 +136,11 @@ impl Access {
         self.public.endpoint(&head.mount)
     }
 
+    /// The endpoint's whole URL, as this request's client sees it.
+    pub(crate) fn public_url(&self, head: &RequestHead, is_secure: bool) -> String {
+        self.public.origin(head, is_secure) + &self.public_endpoint(head)
+    }
+
     /// What a proxy puts in front of this server's paths; often empty.
     pub(crate) fn public_prefix(&self, head: &RequestHead) -> String {
         self.public_endpoint(head).strip_suffix(&head.mount.endpoint).unwrap_or_default().to_owned()

@@ -2,7 +2,7 @@
 
 use http::Uri;
 
-use crate::exchange::Mount;
+use crate::exchange::{Mount, RequestHead};
 use crate::policy::settings::PolicySettings;
 
 pub(super) struct PublicAddress {
@@ -50,6 +50,17 @@ impl PublicAddress {
             problems.push(format!("publicPrefix must be a path such as /gateway, but is {prefix:?}."));
         }
         Self { url, prefix: prefix.to_owned() }
+    }
+
+    /// The headers need not be trusted: what is made of them goes back to their sender alone.
+    pub(super) fn origin(&self, head: &RequestHead, is_secure: bool) -> String {
+        let first = |name| Some(head.headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
+        let is_secure =
+            first("x-forwarded-proto").map_or(is_secure, |said| said.eq_ignore_ascii_case("https"));
+        let scheme = if is_secure { "https" } else { "http" };
+        let seen =
+            || WebUrl::parse(&format!("{scheme}://{}", first("x-forwarded-host").or_else(|| first("host"))?));
+        self.url.clone().or_else(seen).map_or_else(|| format!("{scheme}://localhost"), |url| url.origin)
     }
 
     pub(super) fn endpoint(&self, mount: &Mount) -> String {

@@ -721,6 +721,32 @@ public final class McpServer implements AutoCloseable {
       return record(() -> spec.limits.number("maxBodyBytes", "maxBody", bytes, 1));
     }
 
+    /** The largest upload or download; 256 MiB unless set. */
+    public Builder maxFileBytes(long bytes) {
+      return record(() -> spec.files.number("maxFileBytes", "maxFile", bytes, 1));
+    }
+
+    /**
+     * The disk space that all callers' files may take at once. Unless set, eight of the largest and
+     * at least 2 GiB, but at most half of what is free.
+     */
+    public Builder maxDiskBytes(long bytes) {
+      return record(() -> spec.files.number("maxDiskBytes", "maxDisk", bytes, 1 << 20));
+    }
+
+    /** How long an upload or a download, and its URL, can be used; 15 minutes unless set. */
+    public Builder keepFiles(Duration time) {
+      return record(() -> spec.files.duration("keepFiles", "keepMillis", time));
+    }
+
+    /**
+     * Keeps uploads and downloads in this folder, in place of a temporary one. Replicas that share
+     * it share their files. No other service may use it.
+     */
+    public Builder fileFolder(Path folder) {
+      return record(() -> spec.files.text("fileFolder", "folder", folder));
+    }
+
     /** How long a request's body may take to arrive; 15 seconds unless set. */
     public Builder bodyTimeout(Duration timeout) {
       return record(() -> spec.limits.duration("bodyTimeout", "bodyTimeout", timeout));

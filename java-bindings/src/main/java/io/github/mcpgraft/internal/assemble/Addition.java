@@ -37,6 +37,7 @@ final class Addition {
   private final List<String> problems;
   private final Section definitions;
   private final List<Integer> numbers = new ArrayList<>();
+  private boolean offersUploads;
 
   Addition(Assembler server, List<String> problems) {
     this.server = server;
@@ -61,6 +62,10 @@ final class Addition {
             () ->
                 add(draft, new SurfaceEntry(draft), ReadProcedure.of(draft, server.values), null));
       }
+    }
+    if (server.values.binding.takesFiles && !server.offersUploads && !offersUploads) {
+      offersUploads = true;
+      define(UploadTool.catalogue());
     }
     if (!undescribed.isEmpty()) {
       String names = Names.list(undescribed);
@@ -167,6 +172,7 @@ final class Addition {
       throw new IllegalStateException(count + " registration:\n  " + String.join("\n  ", problems));
     }
     numbers.clear();
+    server.offersUploads |= offersUploads;
   }
 
   /** Forgets the operations, unless the engine has taken them. */

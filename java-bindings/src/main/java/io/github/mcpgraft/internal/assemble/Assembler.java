@@ -26,6 +26,7 @@ import io.github.mcpgraft.internal.spec.Section;
 import io.github.mcpgraft.internal.spec.ServerSpec;
 import io.github.mcpgraft.internal.spec.ServerSpec.Identity;
 import io.github.mcpgraft.internal.spec.TransportSpec.Type;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -52,6 +53,9 @@ public final class Assembler {
 
   /** A reloaded tool file may bring other rules. */
   volatile Values values;
+
+  /** Whether the engine has the {@link UploadTool}. */
+  boolean offersUploads;
 
   /** Those of the server's own settings, which are reported with its first catalogue's. */
   private final List<String> problems;
@@ -80,6 +84,7 @@ public final class Assembler {
     guard.section("limits").put("longWork", spec.async);
     guard.section("limits").put("maxHeap", Runtime.getRuntime().maxMemory());
 
+    locateFiles(settings.section("files"));
     List<SecurityFramework> frameworks = SecurityFramework.present();
     checkIdentityChoice(frameworks);
     List<Authenticator> authenticators = new ArrayList<>(spec.authenticators);
@@ -205,6 +210,14 @@ public final class Assembler {
   /** What the server lays open now. */
   public synchronized String surface() {
     return SurfaceText.of(guard.values, chain.identity, surface.values());
+  }
+
+  private static void locateFiles(Section files) {
+    files.put("temporaryFolder", System.getProperty("java.io.tmpdir"));
+    long free =
+        new File((String) files.values.getOrDefault("folder", files.values.get("temporaryFolder")))
+            .getUsableSpace();
+    files.put("freeDisk", free > 0 ? free : null);
   }
 
   private void addAuditSink(Consumer<String> sink) {

@@ -103,7 +103,12 @@ final class CallChain {
               (BiPredicate<Caller, Object>) check.getValue());
     }
     steps = draft.spec.interruptible ? new Interruptible(steps) : steps;
-    return draft.method == null ? steps : inWebLayer(steps, draft.spec.target, draft.method.method);
+    if (!isInWebLayer(draft)) {
+      return steps;
+    }
+    boolean rendersView =
+        Controllers.rendersView(Controllers.classOf(draft.spec.target), draft.method.method);
+    return new WebProcedure(steps, rendersView, draft.givesFiles ? draft.spec.name : null);
   }
 
   /** What {@code allowIf} asks, for every list and call, outside all hooks. */
@@ -140,13 +145,11 @@ final class CallChain {
     };
   }
 
-  private static Procedure inWebLayer(Procedure steps, Object target, Method method) {
-    Class<?> controller = Controllers.classOf(target);
-    boolean takesResponse =
-        Arrays.stream(method.getParameterTypes())
-            .anyMatch(type -> type.getName().endsWith("ServletResponse"));
-    return controller != null || takesResponse
-        ? new WebProcedure(steps, Controllers.rendersView(controller, method))
-        : steps;
+  /** Whether it is a method whose answer may be in its model, its response or its errors. */
+  static boolean isInWebLayer(Draft draft) {
+    return draft.method != null
+        && (Controllers.classOf(draft.spec.target) != null
+            || Arrays.stream(draft.method.method.getParameterTypes())
+                .anyMatch(type -> type.getName().endsWith("ServletResponse")));
   }
 }

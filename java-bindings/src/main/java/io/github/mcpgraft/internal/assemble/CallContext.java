@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The context of one run. It keeps little: the engine's {@code Query} answers nearly all. */
 final class CallContext implements McpContext {
-  private final Call call;
+  final Call call;
   private final Operations operations;
   private final Values values;
   private volatile Caller caller;

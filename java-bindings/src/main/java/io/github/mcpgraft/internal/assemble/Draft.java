@@ -23,6 +23,9 @@ final class Draft {
   /** The method's guard annotations; null for a handler. */
   MethodGuards guards;
 
+  /** Whether it is a tool whose result may be a download. */
+  boolean givesFiles;
+
   final List<String> problems;
 
   Draft(EntrySpec spec, HostMethod method, List<String> problems) {

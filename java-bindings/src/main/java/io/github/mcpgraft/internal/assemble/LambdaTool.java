@@ -28,7 +28,7 @@ final class LambdaTool extends ToolProcedure {
       throw new Misuse(
           "inputs, paging, row counts and preconditions shape a method. Put them in the schema or the handler.");
     }
-    results = values.results(JavaType.of(Object.class), draft.result);
+    results = resultsOf(JavaType.of(Object.class), draft);
     checkOutputs(draft);
   }
 

@@ -43,11 +43,13 @@ final class MethodTool extends ToolProcedure {
     draft.definition.put("inputModel", signature.model);
     boolean view = Controllers.rendersView(method.owner, method.method);
     draft.result.view = values.types.viewOf(method.annotations());
-    results = values.results(view ? JavaType.of(Map.class) : method.returnType, draft.result);
+    results = resultsOf(view ? JavaType.of(Map.class) : method.returnType, draft);
     checkAgainst(results.declared, draft);
     if (spec.returnedArgument != null) {
+      draft.givesFiles = false;
       results = values.results(parameter(spec.returnedArgument), draft.result);
     } else if (counts) {
+      draft.givesFiles = false;
       results = values.results(JavaType.of(String.class), draft.result);
     }
     checkOutputs(draft);

@@ -1,14 +1,19 @@
 package io.github.mcpgraft.internal.assemble;
 
 import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.Download;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.render.Failures;
+import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.render.Results;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** What a method's tool and a lambda's have in common: their results and failures. */
 abstract class ToolProcedure implements Procedure {
@@ -19,10 +24,32 @@ abstract class ToolProcedure implements Procedure {
   /** Set by each kind of tool as it is made. */
   Results results;
 
+  private boolean mayReturnFile;
+
   ToolProcedure(EntrySpec spec, Values values) {
     this.spec = spec;
     this.values = values;
     failures = new Failures(values.failures, spec.exceptions);
+  }
+
+  /** How the tool's results are written. An allow-list or a schema could not hold for a file. */
+  final Results resultsOf(JavaType returned, Draft draft) {
+    ResultRules rules = draft.result;
+    Results plain = values.results(returned, rules);
+    if (rules.structured || rules.selection.isClosed()) {
+      return plain;
+    }
+    mayReturnFile = values.files.mayBeFile(plain.declared.payload.raw);
+    draft.givesFiles = mayReturnFile || CallChain.isInWebLayer(draft);
+    if (!draft.givesFiles) {
+      return plain;
+    }
+    List<String> revealed = values.plans.revealedNames();
+    revealed.addAll(rules.selection.revealedNames());
+    Map<Class<?>, BiConsumer<Call, Object>> writers =
+        values.files.writers(spec.name, rules.revealsText ? null : revealed);
+    writers.keySet().removeIf(type -> !mayReturnFile && type != Download.class);
+    return values.results(returned, rules, writers);
   }
 
   /** Holds the team's paths against the declared result. */
@@ -44,6 +71,9 @@ abstract class ToolProcedure implements Procedure {
 
   @Override
   public void render(Call call, Object result) {
+    if (mayReturnFile) {
+      values.files.noteHeaders(call, result);
+    }
     results.reply(call, result, null, null);
   }
 

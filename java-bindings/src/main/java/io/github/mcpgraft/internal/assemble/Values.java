@@ -45,6 +45,7 @@ public final class Values {
   public final Failures failures;
   public final OutputCheck outputCheck;
   public final Binding binding;
+  final FileResults files = new FileResults();
 
   /** Writers for results of these classes, used in place of the renderer. */
   private final Map<Class<?>, BiConsumer<Call, Object>> writers = new LinkedHashMap<>();
@@ -168,6 +169,13 @@ public final class Values {
   /** How results of a declared type are written. */
   public Results results(JavaType returned, ResultRules rules) {
     return new Results(plans, wrappers, writers, returned, rules);
+  }
+
+  /** The same, with a tool's own writers, to which this adds the server's. */
+  Results results(
+      JavaType returned, ResultRules rules, Map<Class<?>, BiConsumer<Call, Object>> own) {
+    own.putAll(writers);
+    return new Results(plans, wrappers, own, returned, rules);
   }
 
   /** Replies with any value as a tool would. It throws if the value reports a failure. */

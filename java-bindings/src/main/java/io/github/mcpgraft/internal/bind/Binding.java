@@ -25,6 +25,9 @@ public final class Binding {
 
   private final Plans plans;
 
+  /** Whether any signature so far has a file among its inputs. */
+  public volatile boolean takesFiles;
+
   /**
    * Inputs that agree with what these plans show.
    *

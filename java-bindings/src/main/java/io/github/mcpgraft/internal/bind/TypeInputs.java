@@ -121,6 +121,9 @@ final class TypeInputs {
   private Input plain(JavaType type, Site site, int layer) {
     Class<?> erased = type.raw;
     Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(erased);
+    if (takesFile(erased, site)) {
+      return new Input(FileInputs.model(binding), FileInputs.reader(erased, site.name));
+    }
     if (kind.isScalar() || kind == Kind.ANY) {
       if (!site.rule.children.isEmpty()) {
         String child = site.rule.children.keySet().iterator().next();
@@ -144,6 +147,13 @@ final class TypeInputs {
       default:
         throw unreadable(type, site, "is not data");
     }
+  }
+
+  /** A bean's {@code File} is as likely a setting as an upload, so it has to be named. */
+  private boolean takesFile(Class<?> type, Site site) {
+    return FileInputs.isFile(type)
+        && types.converter(type) == null
+        && (site.parent == null || site.isNamed() || FileInputs.isPart(type));
   }
 
   private Input bean(JavaType type, Site site, int layer) {

@@ -25,5 +25,6 @@ public enum Request {
   DETACH,
   END,
   SCRUB,
-  DOCUMENT
+  DOCUMENT,
+  FILE
 }

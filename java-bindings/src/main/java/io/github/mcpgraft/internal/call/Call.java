@@ -3,6 +3,8 @@ package io.github.mcpgraft.internal.call;
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.bridge.Channel;
+import io.github.mcpgraft.internal.bridge.Kind;
 
 /** One run of an operation. Its input and reply buffers are valid only while a step of it runs. */
 public interface Call {
@@ -45,6 +47,9 @@ public interface Call {
 
   /** Asks the engine about this call, in JSON. Any thread may; null once the call has ended. */
   Object query(Object question);
+
+  /** Sends the request about this call's files that a channel holds. Any thread may. */
+  Kind sendFileRequest(Channel channel);
 
   /** The container's request and response, if the call runs on their thread; else null. */
   HostExchange exchange();

@@ -67,7 +67,7 @@ public final class Selection {
   }
 
   /** The last names of the paths that are revealed. */
-  List<String> revealedNames() {
+  public List<String> revealedNames() {
     List<String> names = new ArrayList<>();
     for (Selection child : children.values()) {
       if (child.treatment.revealed) {

@@ -68,7 +68,8 @@ final class Lane {
       switch (kind) {
         case READ_BODY:
           channel.outgoing.budget = bodyBudget;
-          RequestBody outcome = RequestBody.read(request, channel.number(), channel.outgoing);
+          RequestBody outcome =
+              RequestBody.read(request, channel.number(), channel.flag(), channel.outgoing);
           kind = channel.send(Request.BODY, outcome.ordinal(), id, 0);
           continue;
         case JOB:

@@ -211,6 +211,11 @@ final class NativeCall implements Call, LongConsumer {
   }
 
   @Override
+  public Kind sendFileRequest(Channel own) {
+    return own.send(Request.FILE, 0, server.handle, job);
+  }
+
+  @Override
   public HostExchange exchange() {
     return exchange;
   }

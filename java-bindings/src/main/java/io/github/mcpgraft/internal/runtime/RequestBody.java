@@ -19,24 +19,25 @@ enum RequestBody {
   private static final long TIME_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   /**
-   * Reads to the end, whatever Content-Length says, since the host's filters may rewrite bodies.
+   * Reads to the end, whatever Content-Length says, since the host's filters may rewrite bodies. A
+   * part of an upload ends once it has passed the limit, and the rest stays to be read.
    */
-  static RequestBody read(HostExchange exchange, long limit, Buffer into) {
-    RequestBody outcome = fill(exchange, limit, into);
+  static RequestBody read(HostExchange exchange, long limit, boolean isPart, Buffer into) {
+    RequestBody outcome = fill(exchange, limit, isPart, into);
     if (outcome != READ) {
       into.size = 0;
     }
     return outcome;
   }
 
-  private static RequestBody fill(HostExchange exchange, long limit, Buffer into) {
+  private static RequestBody fill(HostExchange exchange, long limit, boolean isPart, Buffer into) {
     long began = System.nanoTime();
     try {
       InputStream body = exchange.body();
       for (int count = 0; count >= 0; ) {
         into.size += count;
         if (into.size > limit) {
-          return TOO_LARGE;
+          return isPart ? READ : TOO_LARGE;
         }
         if (count > 0 && System.nanoTime() - began > TIME_LIMIT_NANOS) {
           return TIMED_OUT;

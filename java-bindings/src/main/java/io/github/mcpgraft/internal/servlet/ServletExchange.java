@@ -82,6 +82,13 @@ final class ServletExchange implements HostExchange, ContainerRequest {
         sink.accept(name, values.nextElement());
       }
     }
+    if (request.isSecure()) {
+      // The URLs of files need the scheme, and under HTTP/2 a container may show no Host.
+      sink.accept("x-forwarded-proto", "https");
+      if (request.getHeader("host") == null) {
+        sink.accept("host", request.getServerName() + ':' + request.getServerPort());
+      }
+    }
   }
 
   @Override
@@ -151,9 +158,11 @@ final class ServletExchange implements HostExchange, ContainerRequest {
   public void header(String name, String value) {
     if (name.equalsIgnoreCase("content-type")) {
       response.setContentType(value);
-      // A filter that forces, say, GBK would label our UTF-8 as that.
+      // A filter that forces, say, GBK would label our UTF-8 as that. A file may name its own.
       String charset = response.getCharacterEncoding();
-      if (!"ISO-8859-1".equalsIgnoreCase(charset) && !"UTF-8".equalsIgnoreCase(charset)) {
+      if (!"ISO-8859-1".equalsIgnoreCase(charset)
+          && !"UTF-8".equalsIgnoreCase(charset)
+          && !value.contains("charset=")) {
         response.setCharacterEncoding("UTF-8");
       }
     } else if (name.regionMatches(true, 0, CORS, 0, CORS.length())) {

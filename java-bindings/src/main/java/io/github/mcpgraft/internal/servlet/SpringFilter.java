@@ -10,6 +10,7 @@ import javax.servlet.FilterConfig;
 import javax.servlet.ServletException;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
 import org.springframework.core.Ordered;
 
 /** One of the two filters of {@code @EnableMcp}, which Boot installs because they are beans. */
@@ -48,10 +49,20 @@ public final class SpringFilter implements Filter, Ordered, Supplier<ServerTrans
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    boolean answers = deployment.isMounted() && last == deployment.isBehindFilters();
+    boolean answers = deployment.isMounted() && last == isBehindFilters(request);
     if (!answers || !mount.serveBelow(deployment.path(), request, response)) {
       chain.doFilter(request, response);
     }
+  }
+
+  /** A file's URL is its own credential, and would not get past a login or a check for CSRF. */
+  private boolean isBehindFilters(ServletRequest request) {
+    if (!deployment.isBehindFilters() || !(request instanceof HttpServletRequest)) {
+      return false;
+    }
+    HttpServletRequest http = (HttpServletRequest) request;
+    int start = http.getContextPath().length() + deployment.path().length();
+    return !http.getRequestURI().startsWith("/files/", start);
   }
 
   @Override

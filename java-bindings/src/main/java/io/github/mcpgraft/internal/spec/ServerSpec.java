@@ -43,6 +43,7 @@ public final class ServerSpec {
   public final Section limits = guard.section("limits");
   public final Section audit = guard.section("audit");
   public final Section confirmation = guard.section("confirmation");
+  public final Section files = engine.section("files");
   public final ValueSpec values = new ValueSpec();
   public final ToolFileSpec toolFile = new ToolFileSpec();
   public final List<Authenticator> authenticators = new ArrayList<>();

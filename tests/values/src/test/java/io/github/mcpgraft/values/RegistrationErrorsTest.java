@@ -6,8 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonView;
 import io.github.mcpgraft.ToolBuilder;
-import java.io.File;
-import java.io.InputStream;
+import java.net.Socket;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -21,7 +20,7 @@ class RegistrationErrorsTest extends Served {
   @Data
   static class Dept {
     private String deptName;
-    private File logo;
+    private Socket logo;
   }
 
   @Data
@@ -71,7 +70,7 @@ class RegistrationErrorsTest extends Served {
       return "";
     }
 
-    public InputStream export() {
+    public Socket export() {
       return null;
     }
 
@@ -108,7 +107,7 @@ class RegistrationErrorsTest extends Served {
         row(
             "save",
             t -> t.inputs("depts.logo"),
-            "it (Service.save): parameter User user > List<Dept> depts > File logo cannot come from a caller, since File is not data. Add converter(File.class, ...), or give \"depts.logo\" a value"),
+            "it (Service.save): parameter User user > List<Dept> depts > Socket logo cannot come from a caller, since Socket is not data. Add converter(Socket.class, ...), or give \"depts.logo\" a value"),
         row(
             "save",
             t -> t.inputs("currentUser"),
@@ -189,7 +188,7 @@ class RegistrationErrorsTest extends Served {
         row(
             "export",
             t -> {},
-            "it returns InputStream, which cannot be shown as JSON. Add converter(InputStream.class, ...)."),
+            "it returns Socket, which cannot be shown as JSON. Add converter(Socket.class, ...)."),
         row(
             "closed",
             t -> {},

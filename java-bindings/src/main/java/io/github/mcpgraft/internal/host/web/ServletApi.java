@@ -36,7 +36,7 @@ final class ServletApi {
   }
 
   Object response(HostCall call) {
-    return call.part(ToolResponse.class, () -> new ToolResponse(this)).proxy;
+    return call.part(ToolResponse.class, () -> new ToolResponse(this, call.call)).proxy;
   }
 
   Object session(HostCall call) {

@@ -1,32 +1,29 @@
 package io.github.mcpgraft.internal.host.web;
 
-import io.github.mcpgraft.ToolException;
-import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.Download;
 import io.github.mcpgraft.internal.host.Outcome;
 import io.github.mcpgraft.internal.model.HostClasses;
 import io.github.mcpgraft.internal.render.Failures;
-import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 
 /** The servlet response that a tool sees. Writing to the real one would corrupt the MCP reply. */
 final class ToolResponse extends ServletApi.StandIn implements Outcome {
-  private static final int MAX_BYTES = 4 << 20;
 
   private final ServletApi api;
-  private Body body;
+  private final ResponseBody body;
   private PrintWriter writer;
   private int status = 200;
   private String reason;
   private String redirect;
 
-  ToolResponse(ServletApi api) {
+  ToolResponse(ServletApi api, Call call) {
     super(api.responseType);
+    body = new ResponseBody(() -> call.attached(Download.class));
     this.api = api;
   }
 
@@ -44,26 +41,36 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
       case "getStatus":
         return status;
       case "getCharacterEncoding":
-        return "UTF-8";
+        return body.charset().name();
+      case "setCharacterEncoding":
+        body.setCharset(Objects.toString(arguments[0], null));
+        return null;
+      case "getContentType":
+        return body.contentType();
+      case "setContentType":
+        body.setHeader("content-type", (String) arguments[0]);
+        return null;
+      case "setHeader":
+      case "addHeader":
+        body.setHeader((String) arguments[0], (String) arguments[1]);
+        return null;
+      case "reset":
+      case "resetBuffer":
+        flush();
+        body.clear(method.getName().equals("reset"));
+        return null;
       case "getWriter":
         if (writer == null) {
-          writer = new PrintWriter(new OutputStreamWriter(body(), StandardCharsets.UTF_8));
+          writer = new PrintWriter(new OutputStreamWriter(body, body.fixCharset()));
         }
         return writer;
       case "getOutputStream":
         return HostClasses.servletTwin(api.name, "CapturedOutput")
             .getConstructor(OutputStream.class)
-            .newInstance(body());
+            .newInstance(body);
       default:
         return method.getName().startsWith("encode") ? arguments[0] : nothing(method);
     }
-  }
-
-  private Body body() {
-    if (body == null) {
-      body = new Body();
-    }
-    return body;
   }
 
   @Override
@@ -83,51 +90,15 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
     }
   }
 
-  /** What was written, parsed if it is JSON so that secrets are left out of it; or null. */
+  /** What was written: a download, JSON or a text; or null. */
   Object written() {
-    if (writer != null) {
-      writer.flush();
-    }
-    if (body == null || (body.size() == 0 && !body.overflowed)) {
-      return null;
-    }
-    if (body.overflowed) {
-      throw new ToolException("The method ran, but wrote over 4 MB, which cannot be sent.");
-    }
-    String text = body.text().trim();
-    try {
-      return text.startsWith("{") || text.startsWith("[") ? Json.read(text) : text;
-    } catch (IllegalArgumentException notJson) {
-      return text;
-    }
+    flush();
+    return body.result();
   }
 
-  private static final class Body extends ByteArrayOutputStream {
-    boolean overflowed;
-
-    @Override
-    public void write(int value) {
-      write(new byte[] {(byte) value}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int start, int length) {
-      overflowed |= length > MAX_BYTES - count;
-      if (!overflowed) {
-        super.write(bytes, start, length);
-      }
-    }
-
-    String text() {
-      try {
-        return StandardCharsets.UTF_8
-            .newDecoder()
-            .decode(ByteBuffer.wrap(buf, 0, count))
-            .toString();
-      } catch (CharacterCodingException binary) {
-        throw new ToolException(
-            "The method ran, but what it wrote is not UTF-8 text, and cannot be sent.");
-      }
+  private void flush() {
+    if (writer != null) {
+      writer.flush();
     }
   }
 }

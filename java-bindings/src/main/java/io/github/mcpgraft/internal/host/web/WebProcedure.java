@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.host.web;
 
 import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.Download;
 import io.github.mcpgraft.internal.call.ForwardingProcedure;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
@@ -10,11 +11,25 @@ import java.util.Map;
 /** A method of the web layer, whose answer may be in its model, its response or its errors. */
 public final class WebProcedure extends ForwardingProcedure {
   private final boolean rendersView;
+  private final String fileStem;
 
-  /** Wraps the method's plain procedure. */
-  public WebProcedure(Procedure procedure, boolean rendersView) {
+  /**
+   * Wraps the method's plain procedure.
+   *
+   * @param fileStem names a file that it writes to its response; null if it may give no file
+   */
+  public WebProcedure(Procedure procedure, boolean rendersView, String fileStem) {
     super(procedure);
+    this.fileStem = fileStem;
     this.rendersView = rendersView;
+  }
+
+  @Override
+  public Object invoke(Call call) throws Throwable {
+    if (fileStem != null) {
+      call.attach(Download.class, new Download(call, fileStem));
+    }
+    return super.invoke(call);
   }
 
   @Override

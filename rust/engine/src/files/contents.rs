@@ -1,0 +1,47 @@
+//! A file as a model is shown it: decoded if it is text, and without the secrets that can be recognised.
+
+use std::borrow::Cow;
+
+use data_encoding::BASE64;
+use encoding_rs::{Encoding, UTF_8, mem};
+
+use super::FileRecord;
+use crate::secrets::{Form, scrub};
+
+pub(crate) enum Contents {
+    Text(String),
+    Base64(String),
+}
+
+impl Contents {
+    pub(crate) fn of(record: &FileRecord, bytes: &[u8]) -> Self {
+        let revealed: Option<Vec<_>> =
+            record.revealed.as_ref().map(|names| names.iter().map(|name| &**name).collect());
+        let scrubbed = |text: &str| match scrub(text, Form::Text, revealed.as_ref()?) {
+            Cow::Owned(scrubbed) => Some(scrubbed),
+            Cow::Borrowed(_) => None,
+        };
+        if let Some(text) = decode(record, bytes) {
+            return Self::Text(scrubbed(&text).unwrap_or_else(|| text.into_owned()));
+        }
+        // Text under a wrong type or charset has no zero byte, and Base64 would hide nothing of it from a model.
+        let cleaned = match simdutf8::basic::from_utf8(bytes) {
+            _ if memchr::memchr(0, bytes).is_some() => None,
+            Ok(text) => scrubbed(text).map(String::into_bytes),
+            Err(_) => {
+                scrubbed(&mem::decode_latin1(bytes)).map(|text| mem::encode_latin1_lossy(&text).into_owned())
+            }
+        };
+        Self::Base64(BASE64.encode(cleaned.as_deref().unwrap_or(bytes)))
+    }
+}
+
+/// `None` unless the file is text, and sound in the charset that its mark or its type names.
+fn decode<'a>(record: &FileRecord, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
+    if !record.label.is_text() {
+        return None;
+    }
+    let named = record.label.charset.as_ref().and_then(|charset| Encoding::for_label(charset.as_bytes()));
+    let (text, _, is_malformed) = named.unwrap_or(UTF_8).decode(bytes);
+    (!is_malformed).then_some(text)
+}
