@@ -44,9 +44,13 @@ pub(crate) async fn data(
 async fn activity(engine: &Engine, caller: &Arc<Caller>, host: &Arc<dyn Host>) -> Value {
     let policy = &engine.policy;
     let entries = policy.permissions.visible(caller, policy.entries.all(), Arc::as_ref, host).await;
+    let (is_operator, tool_file) = (caller.holds(OPERATOR_SCOPE), engine.tool_file.get());
     json!({
         "caller": caller.name,
-        "isOperator": caller.holds(OPERATOR_SCOPE),
+        "isOperator": is_operator,
+        "toolFile": tool_file.as_deref().filter(|_| is_operator),
+        // Tells the page when to list again.
+        "loadedMillis": tool_file.as_deref().map(|file| json!(file)["loadedMillis"].take()),
         "tools": Vec::from_iter(entries.iter().map(|entry| entry.usage())),
         "recent": policy.recorder.recent_calls(Some(caller)),
     })

@@ -13,22 +13,38 @@ use crate::exchange::{Response, ResponseBody};
 
 pub(crate) use data::data;
 
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = concat!(
-    include_str!("client.js"),
-    include_str!("form.js"),
-    include_str!("activity.js"),
-    include_str!("page.js")
+const PAGE: &str = include_str!("page/page.html");
+const STYLE: &str = include_str!("page/page.css");
+/// Each after those that it imports. They become one script, so no two may declare the same name.
+const MODULES: &str = concat!(
+    include_str!("page/json.js"),
+    include_str!("page/dom.js"),
+    include_str!("page/client.js"),
+    include_str!("page/call.js"),
+    include_str!("page/schema.js"),
+    include_str!("page/controls.js"),
+    include_str!("page/form.js"),
+    include_str!("page/arguments.js"),
+    include_str!("page/question.js"),
+    include_str!("page/values.js"),
+    include_str!("page/result.js"),
+    include_str!("page/catalogue.js"),
+    include_str!("page/panel.js"),
+    include_str!("page/workbench.js"),
+    include_str!("page/traffic.js"),
+    include_str!("page/audit.js"),
+    include_str!("page/toolfile.js"),
+    include_str!("page/page.js"),
 );
 
 /// The page, under a policy that lets nothing run or load but what is in it.
 pub(crate) fn page() -> Response {
     // A browser hashes the text after dropping the carriage returns of a Windows checkout.
-    let (style, script) = (STYLE.replace('\r', ""), SCRIPT.replace('\r', ""));
+    let style = STYLE.replace('\r', "");
+    let script = Vec::from_iter(MODULES.lines().filter(|line| !line.starts_with("import "))).join("\n");
     let policy = format!(
-        "default-src 'none'; script-src '{}'; style-src '{}'; connect-src 'self'; img-src data:; base-uri 'none'; \
-         form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        "default-src 'none'; script-src '{}'; style-src '{}'; connect-src 'self'; img-src data:; media-src data:; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
         source_hash(&script),
         source_hash(&style),
     );

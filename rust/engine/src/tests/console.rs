@@ -94,6 +94,16 @@ fn the_data_needs_a_key_and_the_audit_needs_its_scope_and_a_log() {
 }
 
 #[test]
+fn only_an_operator_sees_the_tool_file() {
+    let rig = served(json!({}), None);
+    let problems = json!([{"line": 3, "text": "No such key."}]);
+    let state = json!({"path": "mcp.yaml", "loadedMillis": 5, "tools": 4, "problems": problems, "waitingForRestart": []});
+    rig.command("toolFile", state.clone()).unwrap();
+    let seen_by = |key| rig.header("x-api-key", key).get("/mcp/console/activity").json()["toolFile"].take();
+    assert_eq!([seen_by(BOB), seen_by(ALICE)], [state, Value::Null]);
+}
+
+#[test]
 fn stored_records_are_found_by_caller_name_outcome_and_time() {
     let lines = r#"{"version":1,"time":"2027-01-15T08:00:00.025Z","kind":"tool","name":"getOrder","outcome":"ok","caller":"Alice Ü","n":1}
 {"version":1,"time":"2027-01-15T08:0

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -46,7 +47,11 @@ final class Archive {
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, byte[]> file : files.entrySet()) {
         zip.putNextEntry(new ZipEntry(file.getKey()));
-        zip.write(file.getValue());
+        byte[] content = file.getValue();
+        // Under -Xcheck:jni, JDK 8 copies the whole array for each piece that it deflates.
+        for (int start = 0; start < content.length; start += 8192) {
+          zip.write(Arrays.copyOfRange(content, start, Math.min(content.length, start + 8192)));
+        }
       }
     }
     return bytes.toByteArray();

@@ -7,6 +7,7 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,6 +79,21 @@ class GuideTest {
       assertThat(as(server, aliceKey).call("close", "{}").text()).isEqualTo("1");
       assertThat(as(server, aliceKey).call("close", "{}").text()).contains("1");
       assertThat(shop.closed).hasValue(1);
+    }
+  }
+
+  @Test
+  void anOperatorSearchesTheAuditRecords(@TempDir Path folder) {
+    Path auditLog = folder.resolve("audit.log");
+    String operatorKey = bobKey;
+    builder.apiKey("alice", aliceKey).allowWrites("alice");
+    builder.console().auditFile(auditLog).apiKey("operator", operatorKey, "mcp:audit");
+
+    try (McpServer server = start()) {
+      as(server, aliceKey).call("stock", "{}");
+      Http search = as(server, operatorKey).at("/console/audit?caller=alice");
+      Wait.until("the record", () -> search.get().body().contains("\"stock\""));
+      assertThat(as(server, aliceKey).at("/console/audit").get().status()).isEqualTo(403);
     }
   }
 
