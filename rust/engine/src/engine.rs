@@ -66,7 +66,7 @@ impl Engine {
         }
         Arc::new(Self {
             envelope: Envelope::new(settings.server_info(Revision::Jul2026)),
-            catalogue: Catalogue::default(),
+            catalogue: Catalogue::new(&settings, &policy),
             timeouts: Timeouts::new(&services),
             tool_file: ToolFileReport::default(),
             files: OnceLock::new(),

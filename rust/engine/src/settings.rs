@@ -29,6 +29,48 @@ pub struct ProtocolSettings {
     answer_millis: u64,
     task_millis: u64,
     pub(crate) list_cache_millis: u64,
+    /// List only the pinned tools, and let callers search for the others.
+    pub(crate) tool_search: bool,
+    pub(crate) query: QuerySettings,
+}
+
+/// Whether there is a `query` tool, and its caps.
+#[derive(Clone, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct QuerySettings {
+    pub(crate) on: bool,
+    pub(crate) max_rows: u64,
+    pub(crate) max_bytes: u64,
+    pub(crate) millis: u64,
+    pub(crate) max_result_bytes: usize,
+    pub(crate) zone: Zone,
+}
+
+impl Default for QuerySettings {
+    fn default() -> Self {
+        // The time is below the minute that many clients wait.
+        Self {
+            on: false,
+            max_rows: 1_000_000,
+            max_bytes: 256 << 20,
+            millis: 30_000,
+            max_result_bytes: 100_000,
+            zone: Zone::default(),
+        }
+    }
+}
+
+/// The server's time zone, as the host knows it: each second since 1970 from which an offset holds, in order.
+#[derive(Clone, Default, Deserialize)]
+pub(crate) struct Zone(Vec<(i64, i32)>);
+
+impl Zone {
+    /// In seconds.
+    pub(crate) fn offset_at(&self, second: i64) -> i32 {
+        self.0
+            .get(self.0.partition_point(|(from, _)| *from <= second).saturating_sub(1))
+            .map_or(0, |(_, offset)| *offset)
+    }
 }
 
 impl Default for ProtocolSettings {
@@ -48,6 +90,8 @@ impl Default for ProtocolSettings {
             answer_millis: 600_000,
             task_millis: 3_600_000,
             list_cache_millis: 0,
+            tool_search: false,
+            query: QuerySettings::default(),
         }
     }
 }

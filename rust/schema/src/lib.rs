@@ -19,7 +19,10 @@ mod wording;
 mod written;
 
 pub use input::Input;
+pub use names::{fold, nearest};
+pub use scalar::DateReader;
 pub use schema::output_schema;
+pub use wording::echo_quoted;
 
 /// How deep lists and objects may nest. A stack overflow would take the host down with us.
 const MAX_DEPTH: usize = 64;

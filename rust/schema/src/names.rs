@@ -5,7 +5,7 @@ const MAX_NAME: usize = 64;
 /// One spelling for `userName`, `user_name` and `USER-NAME`.
 ///
 /// A separator goes only from inside a word, so that `A-` stays apart from `A`, and `1-2` from `12`.
-pub(crate) fn fold(name: &str) -> String {
+pub fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
     let mut before = ' ';
     let mut rest = name.trim().chars().peekable();
@@ -29,7 +29,7 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// The name that `given` most likely stands for.
-pub(crate) fn nearest<'n>(given: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+pub fn nearest<'n>(given: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     if given.len() > 2 * MAX_NAME {
         return None;
     }

@@ -20,7 +20,8 @@ pub(crate) fn echo(text: &str) -> String {
     clipped(text, MAX_ECHO)
 }
 
-pub(crate) fn echo_quoted(text: &str) -> String {
+/// The start of a caller's text, in quotes.
+pub fn echo_quoted(text: &str) -> String {
     format!("\"{}\"", echo(text).replace('"', "\\\""))
 }
 

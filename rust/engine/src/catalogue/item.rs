@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::mirror::{Mirror, find_mirrors, mark_mirrors};
+use super::own::OwnTool;
 use super::template::Template;
 use crate::context::OperationId;
 use crate::item_kind::ItemKind;
@@ -51,6 +52,9 @@ pub(super) struct Definition {
     description: Option<String>,
     idempotent: bool,
     closed_world: bool,
+    pinned: bool,
+    rows_operation: Option<OperationId>,
+    row_fields: Vec<String>,
     icons: Vec<Value>,
     meta: Option<Map<String, Value>>,
 }
@@ -71,11 +75,20 @@ pub(crate) struct Item {
     pub(crate) mime_type: Option<String>,
     pub(crate) cache_millis: u64,
     pub(crate) meta: Option<Map<String, Value>>,
+    /// Listed even where tools are searched for.
+    pub(crate) pinned: bool,
+    pub(crate) own: Option<OwnTool>,
+    /// Runs the tool for a query, which takes all the rows that its method returns.
+    pub(crate) rows_operation: Option<OperationId>,
+    /// The paths that its rows are declared to have.
+    pub(crate) row_fields: Vec<String>,
+    /// What its name says that it is about, once an overview has asked.
+    pub(super) subjects: OnceLock<Vec<(String, String)>>,
     /// Its place in the order of adding, which cursors name.
     pub(super) number: u64,
     pub(super) uri: Option<String>,
     pub(super) template: Option<Template>,
-    pub(super) title: Option<String>,
+    pub(crate) title: Option<String>,
     pub(super) icons: Vec<Value>,
     pub(super) effect: Option<Effect>,
     pub(super) idempotent: bool,
@@ -135,6 +148,11 @@ impl Item {
             icons: definition.icons,
             idempotent: definition.idempotent,
             closed_world: definition.closed_world,
+            pinned: definition.pinned,
+            own: None,
+            rows_operation: definition.rows_operation,
+            row_fields: definition.row_fields,
+            subjects: OnceLock::new(),
             listed: Default::default(),
             task_result_bytes: 0.into(),
             entry,
@@ -180,6 +198,15 @@ impl Item {
     /// What requests call it by.
     pub(crate) fn key(&self) -> &str {
         self.uri.as_deref().unwrap_or(&self.name)
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.effect == Some(Effect::ReadOnly)
+    }
+
+    /// Whether it is declared to change something.
+    pub(crate) fn writes(&self) -> bool {
+        self.effect.is_some() && !self.is_read_only()
     }
 
     /// The input schema as a tree, or null.

@@ -1,6 +1,6 @@
 //! An item's entry in a list, with only what a revision allows.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::item::Item;
 use crate::item_kind::ItemKind;
@@ -12,50 +12,53 @@ const NO_ARGUMENTS: &str = r#"{"type":"object","properties":{}}"#;
 
 impl Item {
     pub(crate) fn listed(&self, revision: Revision) -> &[u8] {
-        self.listed[revision as usize].get_or_init(|| {
-            let mut entry = Writer::opening("{");
-            entry.key("name").string(&self.name);
-            entry.optional("title", self.title.as_ref().filter(|_| revision.has_titles()));
-            entry.optional("description", self.description.as_ref());
-            match self.kind {
-                ItemKind::Tool => self.list_tool(&mut entry, revision),
-                ItemKind::Resource => entry.key("uri").string(self.key()),
-                ItemKind::Template => entry.key("uriTemplate").string(self.key()),
-                ItemKind::Prompt => entry.key("arguments").value(&self.prompt_arguments()),
-            };
-            entry.optional("mimeType", self.mime_type.as_ref());
-            entry.optional(
-                "icons",
-                Some(&self.icons).filter(|icons| revision.has_icons() && !icons.is_empty()),
-            );
-            entry.optional("_meta", self.meta.as_ref().filter(|_| revision.has_meta_on_items())).syntax("}");
-            entry.into_bytes()
-        })
+        self.listed[revision as usize].get_or_init(|| self.entry_with(revision, self.description.as_deref()))
+    }
+
+    pub(crate) fn entry_with(&self, revision: Revision, description: Option<&str>) -> Vec<u8> {
+        let mut entry = Writer::opening("{");
+        entry.key("name").string(&self.name);
+        entry.optional("title", self.title.as_ref().filter(|_| revision.has_titles()));
+        entry.optional("description", description);
+        match self.kind {
+            ItemKind::Tool => self.list_tool(&mut entry, revision),
+            ItemKind::Resource => entry.key("uri").string(self.key()),
+            ItemKind::Template => entry.key("uriTemplate").string(self.key()),
+            ItemKind::Prompt => entry.key("arguments").value(&self.prompt_arguments()),
+        };
+        entry.optional("mimeType", self.mime_type.as_ref());
+        entry.optional("icons", Some(&self.icons).filter(|icons| revision.has_icons() && !icons.is_empty()));
+        entry.optional("_meta", self.meta.as_ref().filter(|_| revision.has_meta_on_items())).syntax("}");
+        entry.into_bytes()
+    }
+
+    pub(crate) fn input_schema(&self) -> &str {
+        self.input.as_ref().map_or(NO_ARGUMENTS, |input| input.schema().get())
     }
 
     fn list_tool<'a>(&self, entry: &'a mut Writer, revision: Revision) -> &'a mut Writer {
-        let own_schema = self.input.as_ref().map_or(NO_ARGUMENTS, |input| input.schema().get());
-        entry.key("inputSchema").raw(self.marked_schema.as_deref().unwrap_or(own_schema));
+        entry.key("inputSchema").raw(self.marked_schema.as_deref().unwrap_or(self.input_schema()));
         entry.optional(
             "outputSchema",
             self.output_schema.as_ref().filter(|_| revision.has_structured_content()),
         );
-        entry.optional("annotations", revision.has_tool_hints().then(|| self.hints()))
+        entry.optional(
+            "annotations",
+            Some(self.hints(revision)).filter(|hints| revision.has_tool_hints() && !hints.is_empty()),
+        )
     }
 
-    // A tool that declares nothing gets the protocol's cautious defaults, so that clients ask before calling it.
-    fn hints(&self) -> Value {
-        let read_only = self.effect == Some(Effect::ReadOnly);
-        let mut hints = json!({
-            "readOnlyHint": read_only,
-            "destructiveHint": matches!(self.effect, None | Some(Effect::Destructive)),
-            "idempotentHint": read_only || self.idempotent,
-            "openWorldHint": !self.closed_world,
-        });
-        if let Some(title) = &self.title {
-            hints["title"] = json!(title);
-        }
-        hints
+    /// Only what was declared. The protocol's defaults are cautious, so clients ask before calling any other tool.
+    fn hints(&self, revision: Revision) -> Map<String, Value> {
+        let (reads, writes) = (self.is_read_only(), self.writes());
+        let hints = [
+            ("readOnlyHint", reads.then_some(json!(true))),
+            ("destructiveHint", writes.then_some(json!(self.effect == Some(Effect::Destructive)))),
+            ("idempotentHint", (self.idempotent && !reads).then_some(json!(true))),
+            ("openWorldHint", self.closed_world.then_some(json!(false))),
+            ("title", self.title.as_ref().filter(|_| !revision.has_titles()).map(|title| json!(title))),
+        ];
+        hints.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 
     fn prompt_arguments(&self) -> Vec<Value> {

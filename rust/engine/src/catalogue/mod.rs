@@ -3,10 +3,12 @@
 mod item;
 mod listing;
 mod mirror;
+mod own;
 mod replace;
+mod searchable;
 mod template;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
 use foldhash::HashMap;
@@ -17,11 +19,18 @@ use crate::changes::Change;
 use crate::context::OperationId;
 use crate::item_kind::ItemKind;
 use crate::policy::{Policy, PolicySettings};
+use crate::settings::ProtocolSettings;
 use item::Definition;
 use replace::Retired;
+use searchable::Searchable;
 
 pub(crate) use item::{Item, TaskMode};
 pub(crate) use mirror::header_text;
+pub(crate) use own::OwnTool;
+pub(crate) use searchable::overview;
+
+/// The most tools that every well-known client takes.
+const PORTABLE_TOOLS: usize = 40;
 
 /// The arguments of the `add` and `check` commands.
 #[derive(Default, Deserialize)]
@@ -58,6 +67,8 @@ struct Snapshot {
     by_kind: [ItemList; 4],
     /// How many items there have ever been.
     added: u64,
+    /// Made for the first search, and dropped with any change.
+    searchable: OnceLock<Arc<Searchable>>,
 }
 
 #[derive(Default)]
@@ -65,6 +76,7 @@ pub(crate) struct Catalogue {
     snapshot: ArcSwap<Snapshot>,
     changing: Mutex<()>,
     retired: Retired,
+    own: Vec<Arc<Item>>,
 }
 
 /// Some items of a list, and where the rest starts.
@@ -74,6 +86,36 @@ pub(crate) struct Page {
 }
 
 impl Catalogue {
+    /// It starts with none but the server's own tools.
+    pub(crate) fn new(settings: &ProtocolSettings, policy: &Policy) -> Self {
+        Self { own: OwnTool::items(settings, policy), ..Self::default() }
+    }
+
+    /// The server's own tools, which `find`, `page` and `tools` leave out.
+    pub(crate) fn own_tools(&self) -> &[Arc<Item>] {
+        &self.own
+    }
+
+    pub(crate) fn own(&self, name: &str) -> Option<Arc<Item>> {
+        self.own.iter().find(|tool| tool.name == name).cloned()
+    }
+
+    pub(crate) fn tools(&self) -> Vec<Arc<Item>> {
+        self.snapshot.load().by_kind[ItemKind::Tool as usize].items.clone()
+    }
+
+    /// The tools for search, if they have been indexed since their last change.
+    pub(crate) fn indexed(&self) -> Option<Arc<Searchable>> {
+        self.snapshot.load().searchable.get().cloned()
+    }
+
+    /// The same, in any case. It may take a while.
+    pub(crate) fn index(&self) -> Arc<Searchable> {
+        let snapshot = self.snapshot.load_full();
+        let tools = || snapshot.by_kind[ItemKind::Tool as usize].items.clone();
+        snapshot.searchable.get_or_init(|| Arc::new(Searchable::new(tools()))).clone()
+    }
+
     pub(crate) fn find(&self, kind: ItemKind, key: &str) -> Option<Arc<Item>> {
         self.snapshot.load().by_kind[kind as usize].by_key.get(key).cloned()
     }
@@ -112,7 +154,7 @@ impl Catalogue {
         commit: bool,
     ) -> Result<Vec<Change>, Vec<String>> {
         let _changing = self.changing.lock();
-        let mut snapshot = Snapshot::clone(&self.snapshot.load());
+        let mut snapshot = self.snapshot.load().to_change();
         let (mut problems, mut changes) = (Vec::new(), Vec::new());
         let Additions { tools, resources, prompts, replaces, callers } = additions;
         let callers = callers.map(|callers| policy.propose_callers(&callers, &mut problems));
@@ -131,10 +173,28 @@ impl Catalogue {
                 problems.extend(item.and_then(|item| snapshot.insert(item)).err().into_iter().flatten());
             }
         }
+        let tools = &snapshot.by_kind[ItemKind::Tool as usize];
+        for own in
+            self.own.iter().filter_map(|tool| tool.own).filter(|own| tools.by_key.contains_key(own.name()))
+        {
+            problems.push(format!(
+                "{} adds a tool named {}. Give yours another name.",
+                own.setting(),
+                own.name()
+            ));
+        }
         if !problems.is_empty() {
             return Err(problems);
         }
         if commit {
+            let had_few = self.snapshot.load().by_kind[ItemKind::Tool as usize].items.len() <= PORTABLE_TOOLS;
+            if had_few && tools.items.len() > PORTABLE_TOOLS && self.own(OwnTool::Search.name()).is_none() {
+                tracing::info!(
+                    "The server has {} tools. Some clients take only {PORTABLE_TOOLS}, and each takes up the model's \
+                     context. With toolSearch() (tool-search: true), the model finds them as it needs them.",
+                    tools.items.len()
+                );
+            }
             self.retired.add(&replaced, &snapshot);
             callers.into_iter().for_each(|callers| callers.accept());
             self.snapshot.store(Arc::new(snapshot));
@@ -150,7 +210,7 @@ impl Catalogue {
             Removal::Resource(uri) => self.find_resource(uri),
             Removal::Prompt(name) => self.find(ItemKind::Prompt, name),
         }?;
-        let mut snapshot = Snapshot::clone(&self.snapshot.load());
+        let mut snapshot = self.snapshot.load().to_change();
         let list = &mut snapshot.by_kind[item.kind as usize];
         list.by_key.remove(item.key());
         list.items.retain(|kept| kept.number != item.number);
@@ -160,6 +220,10 @@ impl Catalogue {
 }
 
 impl Snapshot {
+    fn to_change(&self) -> Self {
+        Self { searchable: OnceLock::new(), ..self.clone() }
+    }
+
     fn insert(&mut self, item: Item) -> Result<(), Vec<String>> {
         let list = &mut self.by_kind[item.kind as usize];
         let key = Arc::<str>::from(item.key());

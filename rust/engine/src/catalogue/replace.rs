@@ -56,5 +56,11 @@ pub(super) fn in_place_of(replaced: &Replaced, mut item: Item) -> Item {
 }
 
 pub(super) fn operations(item: &Item) -> Vec<OperationId> {
-    item.completers.values().copied().chain([item.operation]).chain(item.entry.check()).collect()
+    item.completers
+        .values()
+        .copied()
+        .chain([item.operation])
+        .chain(item.rows_operation)
+        .chain(item.entry.check())
+        .collect()
 }

@@ -31,6 +31,12 @@ pub(crate) trait Callbacks: Send + Sync {
     fn call_back(&self, operation: OperationId, input: Vec<u8>);
 }
 
+/// Takes rows for a query, while the method that gives them still runs.
+pub(crate) trait RowReader: Send + Sync {
+    /// Tells whether more are wanted.
+    fn take(&self, rows: &str) -> bool;
+}
+
 /// What a call takes from its request.
 pub(crate) struct CallParts<'a> {
     pub(crate) caller: Arc<Caller>,
@@ -61,6 +67,8 @@ pub struct CallContext {
     /// Set under the lock of `state`, so that no waiter or watcher misses it.
     cancelled: AtomicBool,
     is_task: AtomicBool,
+    is_cut: AtomicBool,
+    rows: Option<Arc<dyn RowReader>>,
     timeout_millis: AtomicU64,
     state: Mutex<State>,
 }
@@ -93,9 +101,53 @@ impl CallContext {
             callbacks,
             cancelled: false.into(),
             is_task: false.into(),
+            is_cut: false.into(),
+            rows: None,
             timeout_millis: 0.into(),
             state: Mutex::default(),
         })
+    }
+
+    /// A call that a query makes for this one's caller. It can ask the client nothing, and tells it nothing.
+    pub(crate) fn for_page(&self, rows: Arc<dyn RowReader>) -> Arc<Self> {
+        Arc::new(Self {
+            caller: self.caller.clone(),
+            head: self.head.clone(),
+            client: Client { abilities: 0, ..self.client },
+            trace: self.trace.clone(),
+            progress_token: None,
+            log_level: None,
+            may_ask: true,
+            // The next page needs the container's thread too.
+            in_batch: true,
+            outbox: self.outbox.clone(),
+            callbacks: self.callbacks.clone(),
+            cancelled: false.into(),
+            is_task: false.into(),
+            is_cut: false.into(),
+            rows: Some(rows),
+            timeout_millis: 0.into(),
+            state: Mutex::default(),
+        })
+    }
+
+    /// Whether the result goes to a query and not to a model, so that it need not be cut to a model's size.
+    pub fn reads_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    /// Gives a query a list of rows ahead of the reply, as one page. Tells whether it wants more.
+    pub fn give_rows(&self, rows: &str) -> bool {
+        !self.is_cancelled() && self.rows.as_ref().is_some_and(|reader| reader.take(rows))
+    }
+
+    /// Notes that the result is cut short, and that its note ends with "Ask for less at a time."
+    pub fn set_cut(&self) {
+        self.is_cut.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.is_cut.load(Relaxed)
     }
 
     /// The name that the client program gave itself.

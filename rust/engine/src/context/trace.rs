@@ -11,7 +11,7 @@ static STATE: HeaderName = HeaderName::from_static("tracestate");
 static BAGGAGE: HeaderName = HeaderName::from_static("baggage");
 
 /// What `_meta` says.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Trace {
     parent: Option<Box<str>>,
     state: Option<Box<str>>,

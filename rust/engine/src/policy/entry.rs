@@ -47,6 +47,8 @@ pub(crate) struct PolicySpec {
     pub(super) confirmation_optional: bool,
     pub(super) repeat_window: Option<u64>,
     pub(super) reason: bool,
+    /// The engine runs it, and not the host.
+    pub(super) own: bool,
 }
 
 /// An enrolled tool, resource or prompt, with its limits and counts.

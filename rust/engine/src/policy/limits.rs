@@ -36,7 +36,8 @@ pub(crate) struct Limits {
 /// Permission to run one call, for as long as its method does.
 pub(super) struct Permits {
     pub(super) entry: Permit,
-    _server: Permit,
+    /// None for a tool of the server's own, which would keep it from the calls that it makes.
+    _server: Option<Permit>,
 }
 
 fn reserve_of(setting: Option<u32>) -> Reserve {
@@ -124,8 +125,15 @@ impl Limits {
         };
         let own = entry.gate.enter(holder, wait, &self.timeouts).await;
         let own = own.ok_or_else(|| busy(&entry.name, &entry.gate))?;
-        let server = self.server.enter(holder, wait, &self.timeouts).await;
-        let server = server.ok_or_else(|| busy("The server", &self.server))?;
+        let server = match entry.policy.own {
+            true => None,
+            false => Some(
+                self.server
+                    .enter(holder, wait, &self.timeouts)
+                    .await
+                    .ok_or_else(|| busy("The server", &self.server))?,
+            ),
+        };
         if self.services.budget.is_overdrawn(holder) {
             return Err(refuse(
                 "The server holds too many replies that this caller's clients have not read, so this call did not \
@@ -156,6 +164,27 @@ impl Limits {
         spent.map_err(|wait| {
             Stop::refused(Ending::RateLimited, limiter.explain(name.unwrap_or("the server"), wait))
         })
+    }
+
+    /// Spends a call of this replica's allowances on a further page that a running call gives to a query.
+    pub(crate) fn spend_page(&self, entry: &Entry, caller: &Caller) -> Result<(), String> {
+        let now = self.services.clock.elapsed();
+        self.rate.spend(caller.holder, now).map_err(|wait| self.rate.explain("the server", wait))?;
+        entry
+            .rate
+            .iter()
+            .try_for_each(|own| own.spend(caller.holder, now).map_err(|wait| own.explain(&entry.name, wait)))
+    }
+
+    /// Counts such pages for all replicas, which the host's thread could not wait for.
+    pub(crate) async fn share_pages(&self, entry: &Entry, caller: &Caller, pages: usize) {
+        let store = &*self.services.store;
+        for _ in (0..pages).take_while(|_| store.is_shared()) {
+            _ = self.rate.spend_shared(caller, "", store).await;
+            if let Some(own) = &entry.rate {
+                _ = own.spend_shared(caller, &entry.name, store).await;
+            }
+        }
     }
 
     pub(crate) fn memory_held(&self) -> usize {

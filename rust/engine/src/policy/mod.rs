@@ -122,7 +122,8 @@ impl Policy {
     pub(crate) fn health(&self) -> Health {
         let (server, hooks) = (self.limits.server.blockage(), self.hooks.blockage());
         let entries = if self.limits.hung_calls() > 0 { self.entries.all() } else { Vec::new() };
-        let of_entries = || entries.iter().map(|entry| entry.gate.blockage());
+        let of_entries =
+            || entries.iter().filter(|entry| !entry.policy.own).map(|entry| entry.gate.blockage());
         if let Some(obstacle) = self.obstacle(Audit::is_stuck) {
             Health::Down(obstacle)
         } else if self.access.is_locked() {

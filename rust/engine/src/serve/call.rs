@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::live_questions::ask_live;
 use super::signed_state::SignedState;
 use super::tasks::{self, Start};
-use super::{Request, Served, Transport, required};
+use super::{Request, Served, Transport, own, required};
 use crate::asking::{Dialogue, Questions, Unwinding};
-use crate::catalogue::{Item, TaskMode};
+use crate::catalogue::{Item, OwnTool, TaskMode};
 use crate::client::Ability;
 use crate::context::CallContext;
 use crate::engine::Engine;
@@ -15,6 +15,7 @@ use crate::host::{Host, Reply};
 use crate::item_kind::ItemKind;
 use crate::lifecycle::unless;
 use crate::policy::{Attempt, Outcome};
+use crate::query::name_the_rest;
 use crate::rpc::{Fault, check_syntax};
 use crate::shared::decode;
 
@@ -37,7 +38,7 @@ pub(crate) enum Round {
 
 /// A stateless client cancels by closing its request, and an HTTP+SSE client by closing its stream. Either drops
 /// the work on the request.
-struct CancelOnDrop<'a>(Option<&'a CallContext>);
+pub(super) struct CancelOnDrop<'a>(pub(super) Option<&'a CallContext>);
 
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
@@ -52,7 +53,8 @@ pub(super) async fn serve(request: &Request<'_>, kind: ItemKind) -> Served {
         (uri, engine.catalogue.locate(uri))
     } else {
         let name = required("name", &params.name)?;
-        (name, engine.catalogue.find(kind, name).map(|item| (item, None)))
+        let own = || engine.catalogue.own(name).filter(|_| kind == ItemKind::Tool);
+        (name, engine.catalogue.find(kind, name).or_else(own).map(|item| (item, None)))
     };
     let Some((item, variables)) = found else {
         engine.policy.recorder.unknown(&request.context(false), kind.noun(), name);
@@ -63,12 +65,21 @@ pub(super) async fn serve(request: &Request<'_>, kind: ItemKind) -> Served {
         });
     };
     let arguments = if kind == ItemKind::Resource { variables.as_deref() } else { params.arguments };
+    // From here on, a relayed call is a call to the tool that it names.
+    let relayed = item.own.and_then(|_| own::relayed(request, &item));
+    let (name, arguments, item) = match &relayed {
+        Some((tool, arguments)) => (&*tool.name, arguments.as_deref(), tool.clone()),
+        None => (name, arguments, item),
+    };
     let call = Call { context: request.context(item.asks), item };
     let _entered =
         request.peer.session.as_ref().map(|session| engine.running.enter(session, request.id, &call.context));
     let leaving_cancels = revision.is_stateless() || matches!(request.peer.transport, Transport::HttpSse);
     let mut abandoned = CancelOnDrop(leaving_cancels.then_some(&call.context));
-    let served = call.run(&SignedState { request, name, arguments }).await;
+    let served = match call.item.own {
+        None => call.run(&SignedState { request, name, arguments }).await,
+        Some(own) => Box::pin(own::serve(request, &call, own, arguments)).await,
+    };
     abandoned.0 = None;
     served
 }
@@ -78,7 +89,10 @@ impl Call {
         let SignedState { request, name, arguments } = *state;
         let is_stateless = request.client.revision.is_stateless();
         if is_stateless {
-            if let Some(headers) = request.peer.mirrored_headers() {
+            // A client repeats no argument of a tool that it reaches through another.
+            if let Some(headers) =
+                request.peer.mirrored_headers().filter(|_| request.params.name.as_deref() == Some(name))
+            {
                 self.item.mirrors.iter().try_for_each(|mirror| mirror.check(headers, arguments))?;
             }
             if request.params.request_state.is_some() || request.params.input_responses.is_some() {
@@ -139,7 +153,7 @@ impl Call {
         let (item, context) = (&self.item, &self.context);
         let attempt = Attempt {
             entry: &item.entry,
-            operation: item.operation,
+            operation: item.rows_operation.filter(|_| context.reads_rows()).unwrap_or(item.operation),
             input: item.input.as_ref(),
             arguments,
             context,
@@ -149,6 +163,9 @@ impl Call {
             Outcome::Replied(Reply::Asked(_)) => self.unwound(),
             Outcome::Replied(Reply::Error(error)) => {
                 Round::Faulted(decode(error.as_bytes()).unwrap_or_else(|| Fault::internal(error)))
+            }
+            Outcome::Replied(reply) if context.is_cut() => {
+                Round::Replied(self.with_way_to_rest(engine, arguments, reply))
             }
             Outcome::Replied(reply) => Round::Replied(reply),
             Outcome::Confirm { key, message } => {
@@ -168,6 +185,19 @@ impl Call {
                 Round::Faulted(Fault::internal("The server stopped before the call ended."))
             }
         }
+    }
+
+    fn with_way_to_rest(&self, engine: &Engine, arguments: Option<&str>, mut reply: Reply) -> Reply {
+        let item = &self.item;
+        if let (ItemKind::Tool, Reply::Text(text) | Reply::Structured(text) | Reply::Json(text)) =
+            (item.kind, &mut reply)
+        {
+            let query = engine.catalogue.own(OwnTool::Query.name()).filter(|_| item.is_read_only());
+            let can_query = query
+                .is_some_and(|query| engine.policy.permissions.may_see(&self.context.caller, &query.entry));
+            name_the_rest(text, &item.schema(), arguments.unwrap_or("{}"), item.writes(), can_query);
+        }
+        reply
     }
 
     fn unwound(&self) -> Round {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Request;
-use crate::catalogue::Item;
+use super::{Request, own};
+use crate::catalogue::{Item, OwnTool};
 use crate::item_kind::ItemKind;
 use crate::rpc::{Fault, ResultWriter};
 
@@ -22,14 +22,28 @@ pub(super) async fn list(request: &Request<'_>, kind: ItemKind) -> Result<Result
     // Some clients start with an empty cursor.
     let cursor = request.params.cursor.as_deref().filter(|cursor| !cursor.is_empty());
     let after = cursor.map_or(Some(0), |cursor| cursor.parse().ok());
-    let page = after.and_then(|after| engine.catalogue.page(kind, after, engine.settings.page_size));
+    let searches = kind == ItemKind::Tool && engine.settings.tool_search;
+    let size = if searches { usize::MAX } else { engine.settings.page_size };
+    let page = after.and_then(|after| engine.catalogue.page(kind, after, size));
     let page =
         page.ok_or_else(|| Fault::invalid_params("The cursor is not one of ours. List again without it."))?;
-    let items = request.visible(page.items).await;
+    let (mut items, mut unlisted) = (request.visible(page.items).await, Vec::new());
+    if searches {
+        (items, unlisted) = items.into_iter().partition(|item| item.pinned);
+    }
+    if kind == ItemKind::Tool && page.next.is_none() {
+        let own = engine.catalogue.own_tools().iter();
+        items.extend(
+            own.filter(|tool| engine.policy.permissions.may_see(&request.peer.caller, &tool.entry)).cloned(),
+        );
+    }
     let mut result = request.result(items.iter().map(|item| item.listed(revision).len() + 1).sum());
     result.key(kind.plural()).syntax("[");
     for item in &items {
-        result.syntax(item.listed(revision));
+        match item.own {
+            Some(OwnTool::Search) => result.syntax(own::search_entry(request, item, &unlisted)),
+            _ => result.syntax(item.listed(revision)),
+        };
     }
     result.syntax("]").optional("nextCursor", page.next.map(|number| number.to_string()));
     request.add_cache_hint(&mut result, engine.settings.list_cache_millis);

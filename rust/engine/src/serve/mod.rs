@@ -7,6 +7,7 @@ mod handshake;
 mod lists;
 mod live_questions;
 mod methods;
+mod own;
 mod results;
 mod signed_state;
 mod subscriptions;

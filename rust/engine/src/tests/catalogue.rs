@@ -17,7 +17,7 @@ fn names(list: &Value) -> Vec<&str> {
 fn each_revision_is_told_only_what_it_knows_of_a_tool() {
     let rig = Rig::new();
     let model = json!({"properties": []});
-    let tool = json!({"name": "rich", "title": "Rich", "inputModel": model, "outputModel": model, "icons": [{"src": "https://a.test/i"}], "meta": {"ui": {}}});
+    let tool = json!({"name": "rich", "title": "Rich", "closedWorld": true, "inputModel": model, "outputModel": model, "icons": [{"src": "https://a.test/i"}], "meta": {"ui": {}}});
     rig.command("add", json!({"tools": [tool]})).unwrap();
     for (revision, listed, returned) in [
         ("2024-11-05", "name inputSchema", "content isError"),

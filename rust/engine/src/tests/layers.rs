@@ -11,6 +11,8 @@ const LAYERS: &[&str] = &[
     "serve console",
     "engine",
     "session catalogue monitor files",
+    // Finding tools by words, and answering questions about their rows.
+    "search query",
     // Who may call what, and within which limits.
     "policy",
     "policy::access policy::permission policy::confirm",

@@ -5,6 +5,7 @@ mod catalogue;
 mod console;
 mod layers;
 mod messages;
+mod own_tools;
 mod replicas;
 mod rig;
 mod sessions;

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use data_encoding::{BASE64, BASE64_NOPAD, HEXLOWER_PERMISSIVE};
 use serde::Deserialize;
 
+pub use self::date::DateReader;
 pub(crate) use self::date::{DatePattern, Temporal, TemporalKind};
 pub(crate) use self::decimal::Decimal;
 pub(crate) use self::number::{Bound, NumberKind, NumberRules};

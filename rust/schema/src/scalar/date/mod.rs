@@ -3,6 +3,7 @@
 mod cursor;
 mod numerals;
 mod pattern;
+mod reader;
 mod spelling;
 
 use std::fmt::Write;
@@ -10,6 +11,7 @@ use std::fmt::Write;
 use jiff::civil::{Date, Time};
 
 pub(crate) use self::pattern::DatePattern;
+pub use self::reader::DateReader;
 use super::{Misfit, narrowed};
 use crate::format::{Reader, put_string};
 

@@ -321,6 +321,38 @@ public final class McpServer implements AutoCloseable {
       return protocol("pageSize", Math.max(0, items));
     }
 
+    /**
+     * Lists only the {@linkplain ToolBuilder#pinned() pinned} tools, beside {@code search_tools},
+     * {@code call_read_tool} and {@code call_write_tool}, through which a model finds and calls the
+     * others.
+     */
+    public Builder toolSearch() {
+      return protocol("toolSearch", true);
+    }
+
+    /**
+     * Adds the tool {@code query}, which filters, sorts, groups, counts and sums the rows of any
+     * read-only tool, across its pages.
+     */
+    public Builder queryTool() {
+      return record(() -> spec.query.put("on", true));
+    }
+
+    /** How many rows one query may read; a million unless set. */
+    public Builder maxQueryRows(int rows) {
+      return record(() -> spec.query.number("maxQueryRows", "maxRows", rows, 1));
+    }
+
+    /** How many bytes of rows one query may read; 256 MiB unless set. */
+    public Builder maxQueryBytes(long bytes) {
+      return record(() -> spec.query.number("maxQueryBytes", "maxBytes", bytes, 1));
+    }
+
+    /** How long one query may go on reading; 30 seconds unless set. */
+    public Builder queryTimeout(Duration limit) {
+      return record(() -> spec.query.duration("queryTimeout", "millis", limit));
+    }
+
     /** How long a client may keep a list before asking again; not at all unless set. */
     public Builder cacheListsFor(Duration duration) {
       return record(() -> spec.protocol.cacheTime("cacheListsFor", "listCacheMillis", duration));

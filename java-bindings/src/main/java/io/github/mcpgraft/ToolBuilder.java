@@ -207,6 +207,11 @@ public final class ToolBuilder {
     return record(() -> spec.listing.put("asks", true));
   }
 
+  /** Keeps the tool in the list under {@link McpServer.Builder#toolSearch()}. */
+  public ToolBuilder pinned() {
+    return record(() -> spec.listing.put("pinned", true));
+  }
+
   /** Hints that the tool reaches only this service's own data, and not the outside world. */
   public ToolBuilder closedWorld() {
     return record(() -> spec.listing.put("closedWorld", true));

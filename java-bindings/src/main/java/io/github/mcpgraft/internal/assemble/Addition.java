@@ -7,6 +7,7 @@ import io.github.mcpgraft.internal.call.Operation;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.render.RowFeed;
 import io.github.mcpgraft.internal.spec.CatalogueSpec;
 import io.github.mcpgraft.internal.spec.Effect;
 import io.github.mcpgraft.internal.spec.EntryKind;
@@ -96,6 +97,9 @@ final class Addition {
           "task", Objects.toString(spec.task, "optional").toLowerCase(Locale.ROOT));
     }
     entry.outputs = tool::outputs;
+    if (OwnTools.canQuery(server.spec, spec)) {
+      draft.definition.put("rowFields", tool.results.rowFields());
+    }
     boolean rehearses = draft.guards != null && draft.guards.canRehearse();
     add(draft, entry, tool, rehearses ? ((MethodTool) tool)::rehearse : null);
   }
@@ -121,7 +125,11 @@ final class Addition {
       completers.put(argument, number(chain.hooked(spec, true, checks, completing)));
       draft.definition.put("completers", completers);
     }
-    int number = number(chain.hooked(spec, spec.effect == Effect.READ_ONLY, checks, steps));
+    Operation operation = chain.hooked(spec, spec.effect == Effect.READ_ONLY, checks, steps);
+    int number = number(operation);
+    if (OwnTools.canQuery(server.spec, spec)) {
+      draft.definition.put("rowsOperation", number(RowFeed.through(operation)));
+    }
     draft.definition.putAll(Json.object("name", spec.name, "operation", number, "policy", policy));
     definitions.add(spec.kind + "s", draft.definition);
     surface.put(number, entry);

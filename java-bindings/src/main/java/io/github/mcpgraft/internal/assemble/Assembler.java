@@ -102,6 +102,7 @@ public final class Assembler {
     onClose.add(stages::close);
     chain = new CallChain(spec, frameworks, identity, stages);
     values = new Values(spec.values, onClose::add, problems::add);
+    OwnTools.complete(settings.section("protocol"), values);
   }
 
   /**
@@ -209,7 +210,7 @@ public final class Assembler {
 
   /** What the server lays open now. */
   public synchronized String surface() {
-    return SurfaceText.of(guard.values, chain.identity, surface.values());
+    return SurfaceText.of(guard.values, chain.identity, surface.values(), OwnTools.surface(spec));
   }
 
   private static void locateFiles(Section files) {

@@ -39,8 +39,12 @@ final class SurfaceText {
 
   /** The surface as it is now, with whatever was added while running. */
   static String of(
-      Map<String, Object> guard, AroundCall identity, Collection<SurfaceEntry> entries) {
+      Map<String, Object> guard,
+      AroundCall identity,
+      Collection<SurfaceEntry> entries,
+      Map<String, Object> ownTools) {
     SurfaceText text = new SurfaceText();
+    text.addSetting("server:", ownTools);
     text.addServer(plain(guard), identity);
     entries.forEach(text::addEntry);
     return String.join("\n", text.lines) + "\n";

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.call.PageRequest;
 import io.github.mcpgraft.internal.model.Annotated;
@@ -155,14 +156,9 @@ final class Paging {
     }
     pageHelper = rules.mode == Mode.PAGE_HELPER ? PageHelperApi.of(host) : null;
     int size = Math.min(defaultSize == 0 ? 20 : defaultSize, rules.maxSize);
-    firstIndex =
-        addCount(
-            arguments,
-            "page",
-            "Which page to return, from 1",
-            1,
-            Integer.MAX_VALUE / rules.maxSize);
-    addCount(arguments, "pageSize", "How many rows a page has", size, rules.maxSize);
+    // A list repeats these for every tool, so they say nothing that their names do.
+    firstIndex = addCount(arguments, "page", null, null);
+    addCount(arguments, "pageSize", size, rules.maxSize);
   }
 
   private void addSort(Members arguments) {
@@ -177,22 +173,25 @@ final class Paging {
     Choices choices = new Choices(orders.toArray());
     sortIndex =
         arguments.add(
-            Json.object(
-                "name", "sort", "description", "The order of the rows", "type", choices.model()),
+            Json.object("name", "sort", "type", choices.model()),
             in -> choices.values.get(in.i32()));
   }
 
-  private static int addCount(
-      Members arguments, String name, String description, int initial, int most) {
+  private static int addCount(Members arguments, String name, Integer initial, Integer most) {
     Map<String, Object> type = Kind.INT.model();
     type.putAll(Json.object("min", 1, "max", most));
     return arguments.add(
-        Json.object("name", name, "description", description, "default", initial, "type", type),
-        new ScalarReader(Kind.INT));
+        Json.object("name", name, "default", initial, "type", type), new ScalarReader(Kind.INT));
   }
 
   private int number(Object[] values) {
-    return (Integer) values[firstIndex];
+    int number = values[firstIndex] instanceof Integer ? (Integer) values[firstIndex] : 1;
+    // Past this, the host's offset of the page would overflow.
+    int most = Integer.MAX_VALUE / rules.maxSize;
+    if (number > most) {
+      throw new ToolException("page must be at most " + most + ", but was " + number + ".");
+    }
+    return number;
   }
 
   private int size(Object[] values) {

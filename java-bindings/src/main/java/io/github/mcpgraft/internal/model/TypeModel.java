@@ -72,7 +72,7 @@ public final class TypeModel {
   /**
    * The server's zone. The JVM's is looked up only for a date, since its rules are slow to load.
    */
-  ZoneId zone() {
+  public ZoneId zone() {
     if (zone == null && defaultZone == null) {
       defaultZone = ZoneId.systemDefault();
     }

@@ -115,11 +115,9 @@ public final class Page {
   static Page asked(Object result, PageRequest asked) {
     Page page = result instanceof Page ? (Page) result : bare(result, -1);
     long count = count(page.rows);
-    boolean isWhole =
-        result instanceof Page ? page.total == count && count > asked.size : !asked.applied;
     if (page.number >= 1) {
       return page;
-    } else if (isWhole) {
+    } else if (isWhole(result, asked)) {
       return slice(items(page.rows), asked.number, asked.size);
     } else if (asked.rowsQueried >= 0) {
       // Other rows than PageHelper's are another query's, or were filtered.
@@ -135,6 +133,23 @@ public final class Page {
     return page.total >= 0 && count == due
         ? claimed(page.rows, page.total, asked.number, asked.size, null)
         : page;
+  }
+
+  /** The same for a query, which takes all rows at once where the method has returned them all. */
+  static Page queried(Object result, PageRequest asked) {
+    Page page = result instanceof Page ? (Page) result : bare(result, -1);
+    if (asked == null) {
+      return page;
+    }
+    boolean isAll = page.number < 1 && asked.number == 1 && isWhole(result, asked);
+    return isAll ? new Page(page.rows, count(page.rows), -1, -1, false) : asked(result, asked);
+  }
+
+  private static boolean isWhole(Object result, PageRequest asked) {
+    Page page = result instanceof Page ? (Page) result : null;
+    return page == null
+        ? !asked.applied
+        : page.total == count(page.rows) && page.total > asked.size;
   }
 
   /** How many rows there are; negative if that shows only as they are read. */

@@ -69,6 +69,11 @@ public final class Results {
     return OutputPaths.of(plans, declared.row, root);
   }
 
+  /** The same for a query, if the declared result is rows. A path that ends in * allows any. */
+  public List<String> rowFields() {
+    return plans.types.kind(declared.payload.raw) == Kind.LIST ? RowFeed.fields(paths()) : null;
+  }
+
   /** The writer that takes over for values of a class, or null. */
   public BiConsumer<Call, Object> writerFor(Class<?> type) {
     for (Map.Entry<Class<?>, BiConsumer<Call, Object>> writer : writers.entrySet()) {
@@ -152,6 +157,8 @@ public final class Results {
         sayNothing(call, success);
       } else if (value instanceof String && structured == null && !root.selection.closed) {
         text(call, (String) value);
+      } else if (RowFeed.isFor(call) && hasRows(value, slot)) {
+        new RowFeed(call, plans, slot, scans ? revealed : null).send(value, page);
       } else {
         json(call, page == null ? value : paged(value, page), slot);
       }
@@ -189,6 +196,15 @@ public final class Results {
     return trimmed.startsWith("{") || trimmed.startsWith("[") ? Json.read(trimmed) : text;
   }
 
+  private boolean hasRows(Object value, Slot slot) {
+    Object rows = value instanceof Page ? ((Page) value).rows : value;
+    return plans.plan(rows.getClass(), slot).kind == Kind.LIST;
+  }
+
+  private int budget(Call call) {
+    return RowFeed.isFor(call) ? Math.max(plans.budget, RowFeed.BUDGET) : plans.budget;
+  }
+
   private Object paged(Object value, PageRequest asked) {
     boolean rows = value instanceof Page || plans.types.kind(value.getClass()) == Kind.LIST;
     return rows ? Page.asked(value, asked) : value;
@@ -209,21 +225,22 @@ public final class Results {
       say(call, "The call returned an empty string.");
       return;
     }
+    int budget = budget(call);
     // A secret that is cut short may no longer be recognised, so it is looked for first.
-    String head = whole.substring(0, (int) Math.min(whole.length(), 2L * plans.budget));
+    String head = whole.substring(0, (int) Math.min(whole.length(), 2L * budget));
     String text = scans ? Secrets.scrub(head, revealed) : head;
-    if (text.length() <= plans.budget && head.length() == whole.length()) {
+    if (text.length() <= budget && head.length() == whole.length()) {
       Buffer out = call.reply(ReplyKind.TEXT);
       out.append(text);
-      if (out.size <= plans.budget) {
+      if (out.size <= budget) {
         return;
       }
     }
-    int fitting = JsonOut.fitting(text, plans.budget - Shortfall.RESERVE);
+    int fitting = JsonOut.fitting(text, budget - Shortfall.RESERVE);
     Shortfall shortfall = new Shortfall();
     shortfall.addCount(root, fitting, whole.length(), "characters");
     call.replyText(
-        ReplyKind.TEXT, text.substring(0, fitting) + "\n\n" + shortfall.sentence(plans.budget));
+        ReplyKind.TEXT, text.substring(0, fitting) + "\n\n" + shortfall.report(call, budget));
   }
 
   private void json(Call call, Object value, Slot slot) {
@@ -238,7 +255,8 @@ public final class Results {
       JsonOut.raw(out, ",\"" + member + "\":");
       out.bytes[start] = '{';
     }
-    Renderer renderer = new Renderer(plans, out, scans);
+    int budget = budget(call);
+    Renderer renderer = new Renderer(plans, out, scans, budget);
     if (!renderer.write(
         page != null ? page.rows : value, slot, structured == null ? null : structured.shape)) {
       Plan plan = plans.plan(value.getClass(), slot);
@@ -259,7 +277,7 @@ public final class Results {
       renderer.suspects.scrub(out, revealed);
     }
     if (renderer.shortfall != null) {
-      annotate(out, start, "_truncated", renderer.shortfall.sentence(plans.budget));
+      annotate(out, start, "_truncated", renderer.shortfall.report(call, budget));
     } else if (renderer.tooDeep) {
       annotate(
           out,

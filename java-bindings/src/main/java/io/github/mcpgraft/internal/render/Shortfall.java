@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.internal.call.Call;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +39,11 @@ final class Shortfall {
                 + " are missing");
   }
 
-  String sentence(int budget) {
+  /**
+   * Gives the note, and tells the engine, which puts a tool's way to the rest in its last sentence.
+   */
+  String report(Call call, int budget) {
+    call.query("cut");
     return "Truncated at "
         + budget
         + " bytes: "

@@ -39,6 +39,7 @@ public final class ServerSpec {
   public final Section engine = new Section(problems);
 
   public final Section protocol = engine.section("protocol");
+  public final Section query = protocol.section("query");
   public final Section guard = engine.section("guard");
   public final Section limits = guard.section("limits");
   public final Section audit = guard.section("audit");

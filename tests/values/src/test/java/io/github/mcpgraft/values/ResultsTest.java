@@ -146,12 +146,12 @@ class ResultsTest extends Served {
     int shown = result.get("items").size();
     assertThat(result.get("items").get(shown - 1)).isEqualTo(result.get("items").get(0));
     assertThat(result.get("_truncated").asText())
-        .isEqualTo(
+        .startsWith(
             "Truncated at 100000 bytes: result has "
                 + shown
                 + " of its 300000 items, so "
                 + (300_000 - shown)
-                + " are missing. Ask for less at a time.");
+                + " are missing. This tool has no way to give the rest");
   }
 
   @Test

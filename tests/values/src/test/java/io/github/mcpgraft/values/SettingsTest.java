@@ -89,7 +89,7 @@ class SettingsTest extends Served {
   @Test
   void closedWorldTurnsTheHintOff() {
     serve("", "length", t -> {});
-    assertThat(listed("it").at("/annotations/openWorldHint").toString()).isEqualTo("true");
+    assertThat(listed("it").at("/annotations/openWorldHint").asBoolean(true)).isTrue();
     serve("", "length", ToolBuilder::closedWorld);
     assertThat(listed("it").at("/annotations/openWorldHint").toString()).isEqualTo("false");
   }

@@ -23,7 +23,7 @@ final class SchemaLint {
     } else if (tools.size() > CURSOR_TOOLS) {
       faults.add(
           String.format(
-              "Some versions of Cursor take %d tools, and VS Code %d. Give each key fewer, by scopes.",
+              "Some versions of Cursor take %d tools, and VS Code %d. Turn on toolSearch() (tool-search: true), or give each key fewer, by scopes.",
               CURSOR_TOOLS, VS_CODE_TOOLS));
     }
     tools.forEach(this::checkTool);

@@ -1,0 +1,136 @@
+//! Takes rows one at a time, and keeps only what the answer needs of them.
+
+use graft_schema::DateReader;
+
+use super::fields::{FieldId, Fields, Found};
+use super::filter::Filter;
+use super::groups::Groups;
+use super::json;
+use super::question::Question;
+use super::shortlist::Shortlist;
+use super::value::Value;
+use crate::settings::Zone;
+
+/// How many of the first rows are looked at ahead, for their keys and the form of their dates.
+const SAMPLE: usize = 500;
+/// How many of those are searched for keys that the question does not name.
+const EXPLORED: usize = 20;
+
+pub(super) struct Tabulation {
+    pub(super) fields: Fields,
+    filter: Filter,
+    groups: Option<Groups>,
+    /// The fields to show, by their quoted names; with none, rows are shown whole.
+    shown: Vec<(String, FieldId)>,
+    sorted_by: Vec<FieldId>,
+    shortlist: Shortlist,
+    /// How many rows or groups the answer skips and then holds.
+    wanted: usize,
+    zone: Zone,
+    pub(super) matched: usize,
+}
+
+/// What is left when the rows have ended.
+pub(super) struct Table {
+    pub(super) rows: Vec<String>,
+    pub(super) groups: Option<usize>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Tabulation {
+    /// No answer can hold more than `most_rows`.
+    pub(super) fn new(
+        question: &Question,
+        declared: &[String],
+        most_rows: usize,
+        zone: Zone,
+    ) -> Result<Self, String> {
+        let (mut fields, orders) = (Fields::new(declared), question.orders()?);
+        let filter = Filter::new(&question.conditions, &mut fields, &zone)?;
+        let mut descending: Vec<_> = orders.iter().map(|order| order.descending).collect();
+        let (mut groups, mut shown, mut sorted_by) = (None, Vec::new(), Vec::new());
+        if question.is_grouped() {
+            groups = Some(Groups::new(question, &orders, &mut fields)?);
+            descending.extend(question.group_by.iter().map(|_| false));
+        } else {
+            sorted_by.extend(orders.iter().map(|order| fields.add(&order.name)));
+            for name in question.fields.iter().filter(|_| !question.fields.iter().any(|name| name == "*")) {
+                let column = (json::quoted(name.trim()), fields.add(name));
+                shown.extend((!shown.contains(&column)).then_some(column));
+            }
+        }
+        let wanted = question.offset + question.limit.min(most_rows);
+        let shortlist = Shortlist::new(descending, wanted);
+        Ok(Self { fields, filter, groups, shown, sorted_by, shortlist, wanted, zone, matched: 0 })
+    }
+
+    /// Learns from the first rows, before any is judged.
+    pub(super) fn prepare(&mut self, rows: &str, date_patterns: &str) {
+        json::each_member(date_patterns, |path, pattern| {
+            self.fields
+                .named(path)
+                .for_each(|field| field.dates.declared = Some(DateReader::new(&json::plain(pattern))));
+        });
+        let mut found = Vec::new();
+        for (number, row) in json::items(rows).take(SAMPLE).enumerate() {
+            self.fields.explores = number < EXPLORED;
+            self.fields.read(row, &mut found);
+            self.learn_dates(&found);
+        }
+        self.fields.explores = false;
+        self.filter.read_dates(&self.fields, &self.zone);
+    }
+
+    fn learn_dates(&mut self, row: &[Found<'_>]) -> bool {
+        let learnt = self.fields.all.iter_mut().zip(row).map(|(field, found)| {
+            found
+                .scalars()
+                .next()
+                .and_then(|json| json.strip_prefix('"'))
+                .is_some_and(|text| field.dates.learn(text))
+        });
+        learnt.filter(|is_news| *is_news).count() > 0
+    }
+
+    /// `found` is room to work in.
+    pub(super) fn add<'j>(&mut self, row: &'j str, found: &mut Vec<Found<'j>>) -> Result<(), String> {
+        self.fields.read(row, found);
+        if self.learn_dates(found) {
+            self.filter.read_dates(&self.fields, &self.zone);
+        }
+        let (fields, zone) = (&self.fields, &self.zone);
+        if !self.filter.admits(found, fields, zone)? {
+            return Ok(());
+        }
+        self.matched += 1;
+        if let Some(groups) = &mut self.groups {
+            return groups.add(found, fields, zone);
+        }
+        let key = |id: &FieldId| {
+            found[*id].scalars().next().map(|json| Value::of(json, &fields.all[*id], zone)).transpose()
+        };
+        self.shortlist.offer(self.sorted_by.iter().map(key).collect::<Result<_, _>>()?, || {
+            match &self.shown[..] {
+                [] => row.to_owned(),
+                shown => json::object(shown.iter().map(|(name, id)| (name, found[*id].json()))),
+            }
+        });
+        Ok(())
+    }
+
+    /// Whether further rows could change nothing but the count of matches.
+    pub(super) fn has_enough(&self) -> bool {
+        self.groups.is_none() && self.sorted_by.is_empty() && self.wanted > 0 && self.matched > self.wanted
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.shortlist.bytes + self.groups.as_ref().map_or(0, |groups| groups.bytes)
+    }
+
+    pub(super) fn finish(&mut self) -> Result<Table, String> {
+        let notes = self.filter.conclude(&self.fields)?;
+        let groups =
+            self.groups.as_mut().map(|groups| groups.finish(&mut self.shortlist, &self.fields, &self.zone));
+        Ok(Table { rows: self.shortlist.finish(), groups, notes })
+    }
+}
