@@ -3,8 +3,10 @@ package io.github.mcpgraft.hosts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.grack.nanojson.JsonObject;
 import io.github.mcpgraft.Catalogue;
 import io.github.mcpgraft.spring.SpringMcp;
+import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import java.util.List;
@@ -93,6 +95,24 @@ class GenerationTest {
   void aKeyOpensMcpAndNothingElse() {
     assertThat(keyless.call("state", "{}").status()).isEqualTo(401);
     assertThat(alice.at("/shop/greet?word=hello").get().status()).isIn(302, 401);
+  }
+
+  @Test
+  void filesPassInSpringsTypesAndTheirUrlsNeedNoLogin() {
+    Http client = alice.header("MCP-Protocol-Version", "2025-06-18");
+    byte[] bytes = FileTransfer.noise(300_000);
+    String id = FileTransfer.upload(client, "page.png", bytes);
+    JsonObject stamped =
+        FileTransfer.link(client.call("stamp", "{\"scan\":\"" + id + "\"}").json());
+    assertThat(stamped)
+        .containsEntry("name", "stamped-page.png")
+        .containsEntry("mimeType", "image/png");
+    assertThat(FileTransfer.download(stamped)).isEqualTo(bytes);
+
+    String files = "{\"first\":\"data:,a\",\"others\":[\"data:,b\",\"data:,c\"]}";
+    assertThat(FileTransfer.download(FileTransfer.link(client.call("join", files).json())))
+        .asString()
+        .isEqualTo("abc");
   }
 
   @Test

@@ -50,11 +50,13 @@ final class Addition {
   void define(CatalogueSpec catalogue) {
     Drafts drafts = new Drafts(catalogue, server.values, problems);
     List<String> undescribed = new ArrayList<>();
+    boolean givesFiles = false;
     for (Draft draft : drafts.complete()) {
       EntrySpec spec = draft.spec;
       draft.definition.putAll(spec.listing.values);
       if (spec.kind == EntryKind.TOOL) {
         draft.attempt(() -> defineTool(draft, drafts));
+        givesFiles |= draft.givesFiles;
         if (!spec.listing.has("description")) {
           undescribed.add(spec.name);
         }
@@ -63,6 +65,9 @@ final class Addition {
             () ->
                 add(draft, new SurfaceEntry(draft), ReadProcedure.of(draft, server.values), null));
       }
+    }
+    if (givesFiles || server.values.binding.takesFiles) {
+      server.checkFileFolder();
     }
     if (server.values.binding.takesFiles && !server.offersUploads && !offersUploads) {
       offersUploads = true;

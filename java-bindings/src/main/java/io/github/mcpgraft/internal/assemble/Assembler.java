@@ -57,6 +57,8 @@ public final class Assembler {
   /** Whether the engine has the {@link UploadTool}. */
   boolean offersUploads;
 
+  private boolean toldOfFileFolder;
+
   /** Those of the server's own settings, which are reported with its first catalogue's. */
   private final List<String> problems;
 
@@ -219,6 +221,16 @@ public final class Assembler {
         new File((String) files.values.getOrDefault("folder", files.values.get("temporaryFolder")))
             .getUsableSpace();
     files.put("freeDisk", free > 0 ? free : null);
+  }
+
+  /** A shared store is the sign of replicas, and it holds no files. */
+  void checkFileFolder() {
+    if (settings.has("store") && !spec.files.has("folder") && !toldOfFileFolder) {
+      toldOfFileFolder = true;
+      Log.MAIN.info(
+          "Uploads and downloads stay on the replica that made them. To serve them from any replica,"
+              + " give all the same fileFolder(...) on a shared volume.");
+    }
   }
 
   private void addAuditSink(Consumer<String> sink) {

@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -38,10 +37,6 @@ public class Archive {
             ? McpServer.sync(new StdioServerTransport()).tools(new Archive())
             : server(new HttpServerTransport(Integer.parseInt(arguments[0])));
     builder.register().start();
-  }
-
-  static void limit(McpServer.Builder builder) {
-    builder.maxFileBytes(500_000_000).keepFiles(Duration.ofHours(1));
   }
 
   @Tool(description = "So many bytes", readOnly = true)
@@ -117,7 +112,9 @@ public class Archive {
   public String describe(List<Part> files) {
     List<String> told = new ArrayList<>();
     files.forEach(
-        part -> told.add(part.getSubmittedFileName() + " " + part.getContentType() + " " + part.getSize()));
+        part ->
+            told.add(
+                part.getSubmittedFileName() + " " + part.getContentType() + " " + part.getSize()));
     return String.join(", ", told);
   }
 }

@@ -68,13 +68,15 @@ class FileKeepingTest {
     try (RunningServer first = new RunningServer(server());
         RunningServer second = new RunningServer(server())) {
       String id = upload(first.client(Archive.ALICE), "a.bin", noise(10));
-      assertThat(second.client(Archive.ALICE).call("checksum", file(id)).text()).contains("fileFolder");
+      assertThat(second.client(Archive.ALICE).call("checksum", file(id)).text())
+          .contains("fileFolder");
     }
   }
 
   @Test
   void aFileExpiresAndLeavesNothing() {
-    try (RunningServer server = new RunningServer(server().fileFolder(folder).keepFiles(Duration.ofMillis(200)))) {
+    try (RunningServer server =
+        new RunningServer(server().fileFolder(folder).keepFiles(Duration.ofMillis(200)))) {
       Http alice = as(Archive.ALICE, server.client());
       JsonObject link = link(alice.call("noise", "{\"size\":5000}").json());
       String awaited = createUpload(alice).getString("url");
@@ -92,13 +94,17 @@ class FileKeepingTest {
       id = upload(lasting.client(Archive.ALICE), "a.bin", noise(10));
     }
     Path left = Files.createDirectory(folder.resolve("0123456789abcdef0123456789abcdef"));
-    String record = new String(Files.readAllBytes(folder.resolve(id.substring(9) + "/record.json")), "UTF-8");
-    Files.write(left.resolve("record.json"), record.replaceAll("\"expires\":\\d+", "\"expires\":1").getBytes("UTF-8"));
+    String record =
+        new String(Files.readAllBytes(folder.resolve(id.substring(9) + "/record.json")), "UTF-8");
+    Files.write(
+        left.resolve("record.json"),
+        record.replaceAll("\"expires\":\\d+", "\"expires\":1").getBytes("UTF-8"));
     Path foreign = Files.createDirectory(folder.resolve("reports"));
     try (RunningServer next = new RunningServer(server().fileFolder(folder))) {
       createUpload(next.client(Archive.ALICE));
       Wait.until("the expired file is gone", () -> !Files.exists(left));
-      assertThat(next.client(Archive.ALICE).call("checksum", file(id)).text()).isEqualTo(checksum(noise(10)));
+      assertThat(next.client(Archive.ALICE).call("checksum", file(id)).text())
+          .isEqualTo(checksum(noise(10)));
       assertThat(foreign).exists();
     }
   }
@@ -108,28 +114,46 @@ class FileKeepingTest {
     try (RunningServer server = new RunningServer(server().maxDiskBytes(1 << 20))) {
       Http alice = as(Archive.ALICE, server.client());
       link(alice.call("noise", "{\"size\":700000}").json());
-      assertThat(alice.call("noise", "{\"size\":200000}").text()).contains("is full", "maxDiskBytes");
+      assertThat(alice.call("noise", "{\"size\":200000}").text())
+          .contains("is full", "maxDiskBytes");
       assertThat(put(createUpload(alice).getString("url"), noise(200_000)).status()).isEqualTo(507);
       link(as(Archive.BOB, server.client()).call("noise", "{\"size\":200000}").json());
     }
   }
 
   @Test
+  void anUploadTellsItsLimits() {
+    McpServer.Builder builder = server().maxDiskBytes(1_000_000_000);
+    builder.maxFileBytes(500_000_000).keepFiles(Duration.ofHours(1));
+    try (RunningServer server = new RunningServer(builder)) {
+      JsonObject upload = createUpload(server.client(Archive.ALICE));
+      assertThat(upload.getLong("maxBytes")).isEqualTo(500_000_000);
+      assertThat(upload.getString("next")).contains("60 minutes");
+    }
+  }
+
+  @Test
   void aFolderThatCannotBeWrittenStopsRegistration() throws Exception {
     Path taken = Files.createFile(folder.resolve("a file"));
-    assertThatThrownBy(() -> server().fileFolder(taken).register()).hasMessageContaining("fileFolder: cannot write");
+    assertThatThrownBy(() -> server().fileFolder(taken).register())
+        .hasMessageContaining("fileFolder: cannot write");
   }
 
   @Test
   void aFileOfThreeTimesTheHeapPassesEachWay() throws Exception {
     int port = Ports.free();
     int size = 100_000_000;
-    try (Child child = Jvm.main(Archive.class, port).options("-Xmx32m", "-Djava.io.tmpdir=" + folder).start().awaitPort(port)) {
+    try (Child child =
+        Jvm.main(Archive.class, port)
+            .options("-Xmx32m", "-Djava.io.tmpdir=" + folder)
+            .start()
+            .awaitPort(port)) {
       Http alice = as(Archive.ALICE, Http.mcp(port));
       JsonObject link = link(alice.call("zeros", "{\"size\":" + size + "}").json());
       assertThat(read(alice, link.getString("uri")).toString()).contains("at most 32 MiB");
       JsonObject upload = createUpload(alice);
-      HttpURLConnection put = (HttpURLConnection) URI.create(upload.getString("url")).toURL().openConnection();
+      HttpURLConnection put =
+          (HttpURLConnection) URI.create(upload.getString("url")).toURL().openConnection();
       put.setRequestMethod("PUT");
       put.setDoOutput(true);
       put.setFixedLengthStreamingMode(size);
@@ -146,7 +170,8 @@ class FileKeepingTest {
     try (Child child = Jvm.main(Archive.class).start()) {
       child.send(Rpc.initialize("2025-06-18")).readLine();
       JsonObject reply = Rpc.parse(child.send(Rpc.call(1, "noise", "{\"size\":5000}")).readLine());
-      String sentence = reply.getObject("result").getArray("content").getObject(1).getString("text");
+      String sentence =
+          reply.getObject("result").getArray("content").getObject(1).getString("text");
       assertThat(Paths.get(sentence.replaceAll(".* lies at ", ""))).hasBinaryContent(noise(5000));
 
       String request = Rpc.call(2, "create_upload", "{\"name\":\"a.pdf\"}");

@@ -1,15 +1,18 @@
 package io.github.mcpgraft.hosts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
+import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;
+import java.io.InputStream;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,6 +37,11 @@ class ApplicationLoginTest {
       context.progress(1, 2, "half");
       RELEASED.acquireUninterruptibly();
       return Accounts.current();
+    }
+
+    @Tool(description = "Gives a file back", readOnly = true)
+    public InputStream echo(InputStream file) {
+      return file;
     }
   }
 
@@ -66,6 +74,17 @@ class ApplicationLoginTest {
     assertThat(boot.signedIn("bob").call("whoAmI", "{}").text()).isEqualTo("bob");
     assertThat(boot.mcp.call("whoAmI", "{}").status()).isEqualTo(401);
     assertThat(boot.signedIn("locked").call("whoAmI", "{}").status()).isEqualTo(401);
+  }
+
+  @Test
+  void aFileIsItsUsersAndItsUrlPassesNoFilter() {
+    Http bob = boot.signedIn("bob").header("MCP-Protocol-Version", "2025-06-18");
+    String file =
+        "{\"file\":\"" + FileTransfer.upload(bob, "a.txt", "text".getBytes(UTF_8)) + "\"}";
+    assertThat(boot.signedIn("alice").call("echo", file).text()).contains("no such file");
+    Http url = Http.to(FileTransfer.urlOf(FileTransfer.link(bob.call("echo", file).json())));
+    // The application would refuse this password.
+    assertThat(url.header("Authorization", "Basic Ym9iOndyb25n").get().body()).isEqualTo("text");
   }
 
   @Test
