@@ -18,9 +18,11 @@ import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.servlet.ServletServerTransport;
+import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.LocalTomcat;
+import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.RealClient;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.RunningServer;
@@ -65,9 +67,29 @@ class FilesTest {
     }
 
     @Test
+    void aPersonUploadsAndDownloadsInABrowser() {
+      JsonObject upload = createUpload(alice);
+      String page = "<script>document.title = 'ran'</script>";
+      String url = urlOf(link(written("text/html", "attachment; filename=a.html", page, "UTF-8")));
+      Path script = Outside.file("tests/protocol/src/test/node/files.mjs");
+      assertThat(
+              Child.start(
+                      Outside.node(),
+                      script,
+                      Outside.program("chromium"),
+                      upload.getString("url"),
+                      url)
+                  .finish())
+          .contains("<b>季报's.csv has been uploaded", "saved a.html, still at \"Upload a file\"");
+      assertThat(alice.call("describe", "{\"files\":[\"" + upload.getString("id") + "\"]}").text())
+          .isEqualTo("<b>季报's.csv text/csv 3");
+    }
+
+    @Test
     void theOfficialClientTakesTheLink() {
       JsonObject report =
-          RealClient.TYPESCRIPT_1.call(alice.url(), "noise", "{\"size\":5000}", "X-API-Key", Archive.ALICE);
+          RealClient.TYPESCRIPT_1.call(
+              alice.url(), "noise", "{\"size\":5000}", "X-API-Key", Archive.ALICE);
       assertThat(download(link(report))).isEqualTo(noise(5000));
     }
   }
@@ -127,7 +149,10 @@ class FilesTest {
     }
 
     JsonObject contents(JsonObject link) {
-      return read(alice, link.getString("uri")).getObject("result").getArray("contents").getObject(0);
+      return read(alice, link.getString("uri"))
+          .getObject("result")
+          .getArray("contents")
+          .getObject(0);
     }
 
     @Test
@@ -141,9 +166,11 @@ class FilesTest {
           }
           JsonObject link = link(reply);
           assertThat(link.getInt("size")).isEqualTo(size);
-          assertThat(link.getString("name")).isEqualTo(tool.equals("noise") ? "noise.bin" : "export.pdf");
+          assertThat(link.getString("name"))
+              .isEqualTo(tool.equals("noise") ? "noise.bin" : "export.pdf");
           assertThat(download(link)).isEqualTo(noise(size));
-          assertThat(Base64.getDecoder().decode(contents(link).getString("blob"))).isEqualTo(noise(size));
+          assertThat(Base64.getDecoder().decode(contents(link).getString("blob")))
+              .isEqualTo(noise(size));
         }
       }
     }
@@ -165,9 +192,12 @@ class FilesTest {
     @Test
     void aStoredFileKeepsItsNameAndHidesItsFolder(@TempDir Path folder) throws Exception {
       Path stored = Files.write(folder.resolve("prices.csv"), "a,1\n".getBytes(UTF_8));
-      String arguments = JsonWriter.string(JsonObject.builder().value("path", stored.toString()).done());
+      String arguments =
+          JsonWriter.string(JsonObject.builder().value("path", stored.toString()).done());
       JsonObject reply = alice.call("stored", arguments).json();
-      assertThat(link(reply)).containsEntry("name", "prices.csv").containsEntry("mimeType", "text/csv");
+      assertThat(link(reply))
+          .containsEntry("name", "prices.csv")
+          .containsEntry("mimeType", "text/csv");
       assertThat(Rpc.text(reply)).isEqualTo("a,1\n");
       assertThat(reply.toString()).doesNotContain(folder.toString());
       Files.delete(stored);
@@ -178,15 +208,19 @@ class FilesTest {
     void textIsDecodedAndLosesItsSecretsForTheModelAlone() throws Exception {
       String text = "张三," + Archive.HASH;
       String name = new String("用户.csv".getBytes("GBK"), ISO_8859_1);
-      JsonObject reply = written("text/csv; charset=GBK", "attachment;filename=" + name, text, "GBK");
+      JsonObject reply =
+          written("text/csv; charset=GBK", "attachment;filename=" + name, text, "GBK");
       assertThat(Rpc.text(reply)).isEqualTo("张三,[withheld: bcrypt hash]");
       assertThat(contents(link(reply)).getString("text")).isEqualTo(Rpc.text(reply));
       assertThat(link(reply).getString("name")).isEqualTo("用户.csv");
       assertThat(download(link(reply))).isEqualTo(text.getBytes("GBK"));
-      assertThat(Http.to(urlOf(link(reply))).get().header("Content-Type")).isEqualTo("text/csv;charset=GBK");
+      assertThat(Http.to(urlOf(link(reply))).get().header("Content-Type"))
+          .isEqualTo("text/csv;charset=GBK");
 
       JsonObject mislabelled = link(written("application/vnd.ms-excel", "", text, "GBK"));
-      assertThat(new String(Base64.getDecoder().decode(contents(mislabelled).getString("blob")), "GBK"))
+      assertThat(
+              new String(
+                  Base64.getDecoder().decode(contents(mislabelled).getString("blob")), "GBK"))
           .isEqualTo("张三,[withheld: bcrypt hash]");
     }
 
@@ -200,11 +234,13 @@ class FilesTest {
     @Test
     void aPageIsSavedAndNeverShown() {
       for (String type : new String[] {"text/html", "image/svg+xml", "text/javascript"}) {
-        JsonObject link = link(written(type, "attachment; filename=\"../a\\\"b\r\nX: y.html\"", "<p>", "UTF-8"));
+        JsonObject link =
+            link(written(type, "attachment; filename=\"../a\\\"b\r\nX: y.html\"", "<p>", "UTF-8"));
         assertThat(link).containsEntry("mimeType", type).containsEntry("name", "a\"bX: y.html");
         HttpReply reply = Http.to(urlOf(link)).get();
         assertThat(reply.header("Content-Type")).isEqualTo("application/octet-stream");
-        assertThat(reply.header("Content-Disposition")).startsWith("attachment; filename=\"a_bX__y.html\";");
+        assertThat(reply.header("Content-Disposition"))
+            .startsWith("attachment; filename=\"a_bX__y.html\";");
         assertThat(reply.header("Content-Security-Policy")).contains("sandbox");
         assertThat(reply.header("X-Content-Type-Options")).isEqualTo("nosniff");
       }
@@ -217,23 +253,28 @@ class FilesTest {
         assertThat(read(bob, id).getObject("error").getString("message")).contains("no such file");
         assertThat(bob.call("checksum", file(id)).text()).contains("no such file");
         assertThat(alice.call("checksum", file(id)).text()).isEqualTo(checksum(noise(5000)));
-        assertThat(Http.to(alice.url() + "/files/" + id.substring(9)).get().status()).isEqualTo(404);
+        assertThat(Http.to(alice.url() + "/files/" + id.substring(9)).get().status())
+            .isEqualTo(404);
       }
-      assertThat(Http.to(urlOf(link)).header("X-API-Key", Archive.BOB).get().status()).isEqualTo(404);
-      assertThat(Http.to(urlOf(link)).header("X-API-Key", Archive.ALICE).get().status()).isEqualTo(200);
+      assertThat(Http.to(urlOf(link)).header("X-API-Key", Archive.BOB).get().status())
+          .isEqualTo(404);
+      assertThat(Http.to(urlOf(link)).header("X-API-Key", Archive.ALICE).get().status())
+          .isEqualTo(200);
     }
 
     @Test
     void anUploadsUrlTakesOneFileAndGivesNone() {
       JsonObject upload = createUpload(alice);
       String url = upload.getString("url");
-      assertThat(alice.call("checksum", file(upload.getString("id"))).text()).contains("not been uploaded");
+      assertThat(alice.call("checksum", file(upload.getString("id"))).text())
+          .contains("not been uploaded");
       assertThat(Http.to(url).get().body()).contains("<input type=\"file\"");
       assertThat(Http.to(url).post("x").body()).contains("with PUT");
       assertThat(put(url + "first.txt", noise(10)).status()).isEqualTo(201);
       assertThat(put(url, noise(20)).status()).isEqualTo(410);
       assertThat(Http.to(url).get().status()).isEqualTo(410);
-      assertThat(alice.call("checksum", file(upload.getString("id"))).text()).isEqualTo(checksum(noise(10)));
+      assertThat(alice.call("checksum", file(upload.getString("id"))).text())
+          .isEqualTo(checksum(noise(10)));
     }
 
     @Test
@@ -243,9 +284,11 @@ class FilesTest {
       try (Socket socket = Http.to(url).header("Content-Length", "900000").open("PUT")) {
         socket.getOutputStream().write(noise(400_000));
       }
-      assertThat(alice.call("checksum", file(upload.getString("id"))).text()).contains("not been uploaded");
+      assertThat(alice.call("checksum", file(upload.getString("id"))).text())
+          .contains("not been uploaded");
       Wait.until("the URL is free", () -> put(url, noise(10)).status() == 201);
-      assertThat(alice.call("checksum", file(upload.getString("id"))).text()).isEqualTo(checksum(noise(10)));
+      assertThat(alice.call("checksum", file(upload.getString("id"))).text())
+          .isEqualTo(checksum(noise(10)));
     }
 
     @Test
@@ -261,17 +304,22 @@ class FilesTest {
         socket.getOutputStream().write(noise(LIMIT + 250_000));
         assertThat(new HttpReply(socket).status()).isEqualTo(413);
       }
-      assertThat(alice.call("zeros", "{\"size\":-1}").text()).contains("The method ran", "maxFileBytes");
+      assertThat(alice.call("zeros", "{\"size\":-1}").text())
+          .contains("The method ran", "maxFileBytes");
       assertThat(alice.call("export", "{\"size\":2000000}").text()).contains("maxFileBytes");
     }
 
     @Test
     void aFileInputTakesDataUrlsAndIdsButNoPath() {
       String id = upload(alice, "%E7%94%A8%E6%88%B7.csv", noise(3));
-      String files = "{\"files\":[\"" + id + "\",\"data:application/pdf;base64,AAAA\",\"data:;name=a.txt,a%20b\"]}";
+      String files =
+          "{\"files\":[\""
+              + id
+              + "\",\"data:application/pdf;base64,AAAA\",\"data:;name=a.txt,a%20b\"]}";
       assertThat(alice.call("describe", files).text())
           .isEqualTo("用户.csv text/csv 3, upload.pdf application/pdf 3, a.txt text/plain 3");
-      assertThat(alice.call("checksum", file("report.xlsx")).text()).contains("create_upload", "reads no path");
+      assertThat(alice.call("checksum", file("report.xlsx")).text())
+          .contains("create_upload", "reads no path");
       assertThat(alice.call("checksum", file("data:;base64,*")).text()).contains("not Base64");
     }
 
@@ -289,7 +337,9 @@ class FilesTest {
       JsonObject link = link(written("a/b", "attachment;filename=c", "", "UTF-8"));
       download(link);
       String id = upload(alice, "a.bin", noise(1));
-      Wait.until("the upload is recorded", () -> audited.toString().contains("\"upload\",\"name\":\"" + id));
+      Wait.until(
+          "the upload is recorded",
+          () -> audited.toString().contains("\"upload\",\"name\":\"" + id));
       assertThat(audited.toString())
           .contains("\"download\",\"name\":\"" + link.getString("uri"))
           .doesNotContain("/files/");
@@ -297,8 +347,10 @@ class FilesTest {
 
     @Test
     void theUrlIsTheOneThatTheClientSees() {
-      Http proxied = alice.header("X-Forwarded-Proto", "https").header("X-Forwarded-Host", "shop.example");
-      assertThat(createUpload(proxied).getString("url")).matches("https://shop.example(/shop)?/mcp/files/.{22}/");
+      Http proxied =
+          alice.header("X-Forwarded-Proto", "https").header("X-Forwarded-Host", "shop.example");
+      assertThat(createUpload(proxied).getString("url"))
+          .matches("https://shop.example(/shop)?/mcp/files/.{22}/");
     }
   }
 }
