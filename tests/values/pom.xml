@@ -244,5 +244,40 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- With -Dsearch.sets=FOLDER, runs ContextBenchmark, and no test. -->
+      <id>context-benchmark</id>
+      <activation>
+        <property>
+          <name>search.sets</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java classname="io.github.mcpgraft.values.ContextBenchmark" classpathref="maven.test.classpath"
+                          fork="true" jvm="${suites.jdk}/bin/java" failonerror="true">
+                      <arg value="${search.sets}"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
