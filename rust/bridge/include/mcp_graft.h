@@ -116,6 +116,9 @@ enum McpGraftRequest
   // Server: works on the numbered job's files, and blocks for the disk. The payload is a field with the request as
   // JSON, then the bytes that belong to it.
   MCP_GRAFT_REQUEST_FILE,
+  // Server: makes a request to one of the host's endpoints for the numbered job, and blocks for it. The payload is
+  // a field with the plan for its answer, then the request, both as JSON. Gives a `ReplyKind` and the reply.
+  MCP_GRAFT_REQUEST_ENDPOINT,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

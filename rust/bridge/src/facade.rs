@@ -115,6 +115,7 @@ fn dispatch(
         }
         Request::Query => served()?.query(number, &payload),
         Request::File => served()?.serve_file(number, payload.into())?,
+        Request::Endpoint => served()?.call_endpoint(number, payload.into())?,
         Request::HostTask => {
             served()?.server.workers.push(Work::HostTask);
             Answer::done(0)

@@ -71,6 +71,9 @@ pub enum Request {
     /// Server: works on the numbered job's files, and blocks for the disk. The payload is a field with the request as
     /// JSON, then the bytes that belong to it.
     File,
+    /// Server: makes a request to one of the host's endpoints for the numbered job, and blocks for it. The payload is
+    /// a field with the plan for its answer, then the request, both as JSON. Gives a `ReplyKind` and the reply.
+    Endpoint,
 }
 
 /// What an answer is.
@@ -194,6 +197,18 @@ impl Answer {
         }
         let flag = head.extensions.get::<Idle>().is_some();
         Self { fields, flag, payload: body, ..Self::new(kind, head.status.as_u16().into()) }
+    }
+
+    pub(crate) fn reply(reply: Reply) -> Self {
+        let (kind, text) = match reply {
+            Reply::Text(text) => (ReplyKind::Text, text),
+            Reply::Structured(text) => (ReplyKind::Structured, text),
+            Reply::Json(text) => (ReplyKind::Json, text),
+            Reply::Failed(text) => (ReplyKind::Failed, text),
+            Reply::Asked(text) => (ReplyKind::Asked, text),
+            Reply::Error(text) => (ReplyKind::Error, text),
+        };
+        Self { payload: text.into(), ..Self::done(kind as u64) }
     }
 
     pub(crate) fn len(&self) -> usize {

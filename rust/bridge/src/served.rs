@@ -6,7 +6,7 @@ use bytes::Bytes;
 use foldhash::HashMap;
 use graft_engine::files::CallFiles;
 use graft_engine::host::{Job, Reply};
-use graft_transport::Server;
+use graft_transport::{Endpoints, Server};
 use parking_lot::Mutex;
 
 use crate::faults::{self, Stage};
@@ -15,6 +15,7 @@ use crate::message::{Answer, Kind, take_field};
 
 pub(crate) struct Served {
     pub(crate) server: Server,
+    endpoints: Endpoints,
     running: Mutex<HashMap<u64, RunningJob>>,
 }
 
@@ -30,7 +31,11 @@ impl Served {
         graft_engine::shares::trim_with(crate::allocator::trim);
         let settings = serde_json::from_slice(settings)
             .map_err(|error| Answer::refused(format!("The server's settings are not valid: {error}.")))?;
-        Ok(Self { server: Server::open(settings).map_err(refusal)?, running: Mutex::default() })
+        Ok(Self {
+            server: Server::open(settings).map_err(refusal)?,
+            endpoints: Endpoints::default(),
+            running: Mutex::default(),
+        })
     }
 
     /// Runs a command: a field with its name, then its arguments as JSON.
@@ -78,6 +83,16 @@ impl Served {
         let request = take_field(&mut input).ok_or_else(|| Answer::refused("The request is missing."))?;
         let answer = self.files_of(job)?.lock().serve(&request, &input).map_err(Answer::refused)?;
         Ok(Answer::carrying(Kind::Done, answer))
+    }
+
+    pub(crate) fn call_endpoint(&self, job: u64, mut input: Bytes) -> Result<Answer, Answer> {
+        let plan = take_field(&mut input).ok_or_else(|| Answer::refused("The plan is missing."))?;
+        let context = self.running.lock().get(&job).and_then(|running| running.job.context.clone());
+        // An update whose caller has given up while its record was read must not go on to write.
+        Ok(Answer::reply(match context.filter(|context| !context.is_cancelled()) {
+            Some(context) => self.endpoints.call(&plan, &input, &context),
+            None => Reply::Failed("The call ended before its request was sent.".into()),
+        }))
     }
 
     pub(crate) fn finish(&self, job: u64, reply: Reply) {

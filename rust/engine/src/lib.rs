@@ -4,6 +4,7 @@
 
 pub mod audit;
 pub mod context;
+pub mod endpoint;
 pub mod exchange;
 pub mod files;
 pub mod host;

@@ -4,6 +4,7 @@
 
 mod contain;
 mod crypto;
+mod endpoint;
 mod file_folder;
 mod lent;
 mod listener;
@@ -15,6 +16,7 @@ mod server;
 mod stdio;
 mod workers;
 
+pub use endpoint::Endpoints;
 pub use lent::{LentExchange, Step};
 pub use server::{Server, Settings};
 pub use stdio::claim_standard_output;

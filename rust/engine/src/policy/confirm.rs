@@ -75,22 +75,33 @@ impl Confirmations {
                 Err(Stop::refused(Ending::Denied, why))
             };
         }
-        self.precheck(attempt, checked).await?;
+        let found = self.precheck(attempt, checked).await?;
         let key = format!("confirm-{}", random_token());
         self.expect_answer(context, &stored_as(&key)).await.map_err(unavailable)?;
         let wording = entry.policy.confirmation.as_ref().unwrap_or(&self.settings.wording);
-        Err(Stop(Ending::Asked, Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments) })))
+        Err(Stop(
+            Ending::Asked,
+            Box::new(Outcome::Confirm { key, message: word(wording, name, &arguments, found.as_deref()) }),
+        ))
     }
 
     /// Spares the user a question about a call that the host's guards refuse. They run again with the call,
-    /// so anything but a refusal lets the question go ahead.
-    async fn precheck(&self, attempt: &Attempt<'_>, checked: &[u8]) -> Result<(), Stop> {
+    /// so anything but a refusal lets the question go ahead. A question that quotes what is looked up needs that.
+    async fn precheck(&self, attempt: &Attempt<'_>, checked: &[u8]) -> Result<Option<String>, Stop> {
         let Attempt { entry, context, host, .. } = *attempt;
-        let Some(operation) = entry.policy.precheck else { return Ok(()) };
+        let Some(operation) = entry.policy.precheck else { return Ok(None) };
         let (holder, input) = (context.caller.holder, checked.to_vec());
         match self.hooks.run(holder, None, host, operation, input, Some(context.clone())).await {
             Ok(Reply::Failed(why)) if context.is_denied() => Err(Stop::refused(Ending::Denied, why)),
-            _ => Ok(()),
+            _ if !entry.policy.looks_up => Ok(None),
+            Ok(Reply::Structured(found)) => Ok(Some(found)),
+            Ok(Reply::Failed(why)) => {
+                Err(Stop::refused(Ending::Failed, format!("{} did not run. {why}", entry.name)))
+            }
+            _ => Err(Stop::refused(
+                Ending::Busy,
+                format!("{} did not run, since its look-up gave no answer.", entry.name),
+            )),
         }
     }
 
@@ -100,9 +111,10 @@ impl Confirmations {
     }
 }
 
-/// Fills `{tool}`, `{arguments}` and each argument's name. Values appear as JSON, so that none can pose as wording,
+/// Fills `{tool}`, `{arguments}`, each argument's name and each path in what was `found`.
+/// Values appear as JSON, so that none can pose as wording,
 /// and whatever the wording leaves out is added.
-fn word(wording: &str, tool: &str, arguments: &str) -> String {
+fn word(wording: &str, tool: &str, arguments: &str, found: Option<&str>) -> String {
     let values: HashMap<String, &RawValue> = serde_json::from_str(arguments).unwrap_or_default();
     let mut pieces = wording.split('{');
     let mut message = pieces.next().unwrap_or_default().to_owned();
@@ -110,7 +122,11 @@ fn word(wording: &str, tool: &str, arguments: &str) -> String {
         let filled = piece.split_once('}').and_then(|(name, rest)| match name {
             "tool" => Some((tool, rest)),
             "arguments" => Some((arguments, rest)),
-            _ => values.get(name).map(|value| (value.get(), rest)),
+            _ => values
+                .get(name)
+                .map(|value| value.get())
+                .or_else(|| Some(at_path(found?, name)))
+                .map(|value| (value, rest)),
         });
         let (value, rest) = filled.unwrap_or(("{", piece));
         push_visibly(&mut message, value);
@@ -122,6 +138,13 @@ fn word(wording: &str, tool: &str, arguments: &str) -> String {
         push_visibly(&mut message, arguments);
     }
     message
+}
+
+fn at_path<'a>(json: &'a str, path: &str) -> &'a str {
+    let step = |json: &'a str, name: &str| {
+        serde_json::from_str::<HashMap<String, &RawValue>>(json).ok()?.remove(name).map(RawValue::get)
+    };
+    path.split('.').try_fold(json, step).unwrap_or("(not set)")
 }
 
 /// Escapes the characters that hide or reorder text.

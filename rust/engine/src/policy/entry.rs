@@ -38,6 +38,12 @@ pub(crate) struct PolicySpec {
     pub(super) check: Option<OperationId>,
     /// Takes the checked arguments, and runs only the host's guards, before the user is asked to confirm.
     pub(super) precheck: Option<OperationId>,
+    /// That check answers with an object, whose members the confirmation may name.
+    pub(super) looks_up: bool,
+    /// Takes the list checks of many entries, and answers with those that the caller may not use.
+    pub(super) list_check: Option<OperationId>,
+    /// The application's own checks decide who may write with it.
+    pub(super) application_decides: bool,
     pub(super) rate: Option<Rate>,
     pub(super) max_concurrent: Option<u32>,
     pub(super) max_queued: Option<u32>,
@@ -71,7 +77,7 @@ impl Entry {
 
     /// The host's own checks of who may use it.
     pub(crate) fn check(&self) -> impl Iterator<Item = OperationId> {
-        self.policy.check.into_iter().chain(self.policy.precheck)
+        self.policy.check.into_iter().chain(self.policy.precheck).chain(self.policy.list_check)
     }
 
     pub(crate) fn usage(&self) -> Usage {

@@ -1,5 +1,6 @@
 //! Who may use which entry.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,8 +11,10 @@ use super::entry::Entry;
 use super::hooks::{HookFailure, Hooks};
 use super::settings::PolicySettings;
 use crate::caller::{Caller, CallerList, STDIO};
-use crate::host::Host;
+use crate::context::{CallContext, OperationId};
+use crate::host::{Host, Reply};
 use crate::rpc::Fault;
+use crate::shared::encode;
 
 const METRICS_SCOPE: &str = "mcp:metrics";
 
@@ -124,7 +127,8 @@ impl Permissions {
         } else {
             // Whoever names the writers means to keep all others from whatever may write.
             let writes = entry.declares_writes() || (entry.may_write() && !writers.is_empty());
-            (writes && !writers.has(caller)).then_some(Denial::NotAWriter)
+            (writes && !entry.policy.application_decides && !writers.has(caller))
+                .then_some(Denial::NotAWriter)
         }
     }
 
@@ -135,7 +139,11 @@ impl Permissions {
             Some(callers) => {
                 callers.iter().any(|caller| self.missing_grant(caller, entry, &grants.writers).is_none())
             }
-            None => !entry.policy.scopes.is_empty() || !grants.writers.is_empty(),
+            None => {
+                entry.policy.application_decides
+                    || !entry.policy.scopes.is_empty()
+                    || !grants.writers.is_empty()
+            }
         };
         if reachable || !entry.declares_writes() || self.is_read_only() {
             return None;
@@ -170,6 +178,27 @@ impl Permissions {
             }
         }
         shown
+    }
+
+    /// Leaves out the endpoints that the application would refuse. It is asked once for all of them. Each call
+    /// meets its checks anyway, so without an answer they all stay.
+    pub(crate) async fn drop_refused<T>(
+        &self,
+        items: &mut Vec<T>,
+        entry_of: impl Fn(&T) -> &Entry,
+        context: impl FnOnce() -> Arc<CallContext>,
+        host: &Arc<dyn Host>,
+    ) {
+        let checks: Vec<_> = items.iter().filter_map(|item| entry_of(item).policy.list_check).collect();
+        let Some(&first) = checks.first() else { return };
+        let (context, input) = (context(), encode(&checks).into());
+        let asking = self.hooks.run(context.caller.holder, None, host, first, input, Some(context));
+        if let Ok(Reply::Json(answer)) = Box::pin(asking).await {
+            let refused: HashSet<OperationId> = serde_json::from_str(&answer).unwrap_or_default();
+            items.retain(|item| {
+                entry_of(item).policy.list_check.is_none_or(|check| !refused.contains(&check))
+            });
+        }
     }
 
     pub(super) async fn host_allows(

@@ -9,11 +9,10 @@ use crate::rpc::{Fault, ResultWriter};
 
 impl Request<'_> {
     pub(super) async fn visible(&self, items: Vec<Arc<Item>>) -> Vec<Arc<Item>> {
-        self.engine
-            .policy
-            .permissions
-            .visible(&self.peer.caller, items, |item| &item.entry, &self.peer.host)
-            .await
+        let (permissions, host) = (&self.engine.policy.permissions, &self.peer.host);
+        let mut items = permissions.visible(&self.peer.caller, items, |item| &item.entry, host).await;
+        permissions.drop_refused(&mut items, |item| &item.entry, || self.context(false), host).await;
+        items
     }
 }
 

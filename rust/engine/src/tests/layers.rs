@@ -25,7 +25,7 @@ const LAYERS: &[&str] = &[
     // The record of it.
     "audit metrics",
     // One call, and what runs it.
-    "timetable aside",
+    "timetable aside endpoint",
     "services",
     "host",
     "context",

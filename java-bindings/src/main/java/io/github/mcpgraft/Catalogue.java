@@ -44,6 +44,11 @@ public final class Catalogue {
     add(spec -> spec.tool(name, inputSchema, handler, ToolBuilder.recording(settings)));
   }
 
+  /** Adds one of the application's HTTP endpoints as a tool. */
+  public void addEndpoint(String name, String endpoint, Consumer<ToolBuilder> settings) {
+    add(spec -> spec.endpoint(name, endpoint, ToolBuilder.recording(settings)));
+  }
+
   /** Adds the {@link McpResource} methods of these objects, with their prompts. */
   public void addResources(Object... objects) {
     add(spec -> spec.annotated(EntryKind.RESOURCE, objects));

@@ -100,6 +100,22 @@ public final class InputBuilder {
     return tool.record(this, () -> rule.labels = new Choices(codesAndLabels));
   }
 
+  /**
+   * Callers send this nested input of an endpoint as an argument of its own: {@code
+   * params.beginTime} becomes {@code beginTime}.
+   */
+  public InputBuilder lifted() {
+    return ofEndpoint("lifted", () -> rule.lifted = true);
+  }
+
+  /**
+   * It is a date, which an endpoint gets in this pattern, such as {@code yyyy-MM-dd}, or as {@code
+   * millis}. Callers may spell it in any usual way.
+   */
+  public InputBuilder datePattern(String pattern) {
+    return ofEndpoint("datePattern", () -> rule.datePattern = pattern);
+  }
+
   /** The class to bind, where the declared one is abstract, {@code Object} or a map's value. */
   public InputBuilder type(Class<?> type) {
     return tool.record(this, () -> rule.type = type);
@@ -112,6 +128,11 @@ public final class InputBuilder {
   @SuppressWarnings("unchecked")
   public <K> InputBuilder lookup(Class<K> idType, Lookup<K> lookup) {
     return tool.record(this, () -> rule.lookup = (Lookup<Object>) lookup).type(Kind.boxed(idType));
+  }
+
+  private InputBuilder ofEndpoint(String name, Runnable setting) {
+    String fault = name + " is for the inputs of an endpoint. Remove it.";
+    return tool.policy.holds(tool.endpoint() != null, fault) ? tool.record(this, setting) : this;
   }
 
   private InputBuilder constrain(String key, Object value) {

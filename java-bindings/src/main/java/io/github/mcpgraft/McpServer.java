@@ -22,6 +22,7 @@ import java.time.ZoneId;
 import java.util.AbstractMap.SimpleEntry;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -208,6 +209,48 @@ public final class McpServer implements AutoCloseable {
         String name, String inputSchema, ToolHandler handler, Consumer<ToolBuilder> settings) {
       return record(
           () -> catalogue.tool(name, inputSchema, handler, ToolBuilder.recording(settings)));
+    }
+
+    /**
+     * Exposes one of the application's HTTP endpoints. A call goes the whole way that a browser's
+     * request goes, through every filter and check, as the caller's own user. The tool must say
+     * {@code readOnly()}, {@code writes()} or {@code destructive()}.
+     *
+     * @param endpoint a method and a path inside the context path, such as {@code GET /orders/{id}}
+     */
+    public Builder endpoint(String name, String endpoint, Consumer<ToolBuilder> settings) {
+      return record(() -> catalogue.endpoint(name, endpoint, ToolBuilder.recording(settings)));
+    }
+
+    /**
+     * Sends a header with each request to an endpoint, such as a token that the application issues
+     * for the caller. Null refuses the call.
+     */
+    public Builder endpointHeader(String name, Function<McpContext, String> value) {
+      return issue("endpointHeader", spec.web.headers, name, value);
+    }
+
+    /** As {@link #endpointHeader}, for a cookie. */
+    public Builder endpointCookie(String name, Function<McpContext, String> value) {
+      return issue("endpointCookie", spec.web.cookies, name, value);
+    }
+
+    /** Lets every caller try the endpoints that write, so that the application's checks decide. */
+    public Builder applicationDecidesWrites() {
+      return record(() -> spec.web.decidesWrites = true);
+    }
+
+    /**
+     * Finds endpoints in this {@code ServletContext} or Spring context. The Spring and WAR entry
+     * points pass the application's own.
+     */
+    public Builder webApplication(Object context) {
+      return add("webApplication", spec.web.contexts, context);
+    }
+
+    /** Finds endpoints in JAX-RS classes that are neither beans nor in {@code WEB-INF/classes}. */
+    public Builder resourceClasses(Class<?>... types) {
+      return record(() -> spec.web.resourceClasses.addAll(Arrays.asList(types)));
     }
 
     /** Adds settings to a tool that is exposed elsewhere, such as an annotated one. */
@@ -932,6 +975,20 @@ public final class McpServer implements AutoCloseable {
       checkOpen();
       if (spec.engine.given(method, item)) {
         list.add(item);
+      }
+      return this;
+    }
+
+    private Builder issue(
+        String method,
+        Map<String, Function<McpContext, String>> issued,
+        String name,
+        Function<McpContext, String> value) {
+      checkOpen();
+      boolean isName = name != null && name.matches("[\\w.-]+");
+      if (spec.engine.given(method, value)
+          && spec.engine.holds(isName, method + " cannot have the name \"" + name + "\".")) {
+        issued.put(name, value);
       }
       return this;
     }

@@ -1,6 +1,8 @@
 package io.github.mcpgraft;
 
+import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.spec.Effect;
+import io.github.mcpgraft.internal.spec.EndpointSpec;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import io.github.mcpgraft.internal.spec.EntrySpec.TaskMode;
 import io.github.mcpgraft.internal.spec.InputRule;
@@ -301,6 +303,29 @@ public final class ToolBuilder {
   }
 
   /**
+   * Makes an endpoint a partial update: the record is read from this other endpoint, as the same
+   * user, and sent back with the caller's changes. Its variables are the tool's inputs, as in
+   * {@code GET /orders/{id}}.
+   */
+  public ToolBuilder loadFirst(String endpoint) {
+    return record(() -> endpoint("loadFirst(endpoint)").loadFirst = String.valueOf(endpoint));
+  }
+
+  /**
+   * Reads this other endpoint, as the same user, before the user is asked to confirm. The {@link
+   * #confirmation} may then name members of its answer, such as {@code {title}}.
+   */
+  public ToolBuilder confirmationLookup(String endpoint) {
+    return record(
+        () -> endpoint("confirmationLookup").confirmationLookup = String.valueOf(endpoint));
+  }
+
+  /** Sends an endpoint's listed parameters as a JSON object, and not as a query or a form. */
+  public ToolBuilder jsonBody() {
+    return record(() -> endpoint("jsonBody").jsonBody = true);
+  }
+
+  /**
    * Acknowledges that {@link #loadFirst}'s loader may leave these lists of the entity empty, and
    * that the method then loses nothing. Otherwise such a call is refused, unless it sends the list.
    */
@@ -413,6 +438,13 @@ public final class ToolBuilder {
 
   private ToolBuilder record(Runnable setting) {
     return spec.record(this, setting);
+  }
+
+  private EndpointSpec endpoint(String setting) {
+    if (spec.endpoint() == null) {
+      throw new Misuse(setting + " is for a tool that is an endpoint. Remove it.");
+    }
+    return spec.endpoint();
   }
 
   private ToolBuilder output(Action action, String[] paths, Object... arguments) {

@@ -37,6 +37,7 @@ class PackageLayersTest {
           ".host",
           ".host.identity",
           ".host.web",
+          ".host.endpoint",
           ".assemble",
           ".toolfile",
           ".deploy",

@@ -1,6 +1,7 @@
 package io.github.mcpgraft.servlet;
 
 import io.github.mcpgraft.McpServer;
+import io.github.mcpgraft.internal.servlet.InnerRequests;
 import io.github.mcpgraft.internal.servlet.WebEntry;
 import java.io.IOException;
 import java.util.Optional;
@@ -51,6 +52,9 @@ public abstract class McpFilter implements Filter {
   @Override
   public final void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
+    if (InnerRequests.serve(request, response, chain)) {
+      return;
+    }
     if (!entry.deployment.isMounted()
         || !entry.mount.serveBelow(entry.deployment.path(), request, response)) {
       chain.doFilter(request, response);

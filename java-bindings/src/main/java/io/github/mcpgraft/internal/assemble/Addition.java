@@ -39,6 +39,7 @@ final class Addition {
   private final Section definitions;
   private final List<Integer> numbers = new ArrayList<>();
   private boolean offersUploads;
+  private Operation listCheck;
 
   Addition(Assembler server, List<String> problems) {
     this.server = server;
@@ -54,8 +55,16 @@ final class Addition {
     for (Draft draft : drafts.complete()) {
       EntrySpec spec = draft.spec;
       draft.definition.putAll(spec.listing.values);
+      if (server.lacksIdentity && spec.endpoint() == null && draft.method != null) {
+        draft.problem(
+            "a header or a cookie gives a user only to endpoints, and this would run with none. Add"
+                + " runAs(...), applicationLogin() or noHostIdentity().");
+      }
       if (spec.kind == EntryKind.TOOL) {
-        draft.attempt(() -> defineTool(draft, drafts));
+        draft.attempt(
+            spec.endpoint() == null
+                ? () -> defineTool(draft, drafts)
+                : () -> defineEndpoint(draft));
         givesFiles |= draft.givesFiles;
         if (!spec.listing.has("description")) {
           undescribed.add(spec.name);
@@ -95,18 +104,45 @@ final class Addition {
     if (problems.size() > known) {
       return;
     }
-    checkName(spec.name);
+    describeTool(draft);
     draft.definition.putAll(Json.object("outputModel", tool.results.outputModel()));
-    if (spec.task != null || server.spec.async) {
-      draft.definition.put(
-          "task", Objects.toString(spec.task, "optional").toLowerCase(Locale.ROOT));
-    }
     entry.outputs = tool::outputs;
     if (OwnTools.canQuery(server.spec, spec)) {
       draft.definition.put("rowFields", tool.results.rowFields());
     }
     boolean rehearses = draft.guards != null && draft.guards.canRehearse();
     add(draft, entry, tool, rehearses ? ((MethodTool) tool)::rehearse : null);
+  }
+
+  private void defineEndpoint(Draft draft) {
+    EntrySpec spec = draft.spec;
+    SurfaceEntry entry = new SurfaceEntry(draft);
+    int known = problems.size();
+    EndpointTool tool = new EndpointTool(draft, server.values, server.endpoints);
+    if (problems.size() > known) {
+      return;
+    }
+    describeTool(draft);
+    draft.definition.putAll(spec.listing.values);
+    draft.definition.put("endpoint", spec.endpoint().text.trim());
+    entry.outputs = tool.answer::paths;
+    listCheck = listCheck == null ? ListCheck.ofAll(server) : listCheck;
+    spec.policy.put("listCheck", number(new ListCheck(tool.endpoint, listCheck)));
+    if (server.spec.web.decidesWrites && spec.effect != Effect.READ_ONLY) {
+      spec.policy.put("applicationDecides", true);
+    }
+    if (spec.endpoint().confirmationLookup != null) {
+      spec.policy.put("looksUp", true);
+    }
+    add(draft, entry, tool, null);
+  }
+
+  private void describeTool(Draft draft) {
+    checkName(draft.spec.name);
+    if (draft.spec.task != null || server.spec.async) {
+      draft.definition.put(
+          "task", Objects.toString(draft.spec.task, "optional").toLowerCase(Locale.ROOT));
+    }
   }
 
   /** Numbers an entry's operations. The rehearsal asks its proxy's guards, and may be null. */
@@ -120,8 +156,13 @@ final class Addition {
     }
     List<Consumer<HostCall>> checks = HostGuards.checks(draft, chain.identity != null);
     Procedure steps = CallChain.aroundMethod(draft, body);
-    if (spec.effect == Effect.DESTRUCTIVE && (!checks.isEmpty() || rehearsal != null)) {
-      Procedure precheck = new Precheck(steps, rehearsal);
+    boolean isEndpoint = body instanceof EndpointTool;
+    if (spec.effect == Effect.DESTRUCTIVE
+        && (isEndpoint || !checks.isEmpty() || rehearsal != null)) {
+      Procedure precheck =
+          isEndpoint
+              ? CallChain.aroundMethod(draft, ((EndpointTool) body).precheck())
+              : new Precheck(steps, rehearsal);
       policy.put("precheck", number(chain.hooked(spec, true, checks, precheck)));
     }
     Map<String, Object> completers = new LinkedHashMap<>();

@@ -68,12 +68,18 @@ final class AnnotationReader {
         listing.putIfAbsent("mimeType", "application/json");
       }
     } else {
-      listing.computeIfAbsent("description", key -> marks.text(TOOL_DESCRIPTIONS));
-      listing.computeIfAbsent("description", key -> Javadoc.ofMethod(method.owner, method.method));
+      describe(spec, method);
       if (marks.get(Tool.class) != null) {
         fill(spec, marks.get(Tool.class));
       }
     }
+  }
+
+  /** Gives a tool its method's own description, unless it has one. */
+  static void describe(EntrySpec spec, HostMethod method) {
+    Map<String, Object> listing = spec.listing.values;
+    listing.computeIfAbsent("description", key -> method.annotations().text(TOOL_DESCRIPTIONS));
+    listing.computeIfAbsent("description", key -> Javadoc.ofMethod(method.owner, method.method));
   }
 
   private static void fill(EntrySpec spec, Tool tool) {

@@ -11,6 +11,7 @@ import io.github.mcpgraft.internal.call.Call;
 import io.github.mcpgraft.internal.call.Engine;
 import io.github.mcpgraft.internal.call.Operations;
 import io.github.mcpgraft.internal.host.ThreadLocalFence;
+import io.github.mcpgraft.internal.host.endpoint.EndpointClient;
 import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
 import io.github.mcpgraft.internal.host.identity.RunAs;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
@@ -50,6 +51,10 @@ public final class Assembler {
   final CallChain chain;
 
   final ServerSpec spec;
+  final EndpointClient endpoints;
+
+  /** Only endpoints get a user, from a header or a cookie, though the application has users. */
+  boolean lacksIdentity;
 
   /** A reloaded tool file may bring other rules. */
   volatile Values values;
@@ -102,6 +107,8 @@ public final class Assembler {
     }
     StageTimeouts stages = new StageTimeouts();
     onClose.add(stages::close);
+    endpoints = new EndpointClient(spec.web, identity instanceof ApplicationLogin);
+    onClose.add(endpoints::close);
     chain = new CallChain(spec, frameworks, identity, stages);
     values = new Values(spec.values, onClose::add, problems::add);
     OwnTools.complete(settings.section("protocol"), values);
@@ -261,6 +268,10 @@ public final class Assembler {
           "applicationLogin() needs the application's filters, and so a servlet transport."
               + " On this transport use runAs(...).");
     }
+    if (choices.isEmpty() && spec.web.issuesCredentials()) {
+      lacksIdentity = !frameworks.isEmpty() || HostClasses.hasEjb();
+      return;
+    }
     if (choices.isEmpty() && HostClasses.hasEjb()) {
       problems.add(
           "EJB is present, and the container runs a bean as \"anonymous\" for a caller whom it has"
@@ -278,7 +289,7 @@ public final class Assembler {
         problems.add(SecurityFramework.SHARED_USER);
       } else {
         Log.MAIN.info(
-            "Tools bypass "
+            "Tools that call methods bypass "
                 + framework
                 + "'s URL rules for the pages that call the same code. Its method annotations apply."
                 + " Use requiresAuthority(...) on a tool in place of a URL rule.");

@@ -8,6 +8,7 @@ import io.github.mcpgraft.internal.call.Interruptible;
 import io.github.mcpgraft.internal.call.Operation;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.host.JpaSessionHook;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
 import io.github.mcpgraft.internal.host.web.RequestContextHook;
 import io.github.mcpgraft.internal.host.web.WebProcedure;
@@ -88,6 +89,9 @@ final class CallChain {
     hooks.add(checks.isEmpty() ? null : authorising(checks)); // Authorities, guard annotations.
     hooks.addAll(entry.hooks); // The entry's own hooks.
     hooks.removeIf(Objects::isNull);
+    // An endpoint's handler opens its own session, and would wait for the connection that ours
+    // holds.
+    hooks.removeIf(hook -> entry.endpoint() != null && hook instanceof JpaSessionHook);
     return hooks;
   }
 

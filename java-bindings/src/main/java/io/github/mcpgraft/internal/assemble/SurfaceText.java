@@ -72,12 +72,14 @@ final class SurfaceText {
     Map<String, Object> policy = Json.asObject(definition.get("policy"));
     // An operation's number. The guards that it asks have lines of their own.
     policy.remove("precheck");
+    policy.remove("listCheck");
     Object effect = policy.remove("effect");
     add(entry + "effect " + (effect == null ? "undeclared" : effect));
     addPresent(entry + "guard ", policy);
     policy.forEach((name, value) -> addSetting(entry + "guard " + name, value));
     exposed.guards.forEach(guard -> add(entry + "guard " + guard));
     addSetting(entry + "uri", definition.get("uri"));
+    addSetting(entry + "endpoint", definition.get("endpoint"));
     addSetting(entry + "input", definition.get("inputSchema"));
     if (definition.containsKey("inputModel")) {
       Map<String, Object> model = Json.asObject(definition.get("inputModel"));

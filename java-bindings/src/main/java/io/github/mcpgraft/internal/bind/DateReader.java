@@ -27,9 +27,13 @@ final class DateReader implements Reader {
   private final String name;
 
   DateReader(Kind kind, Class<?> type, DateStyle style, String name) {
+    this(kind, type, type == LocalDateTime.class ? style.localZone() : style.zone(), name);
+  }
+
+  DateReader(Kind kind, Class<?> type, ZoneId zone, String name) {
     this.kind = kind;
     this.type = type;
-    this.zone = type == LocalDateTime.class ? style.localZone() : style.zone();
+    this.zone = zone;
     this.name = name;
   }
 

@@ -32,7 +32,10 @@ final class Paging {
   private boolean takesPage;
   private boolean takesSort;
   private int firstIndex = -1;
-  private int sortIndex = -1;
+
+  /** The place of the order among the arguments, or -1. */
+  int sortIndex = -1;
+
   private PageHelperApi pageHelper;
 
   Paging(PagingRules rules) {

@@ -26,5 +26,6 @@ public enum Request {
   END,
   SCRUB,
   DOCUMENT,
-  FILE
+  FILE,
+  ENDPOINT
 }

@@ -130,6 +130,7 @@ public final class SpringHost implements BeanContainer {
   /** Adds the tool beans, and whatever makes tools behave as the application's own pages do. */
   void configure(McpServer.Builder builder) {
     for (ApplicationContext context : contexts) {
+      builder.webApplication(context);
       for (String name : context.getBeanNamesForAnnotation(McpTool.class)) {
         // A scoped bean is listed twice: as its proxy, and as the target behind that.
         if (!name.startsWith("scopedTarget.")) {

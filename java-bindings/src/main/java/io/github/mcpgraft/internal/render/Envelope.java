@@ -44,7 +44,8 @@ public final class Envelope implements Wrapper {
   private static final List<String> PAYLOADS =
       Arrays.asList("data", "result", "content", "rows", "obj", "payload", "body");
 
-  private final EnvelopeSpec spec;
+  final EnvelopeSpec spec;
+
   private final Class<?> type;
   private final Map<String, Accessor> getters = new HashMap<>();
 

@@ -260,7 +260,7 @@ public final class Plans {
     return false;
   }
 
-  private Treatment treatment(Class<?> type, Property property, Selection selection) {
+  Treatment treatment(Class<?> type, Property property, Selection selection) {
     Selection node = selection.child(property.javaName, property.name);
     return treatment(type, property.javaName, property.name, node);
   }

@@ -1,7 +1,11 @@
 package io.github.mcpgraft.internal.render;
 
+import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Misuse;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What a team has said of one property of its results. */
 public final class Treatment {
@@ -39,6 +43,19 @@ public final class Treatment {
     if (narrower.masked) {
       mask(narrower.keepFirst, narrower.keepLast);
     }
+  }
+
+  /** What it says, in the engine's form. */
+  Map<String, Object> describe() {
+    Map<String, Object> codes = labels == null ? null : new HashMap<>();
+    for (int i = 0; labels != null && i < labels.values.size(); i++) {
+      codes.put(Choices.code(labels.values.get(i)), labels.labels.get(i).toString());
+    }
+    return Json.object(
+        "revealed", revealed ? true : null,
+        "hidden", hidden ? true : null,
+        "mask", masked ? Arrays.asList(keepFirst, keepLast) : null,
+        "labels", codes);
   }
 
   String applyMask(String text) {

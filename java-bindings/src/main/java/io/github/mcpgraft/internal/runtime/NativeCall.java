@@ -11,6 +11,7 @@ import io.github.mcpgraft.internal.bridge.Channel;
 import io.github.mcpgraft.internal.bridge.Kind;
 import io.github.mcpgraft.internal.bridge.Request;
 import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.EndpointCall;
 import io.github.mcpgraft.internal.call.HostExchange;
 import io.github.mcpgraft.internal.call.Operation;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 
 /** A job from the engine. Whatever happens to it, the engine gets one reply. */
-final class NativeCall implements Call, LongConsumer {
+final class NativeCall implements Call, EndpointCall, LongConsumer {
   /** Made in advance, since the cause may be a full heap. */
   private static final byte[] FAILURE =
       "The call failed on the server, and may have run. The server's log has the cause."
@@ -213,6 +214,20 @@ final class NativeCall implements Call, LongConsumer {
   @Override
   public Kind sendFileRequest(Channel own) {
     return own.send(Request.FILE, 0, server.handle, job);
+  }
+
+  @Override
+  public Outcome exchange(byte[] plan, byte[] request) {
+    Channel own = new Channel();
+    own.putField(plan);
+    own.outgoing.append(request);
+    own.send(Request.ENDPOINT, 0, server.handle, job);
+    return new Outcome(ReplyKind.values()[(int) own.expectDone().number()], own.payload());
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    server.execute(task);
   }
 
   @Override

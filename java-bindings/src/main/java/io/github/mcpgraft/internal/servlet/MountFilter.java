@@ -28,7 +28,8 @@ public final class MountFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    if (!mount.serveBelow(path, request, response)) {
+    if (!InnerRequests.serve(request, response, chain)
+        && !mount.serveBelow(path, request, response)) {
       chain.doFilter(request, response);
     }
   }

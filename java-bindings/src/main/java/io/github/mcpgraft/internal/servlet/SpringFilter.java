@@ -49,6 +49,9 @@ public final class SpringFilter implements Filter, Ordered, Supplier<ServerTrans
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
+    if (!last && InnerRequests.serve(request, response, chain)) {
+      return;
+    }
     boolean answers = deployment.isMounted() && last == isBehindFilters(request);
     if (!answers || !mount.serveBelow(deployment.path(), request, response)) {
       chain.doFilter(request, response);

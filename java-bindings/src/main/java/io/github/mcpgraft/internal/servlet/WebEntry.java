@@ -36,7 +36,11 @@ public final class WebEntry {
     this.initParameters = initParameters;
     findSpring();
     List<String> names = Collections.list(initNames);
-    deployment.start(spring, () -> settings(names), () -> mount, setup);
+    deployment.start(
+        spring,
+        () -> settings(names),
+        () -> mount,
+        builder -> setup.configure(builder.webApplication(context)));
   }
 
   /** The application's Spring contexts. */

@@ -39,6 +39,11 @@ public final class CatalogueSpec {
     add(EntryKind.TOOL, name, handler, settings).schema = String.valueOf(schema);
   }
 
+  /** Adds one of the application's HTTP endpoints as a tool. */
+  public void endpoint(String name, String endpoint, Consumer<EntrySpec> settings) {
+    add(EntryKind.TOOL, name, new EndpointSpec(endpoint), settings);
+  }
+
   public void resource(String name, String uri, ToolHandler handler, Consumer<EntrySpec> settings) {
     add(EntryKind.RESOURCE, name, handler, settings).listing.put("uri", String.valueOf(uri));
   }

@@ -30,7 +30,7 @@ public final class EntrySpec {
   /** Null if this stands for all of the target's annotated methods. */
   public final String name;
 
-  /** The object whose method is called, or a {@code ToolHandler}. */
+  /** The object whose method is called, a {@code ToolHandler} or an {@link EndpointSpec}. */
   public final Object target;
 
   /** The method, if it was chosen by name. */
@@ -102,6 +102,11 @@ public final class EntrySpec {
     this.kind = kind;
     this.name = name;
     this.target = target;
+  }
+
+  /** Null unless it is an endpoint. */
+  public EndpointSpec endpoint() {
+    return target instanceof EndpointSpec ? (EndpointSpec) target : null;
   }
 
   /** Throws once the settings are complete. */

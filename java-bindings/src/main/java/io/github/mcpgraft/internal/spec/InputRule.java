@@ -28,6 +28,12 @@ public final class InputRule {
   /** Whether an explicit null clears it. */
   public boolean clearable;
 
+  /** It is one of the tool's own arguments, however deep it lies in an endpoint's request. */
+  public boolean lifted;
+
+  /** The pattern in which an endpoint takes it as a date, or null. */
+  public String datePattern;
+
   /** Keys to add to the engine's model of its type. */
   public final Map<String, Object> constraints = new LinkedHashMap<>(0);
 

@@ -46,6 +46,7 @@ public final class ServerSpec {
   public final Section confirmation = guard.section("confirmation");
   public final Section files = engine.section("files");
   public final ValueSpec values = new ValueSpec();
+  public final WebSpec web = new WebSpec();
   public final ToolFileSpec toolFile = new ToolFileSpec();
   public final List<Authenticator> authenticators = new ArrayList<>();
 

@@ -16,8 +16,8 @@ import org.apache.shiro.util.ThreadContext;
 
 /** A user of Shiro's. */
 public final class ShiroUser implements HostUser {
-  private final Subject subject;
-  private final SecurityManager manager;
+  public final Subject subject;
+  public final SecurityManager manager;
 
   private ShiroUser(Subject subject, SecurityManager manager) {
     this.subject = subject;
