@@ -123,6 +123,10 @@ impl Course {
                     "The tool gave as many rows as its {} allows. Raise that in arguments.",
                     size.name
                 )),
+                (Some(size), None) if read > 0 => Next::Doubt(format!(
+                    "The tool may have a {} of its own. Give a large one in arguments.",
+                    size.name
+                )),
                 _ => Next::End,
             };
         };

@@ -30,6 +30,12 @@ pub(super) fn items(json: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether `items` and `each_member` can read it to its end.
+pub(super) fn is_sound(json: &str) -> bool {
+    let mut reader = Jiter::new(json.as_bytes());
+    reader.next_skip().and(reader.finish()).is_ok()
+}
+
 fn next_value<'j>(json: &'j str, reader: &mut Jiter<'j>) -> Option<&'j str> {
     let peek = reader.peek().ok()?;
     let start = reader.current_index();

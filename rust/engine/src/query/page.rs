@@ -13,8 +13,9 @@ const HAS_MORE: [&str; 3] = ["hasmore", "hasnext", "hasnextpage"];
 pub(super) const NEXT_CURSOR: [&str; 3] = ["nextcursor", "nextpagetoken", "nexttoken"];
 /// How many objects may lie around the rows.
 const DEEPEST: usize = 3;
-/// What stands for `[]` in a result.
-const NO_ROWS: &str = "The call returned an empty list";
+/// What stands for `[]` in a result, and for the null that old code returns in its place.
+const NO_ROWS: [&str; 3] =
+    ["The call returned an empty list", "The call returned null", "The call returned no value."];
 
 #[derive(Default, Clone)]
 pub(super) struct Page<'j> {
@@ -33,11 +34,11 @@ impl<'j> Page<'j> {
     /// The error says what the reply has in place of rows, to follow the tool's name.
     pub(super) fn of(reply: &'j str, from: Option<&str>) -> Result<Self, String> {
         let reply = reply.trim_ascii();
-        if reply.starts_with(NO_ROWS) {
+        if NO_ROWS.iter().any(|sentence| reply.starts_with(sentence)) {
             return Ok(Self::default());
         }
         if reply.starts_with('[') {
-            let is_sound = serde_json::from_str::<serde::de::IgnoredAny>(reply).is_ok();
+            let is_sound = json::is_sound(reply);
             return is_sound.then(|| Self { rows: reply, ..Self::default() }).ok_or_else(|| no_rows(reply));
         }
         let mut lists = Vec::new();

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::json;
 
+/// Of each kind, the first name wins.
 const NUMBERS: [&str; 7] = ["page", "pagenum", "pageno", "pagenumber", "pageindex", "currentpage", "curpage"];
 const OFFSETS: [&str; 5] = ["offset", "skip", "startindex", "startrow", "firstresult"];
 const CURSORS: [&str; 3] = ["cursor", "pagetoken", "nexttoken"];
@@ -52,12 +53,15 @@ impl Paging {
 
     fn among(schema: &Value) -> Self {
         let find = |names: &[&str], kind: &str| {
-            let mut properties = schema["properties"].as_object().into_iter().flatten();
+            let properties = schema["properties"].as_object().into_iter().flatten();
             // Old controllers take their numbers as text.
             let fits = |name: &str, it: &Value| {
                 it["type"] == kind || (it["type"] == "string" && name.len() > "page".len())
             };
-            properties.find(|(name, it)| names.contains(&&*fold(name)) && fits(name, it))
+            let fitting = properties.filter(|(name, it)| fits(name, it));
+            let ranked =
+                fitting.filter_map(|it| Some((names.iter().position(|name| *name == fold(it.0))?, it)));
+            ranked.min_by_key(|(rank, _)| *rank).map(|(_, it)| it)
         };
         let sized = find(&SIZES, "integer").or_else(|| find(&PERHAPS_SIZES, "integer"));
         let beside_a_size =

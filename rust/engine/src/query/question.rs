@@ -160,15 +160,17 @@ impl Question {
         let mut orders = Vec::new();
         for written in &self.sort_by {
             let written = written.get();
-            let order = json::text(written)
-                .map_or_else(|| order_of_object(written), |text| Some(order_of_text(&text)));
-            orders.push(order.ok_or_else(|| {
-                format!(
-                    "sortBy takes a field and perhaps a direction, as in \"amount desc\", but not {}.",
-                    echo_quoted(written)
-                )
-            })?);
+            match json::text(written) {
+                Some(text) => orders.extend(text.split(',').map(order_of_text)),
+                None => orders.push(order_of_object(written).ok_or_else(|| {
+                    format!(
+                        "sortBy takes a field and perhaps a direction, as in \"amount desc\", but not {}.",
+                        echo_quoted(written)
+                    )
+                })?),
+            }
         }
+        orders.truncate(MOST_TERMS);
         Ok(orders)
     }
 }

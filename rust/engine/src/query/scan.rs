@@ -65,7 +65,7 @@ impl Scan {
             tabulation: Tabulation::new(
                 &question,
                 source.fields,
-                settings.max_result_bytes / 2,
+                settings.max_result_bytes,
                 settings.zone.clone(),
             )?,
             course: Course::new(source.schema, question.arguments.as_ref().map_or("{}", |given| given.get())),
@@ -245,15 +245,14 @@ impl Scan {
         Ok(json::object(members))
     }
 
-    /// The rows from the offset on that fit, and the way to the others of `count`.
+    /// The rows that fit, and the way to the others of `count`.
     fn fitting<'r>(
         &self,
-        rows: &'r [String],
+        asked: &'r [String],
         count: usize,
         mut room: usize,
     ) -> Result<(&'r [String], Option<String>), String> {
         let Question { offset, limit, .. } = self.question;
-        let asked = rows.get(offset..).unwrap_or_default();
         let fitting = asked
             .iter()
             .take_while(|row| room.checked_sub(row.len() + 1).map(|left| room = left).is_some())

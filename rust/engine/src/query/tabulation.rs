@@ -24,25 +24,29 @@ pub(super) struct Tabulation {
     shown: Vec<(String, FieldId)>,
     sorted_by: Vec<FieldId>,
     shortlist: Shortlist,
-    /// How many rows or groups the answer skips and then holds.
+    /// How many rows or groups the answer skips, and where it ends.
+    offset: usize,
     wanted: usize,
+    /// How many more bytes of unsorted rows could be shown.
+    room: usize,
     zone: Zone,
     pub(super) matched: usize,
 }
 
 /// What is left when the rows have ended.
 pub(super) struct Table {
+    /// From the offset on.
     pub(super) rows: Vec<String>,
     pub(super) groups: Option<usize>,
     pub(super) notes: Vec<String>,
 }
 
 impl Tabulation {
-    /// No answer can hold more than `most_rows`.
+    /// No answer has more than `room` bytes.
     pub(super) fn new(
         question: &Question,
         declared: &[String],
-        most_rows: usize,
+        room: usize,
         zone: Zone,
     ) -> Result<Self, String> {
         let (mut fields, orders) = (Fields::new(declared), question.orders()?);
@@ -59,9 +63,21 @@ impl Tabulation {
                 shown.extend((!shown.contains(&column)).then_some(column));
             }
         }
-        let wanted = question.offset + question.limit.min(most_rows);
+        let wanted = question.offset + question.limit.min(room / 2);
         let shortlist = Shortlist::new(descending, wanted);
-        Ok(Self { fields, filter, groups, shown, sorted_by, shortlist, wanted, zone, matched: 0 })
+        Ok(Self {
+            fields,
+            filter,
+            groups,
+            shown,
+            sorted_by,
+            shortlist,
+            offset: question.offset,
+            wanted,
+            room,
+            zone,
+            matched: 0,
+        })
     }
 
     /// Learns from the first rows, before any is judged.
@@ -106,6 +122,19 @@ impl Tabulation {
         if let Some(groups) = &mut self.groups {
             return groups.add(found, fields, zone);
         }
+        if self.is_in_order() {
+            if self.matched <= self.offset || self.matched > self.wanted {
+                return Ok(());
+            }
+            let shown = match &self.shown[..] {
+                [] => row.len(),
+                shown => shown.iter().map(|(name, id)| name.len() + found[*id].json().len()).sum(),
+            };
+            match self.room.checked_sub(shown) {
+                Some(left) => self.room = left,
+                None => self.wanted = self.matched,
+            }
+        }
         let key = |id: &FieldId| {
             found[*id].scalars().next().map(|json| Value::of(json, &fields.all[*id], zone)).transpose()
         };
@@ -118,9 +147,14 @@ impl Tabulation {
         Ok(())
     }
 
+    /// Whether the answer has rows as they come, so that those which it does not show need not be kept.
+    fn is_in_order(&self) -> bool {
+        self.groups.is_none() && self.sorted_by.is_empty()
+    }
+
     /// Whether further rows could change nothing but the count of matches.
     pub(super) fn has_enough(&self) -> bool {
-        self.groups.is_none() && self.sorted_by.is_empty() && self.wanted > 0 && self.matched > self.wanted
+        self.is_in_order() && self.wanted > self.offset && self.matched > self.wanted
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -131,6 +165,7 @@ impl Tabulation {
         let notes = self.filter.conclude(&self.fields)?;
         let groups =
             self.groups.as_mut().map(|groups| groups.finish(&mut self.shortlist, &self.fields, &self.zone));
-        Ok(Table { rows: self.shortlist.finish(), groups, notes })
+        let skipped = if self.is_in_order() { 0 } else { self.offset };
+        Ok(Table { rows: self.shortlist.finish().into_iter().skip(skipped).collect(), groups, notes })
     }
 }
