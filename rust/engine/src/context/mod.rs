@@ -136,8 +136,8 @@ impl CallContext {
         self.rows.is_some()
     }
 
-    /// Gives a query a list of rows ahead of the reply, as one page. Tells whether it wants more.
-    pub fn give_rows(&self, rows: &str) -> bool {
+    /// Gives a query a list of rows ahead of the reply. Tells whether it wants more.
+    fn give_rows(&self, rows: &str) -> bool {
         !self.is_cancelled() && self.rows.as_ref().is_some_and(|reader| reader.take(rows))
     }
 

@@ -17,6 +17,8 @@ use crate::host::Reply;
 use crate::secrets::{self, Form};
 
 const LONGEST_MESSAGE: usize = 2000;
+/// Where an answer is cut that goes to a query.
+const QUERIED_BYTES: usize = 32 << 20;
 const CHECK_FIRST: &str = " Check the current state before repeating the call.";
 
 /// What one call expects of its answer.
@@ -34,7 +36,12 @@ pub fn reply(
     body: &[u8],
     context: Option<&CallContext>,
 ) -> Reply {
-    let answer = Answer { plan, expected, budget: plan.budget, head, context };
+    let budget = if context.is_some_and(CallContext::reads_rows) {
+        plan.budget.max(QUERIED_BYTES)
+    } else {
+        plan.budget
+    };
+    let answer = Answer { plan, expected, budget, head, context };
     answer.read(body).unwrap_or_else(|Reported { words, is_refusal }| {
         context.filter(|_| is_refusal).into_iter().for_each(CallContext::set_denied);
         Reply::Failed(secrets::scrub(clipped(&words, LONGEST_MESSAGE), Form::Message, &[]).into_owned())
@@ -196,6 +203,12 @@ impl Answer<'_> {
         if is_paged {
             let mut page = opened.page.unwrap_or_default();
             shaper.window = page.settle(count_items(&data), self.expected.page, opened.page.is_some());
+            // A query takes all the rows at once, so that the handler need not give them again for each page.
+            if self.context.is_some_and(CallContext::reads_rows)
+                && shaper.window.take_if(|(passed, _)| *passed == 0).is_some()
+            {
+                page.widen();
+            }
             page.open(&mut shaper.out);
         }
         let class = match data {

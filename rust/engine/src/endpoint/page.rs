@@ -75,6 +75,11 @@ impl Page {
         None
     }
 
+    /// Makes it the one page of all the rows.
+    pub(super) fn widen(&mut self) {
+        self.place = self.total.map(|total| (1, total));
+    }
+
     /// Writes the start of the object, up to its rows.
     pub(super) fn open(&self, out: &mut String) {
         out.push('{');

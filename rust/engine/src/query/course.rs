@@ -84,6 +84,10 @@ impl Course {
         !self.is_repeat
     }
 
+    pub(super) fn page_size(&self) -> Option<u64> {
+        self.paging.position.as_ref().and(self.paging.largest_size())
+    }
+
     pub(super) fn count_row(&mut self) {
         self.given += 1;
     }
@@ -117,7 +121,9 @@ impl Course {
         let says_more = page.has_more == Some(true) || page.next_cursor.is_some();
         let Some((position, _)) = self.paging.position else {
             return match (&self.paging.size, self.paging.size_in(&self.arguments)) {
-                _ if says_more => doubt("The tool has more rows, but no input to page by."),
+                _ if says_more || self.total.is_some_and(|total| read < total) => {
+                    doubt("The tool has more rows, but no input to page by.")
+                }
                 _ if page.has_more.is_some() || self.total.is_some() => Next::End,
                 (Some(size), Some(asked)) if read >= asked => Next::Doubt(format!(
                     "The tool gave as many rows as its {} allows. Raise that in arguments.",

@@ -16,14 +16,20 @@ use crate::shares::{Lease, SMALL};
 
 /// How many rows are read between two looks at the clock.
 const ROWS_PER_LOOK: u64 = 256;
+/// Rows of this size count as a page, if the tool's own pages are not smaller.
+const PAGE_BYTES: u64 = 100_000;
 /// Room in an answer for all but its rows and the notes.
 const FRAME_BYTES: usize = 400;
+
+type SpendPage = Box<dyn Fn() -> Result<(), String> + Send>;
 
 /// The tool that is read.
 pub(crate) struct Source<'a> {
     pub(crate) schema: &'a Value,
     /// The paths that its rows are declared to have.
     pub(crate) fields: &'a [String],
+    /// Spends a call of the caller's rate on a further page that one call gives, or says why not.
+    pub(crate) spend_page: SpendPage,
 }
 
 /// Why no more rows are read.
@@ -48,6 +54,9 @@ pub(crate) struct Scan {
     /// How many of those were in replies that have ended well.
     settled: u64,
     bytes: u64,
+    spend_page: SpendPage,
+    /// How many rows and bytes had been read when the present page began.
+    page_start: (u64, u64),
     withheld: Option<String>,
     halt: Option<Halt>,
 }
@@ -77,6 +86,8 @@ impl Scan {
             read: 0,
             settled: 0,
             bytes: 0,
+            spend_page: source.spend_page,
+            page_start: (0, 0),
             withheld: None,
             halt: None,
         })
@@ -101,8 +112,13 @@ impl Scan {
         self.memory.overdraw(self.memory.amount() + reply.len());
         let page = self.take(reply, note);
         self.memory.overdraw(self.tabulation.bytes());
-        self.settled = self.read;
-        match self.course.after(&page.filter(|_| self.halt.is_none())?.0, self.read) {
+        (self.settled, self.page_start) = (self.read, (self.read, self.bytes));
+        let page = page?.0;
+        if self.halt.is_some() {
+            self.course.total = self.course.total.or(page.total);
+            return None;
+        }
+        match self.course.after(&page, self.read) {
             Next::End => self.halt = Some(Halt::Complete),
             Next::Doubt(why) => self.stop(why),
             Next::Call(arguments) => {
@@ -155,6 +171,19 @@ impl Scan {
         Some(format!("A query may {cap}. Narrow the tool's own arguments."))
     }
 
+    /// If the present page is full, decides whether the next is worth reading, and pays for it.
+    fn turn_page(&mut self) {
+        let (rows, bytes) = (self.read - self.page_start.0, self.bytes - self.page_start.1);
+        if Some(rows) != self.course.page_size() && bytes < PAGE_BYTES {
+            return;
+        }
+        self.page_start = (self.read, self.bytes);
+        self.pause();
+        if let Some(Err(why)) = self.halt.is_none().then(&self.spend_page) {
+            self.stop(why);
+        }
+    }
+
     /// Gives the page, and whether its rows were new.
     fn take<'j>(&mut self, json: &'j str, note: Option<&'j str>) -> Option<(Page<'j>, bool)> {
         if self.halt.is_some() {
@@ -181,8 +210,11 @@ impl Scan {
         let (mut found, held_for_reply) =
             (Vec::new(), self.memory.amount().saturating_sub(self.tabulation.bytes()));
         for row in json::items(page.rows) {
+            self.turn_page();
             if let Some(why) = self.cap_reached(self.read % ROWS_PER_LOOK == ROWS_PER_LOOK - 1) {
                 self.stop(why);
+            }
+            if self.halt.is_some() {
                 break;
             }
             self.tabulation.add(row, &mut found)?;

@@ -8,10 +8,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Failure, compute, read_only_tool};
-use crate::caller::Caller;
-use crate::catalogue::{Item, TaskMode};
+use crate::catalogue::TaskMode;
 use crate::context::RowReader;
-use crate::engine::Engine;
 use crate::host::Reply;
 use crate::query::{Question, Scan, Source};
 use crate::serve::call::CancelOnDrop;
@@ -21,14 +19,7 @@ use crate::serve::{Call, Request, Round};
 const SMALL_PAGE: usize = 16 << 10;
 
 /// Takes the rows that a method gives ahead of its reply, when it has returned more than one page of them.
-struct Reader {
-    engine: Arc<Engine>,
-    tool: Arc<Item>,
-    caller: Arc<Caller>,
-    scan: Mutex<Scan>,
-    /// Pages that only this replica has counted so far.
-    unshared: AtomicUsize,
-}
+struct Reader(Mutex<Scan>);
 
 /// A `Reply::Json` of a tool.
 #[derive(Deserialize)]
@@ -49,24 +40,14 @@ struct Block {
 
 impl RowReader for Reader {
     fn take(&self, rows: &str) -> bool {
-        let mut scan = self.scan.lock();
-        if !scan.take_part(rows) {
-            return false;
-        }
-        self.unshared.fetch_add(1, Relaxed);
-        self.engine
-            .policy
-            .limits
-            .spend_page(&self.tool.entry, &self.caller)
-            .map_err(|why| scan.stop(why))
-            .is_ok()
+        self.0.lock().take_part(rows)
     }
 }
 
 impl Reader {
     /// Gives the arguments of the next call.
     fn take_reply(&self, reply: &Reply) -> Option<String> {
-        let mut scan = self.scan.lock();
+        let mut scan = self.0.lock();
         match reply {
             Reply::Text(text) | Reply::Structured(text) => scan.take_reply(text, None),
             Reply::Json(whole) => match serde_json::from_str::<Composite<'_>>(whole) {
@@ -93,25 +74,23 @@ pub(super) async fn query(request: &Request<'_>, call: &Call, arguments: &str) -
         )
         .into());
     }
-    let (source, memory) = (
-        Source { schema: &tool.schema(), fields: &tool.row_fields },
-        engine.services.budget.of(caller.holder).nothing(),
-    );
+    // Pages that only this replica has counted so far.
+    let unshared = Arc::new(AtomicUsize::new(0));
+    let spend_page = {
+        let (limits, entry, caller, unshared) =
+            (engine.policy.limits.clone(), tool.entry.clone(), caller.clone(), unshared.clone());
+        Box::new(move || limits.spend_page(&entry, &caller).map(|()| _ = unshared.fetch_add(1, Relaxed)))
+    };
+    let source = Source { schema: &tool.schema(), fields: &tool.row_fields, spend_page };
+    let memory = engine.services.budget.of(caller.holder).nothing();
     let scan = Scan::new(question, source, &engine.settings.query, engine.services.clock.clone(), memory)?;
     let mut next = Some(scan.start());
-    let reader = Arc::new(Reader {
-        engine: engine.clone(),
-        tool,
-        caller: caller.clone(),
-        scan: Mutex::new(scan),
-        unshared: 0.into(),
-    });
+    let reader = Arc::new(Reader(Mutex::new(scan)));
     while let Some(arguments) = next {
-        let page = Call { item: reader.tool.clone(), context: call.context.for_page(reader.clone()) };
+        let page = Call { item: tool.clone(), context: call.context.for_page(reader.clone()) };
         let mut abandoned = CancelOnDrop(Some(&page.context));
         let round = page.round(engine, Some(&arguments), &request.peer.host).await;
         abandoned.0 = None;
-        engine.policy.limits.share_pages(&page.item.entry, caller, reader.unshared.swap(0, Relaxed)).await;
         let reply = match round {
             Round::Replied(reply) => reply,
             // Such as a demand for more scopes, which the client can meet.
@@ -128,6 +107,7 @@ pub(super) async fn query(request: &Request<'_>, call: &Call, arguments: &str) -
             }
             _ => reader.take_reply(&reply),
         };
+        engine.policy.limits.share_pages(&tool.entry, caller, unshared.swap(0, Relaxed)).await;
     }
-    Ok(compute(request, move || reader.scan.lock().answer()).await??)
+    Ok(compute(request, move || reader.0.lock().answer()).await??)
 }

@@ -15,15 +15,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Renders a result's rows for the engine's query, and hands them over a page at a time. So a method
- * that returns all its rows runs once, and their JSON is never held whole. The last page is the
+ * Renders a result's rows for the engine's query, and hands them over a part at a time. So a method
+ * that returns all its rows runs once, and their JSON is never held whole. The last part is the
  * call's reply.
  */
 public final class RowFeed {
   /** Where a single row is cut, or a result that is no list. */
   static final int BUDGET = 32 << 20;
 
-  private static final int PAGE_BYTES = 100_000;
+  private static final int PART_BYTES = 100_000;
 
   private final Call call;
   private final Plans plans;
@@ -34,8 +34,7 @@ public final class RowFeed {
 
   private final Buffer out;
   private Page page;
-  private int pageSize;
-  private int rowsOnPage;
+  private int rowsInPart;
   private Renderer renderer;
   private Map<String, String> datePatterns;
 
@@ -75,14 +74,13 @@ public final class RowFeed {
   /** Sends a list or a page. {@code asked} is null if the tool has no pages. */
   void send(Object result, PageRequest asked) {
     page = Page.queried(result, asked);
-    pageSize = asked == null ? Integer.MAX_VALUE : asked.size;
     open();
     Page.each(Page.items(page.rows), this::add);
     close();
   }
 
   private boolean add(Object row) {
-    if (rowsOnPage == pageSize || out.size >= PAGE_BYTES) {
+    if (out.size >= PART_BYTES) {
       close();
       Object wanted = call.query(Json.object("rows", new String(out.bytes, 0, out.size, UTF_8)));
       open();
@@ -90,7 +88,7 @@ public final class RowFeed {
         return false;
       }
     }
-    if (rowsOnPage++ > 0) {
+    if (rowsInPart++ > 0) {
       JsonOut.put(out, ',');
     }
     // No output schema holds here, so exact numbers are numbers.
@@ -115,7 +113,7 @@ public final class RowFeed {
 
   private void open() {
     out.size = 0;
-    rowsOnPage = 0;
+    rowsInPart = 0;
     page.writeCounts(out);
     JsonOut.raw(out, ",\"items\":[");
     out.bytes[0] = '{';

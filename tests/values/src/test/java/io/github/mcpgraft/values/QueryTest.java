@@ -181,7 +181,7 @@ class QueryTest extends Served {
   @Test
   void anAnswerThatDidNotSeeEveryRowSaysSoFirst() {
     String[][] cases = {
-      {"firstOfMany", "{}", "10 of 1050", "counts 1050 rows"},
+      {"firstOfMany", "{}", "10 of 1050", "no input to page by"},
       {"first", "{'limit':10}", "10", "as many rows as its limit"},
       {"stuck", "{}", "200", "same page twice"},
       {"failing", "{}", "400 of 1050", "The database is away."},
