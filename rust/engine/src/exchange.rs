@@ -8,6 +8,8 @@ use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
 /// Where HTTP+SSE is served, below the endpoint.
 pub(crate) const SSE_ROUTE: &str = "/sse";
+/// Where files' URLs lie, below the endpoint.
+pub(crate) const FILE_ROUTE: &str = "/files/";
 pub(crate) static SESSION_HEADER: HeaderName = HeaderName::from_static("mcp-session-id");
 
 /// Where the engine is mounted.

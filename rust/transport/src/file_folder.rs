@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 const PRIVATE_PREFIX: &str = "mcp-graft-files-";
 const RECORD: &str = "record.json";
+const LOCK: &str = "lock";
 const BYTES: &str = "bytes";
 /// A file gets its record when its job ends, so one that has none after so long has lost its server.
 const LONGEST_JOB: Duration = Duration::from_secs(24 * 3_600);
@@ -19,7 +20,26 @@ pub(crate) enum FileFolder {
     /// Replicas share it, and it outlasts them.
     Shared(PathBuf),
     /// A folder of this server's alone, made for its first file.
-    Private { parent: PathBuf, made: Mutex<Option<PathBuf>> },
+    Private { parent: PathBuf, made: Mutex<Option<PrivateRoot>> },
+}
+
+/// The system lets go of the lock when this process ends, however it ends. So others can tell that it has.
+pub(crate) struct PrivateRoot {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl PrivateRoot {
+    fn make(parent: &Path) -> io::Result<Self> {
+        let path = std::path::absolute(parent.join(format!("{PRIVATE_PREFIX}{}", random_name())))?;
+        closed_to_others().create(&path)?;
+        // It gets its name once it is held. Where locks do not work, the files' expiry has to do.
+        let next = path.join(random_name());
+        let lock = File::create_new(&next)
+            .ok()
+            .filter(|file| file.try_lock().is_ok() && fs::rename(&next, path.join(LOCK)).is_ok());
+        Ok(Self { path, _lock: lock })
+    }
 }
 
 impl FileFolder {
@@ -42,7 +62,7 @@ impl FileFolder {
     fn place(&self, id: &str) -> io::Result<PathBuf> {
         match self {
             Self::Shared(root) => Ok(root.join(id)),
-            Self::Private { made, .. } => Ok(made.lock().as_ref().ok_or(ErrorKind::NotFound)?.join(id)),
+            Self::Private { made, .. } => Ok(made.lock().as_ref().ok_or(ErrorKind::NotFound)?.path.join(id)),
         }
     }
 }
@@ -53,16 +73,14 @@ impl Disk for FileFolder {
             Self::Shared(root) => return closed_to_others().recursive(true).create(root.join(id)),
             Self::Private { parent, made } => (parent, &mut *made.lock()),
         };
-        match made.as_ref().map(|root| closed_to_others().create(root.join(id))) {
+        match made.as_ref().map(|root| closed_to_others().create(root.path.join(id))) {
             // Cleaners remove idle folders. Another user might make one of the old name, so it gets a new one.
             Some(Err(cause)) if cause.kind() == ErrorKind::NotFound => {}
             Some(created) => return created,
             None => {}
         }
-        let root = std::path::absolute(parent.join(format!("{PRIVATE_PREFIX}{}", random_name())))?;
         let in_parent = |cause: io::Error| io::Error::other(format!("{}: {cause}", parent.display()));
-        closed_to_others().create(&root).map_err(in_parent)?;
-        closed_to_others().create(made.insert(root).join(id))
+        closed_to_others().create(made.insert(PrivateRoot::make(parent).map_err(in_parent)?).path.join(id))
     }
 
     fn put_record(&self, id: &str, record: &[u8]) -> io::Result<()> {
@@ -113,23 +131,22 @@ impl Disk for FileFolder {
             }
         };
         for root in roots {
-            let was_idle = is_old(&root);
+            if matches!(self, Self::Private { .. }) && is_abandoned(&root) {
+                drop(fs::remove_dir_all(root));
+                continue;
+            }
             for place in folders(&root, is_id) {
                 if fs::read(place.join(RECORD)).map_or_else(|_| is_old(&place), |record| has_expired(&record))
                 {
                     drop(fs::remove_dir_all(place));
                 }
             }
-            if was_idle && matches!(self, Self::Private { .. }) {
-                // This fails unless it is empty.
-                drop(fs::remove_dir(root));
-            }
         }
     }
 
     fn close(&self) {
         if let Self::Private { made, .. } = self {
-            drop(made.lock().take().map(fs::remove_dir_all));
+            drop(made.lock().take().map(|root| root.path).map(fs::remove_dir_all));
         }
     }
 }
@@ -141,6 +158,13 @@ fn folders(parent: &Path, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = P
         .filter(move |entry| entry.file_name().to_str().is_some_and(is_wanted))
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
         .map(|entry| entry.path())
+}
+
+fn is_abandoned(root: &Path) -> bool {
+    // Opening anything but a plain file might block.
+    let lock = root.join(LOCK);
+    fs::symlink_metadata(&lock).is_ok_and(|found| found.is_file())
+        && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
 }
 
 fn is_old(path: &Path) -> bool {
@@ -158,4 +182,21 @@ fn closed_to_others() -> DirBuilder {
 
 fn random_name() -> String {
     format!("{:016x}", RandomState::new().hash_one(()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_removes_the_folder_of_a_server_that_has_died_and_no_other() {
+        let (parent, id) = (tempfile::tempdir().unwrap(), "0123456789abcdef0123456789abcdef");
+        let [dead, alive] =
+            [(); 2].map(|()| FileFolder::Private { parent: parent.path().into(), made: Mutex::default() });
+        let [left, kept] =
+            [&dead, &alive].map(|folder| folder.create(id).and_then(|()| folder.place(id)).unwrap());
+        drop(dead);
+        alive.sweep(&|_| false);
+        assert!(!left.parent().unwrap().exists() && kept.exists());
+    }
 }

@@ -113,6 +113,7 @@ impl Server {
             let policy = Policy::new(guard, transport.kind(), services.clone(), io);
             let policy = policy.map_err(|found| problems.extend(found)).ok();
             problems.extend(protocol.problems());
+            problems.extend(files.problem());
             let folder = FileFolder::open(&files).map_err(|why| problems.push(why));
             match (policy, folder) {
                 (Some(policy), Ok(folder)) if problems.is_empty() => {

@@ -1,5 +1,6 @@
 //! The audit record's format, which docs/reference/observability.md describes.
 
+use std::borrow::Cow;
 use std::time::{Duration, SystemTime};
 
 use data_encoding::HEXLOWER;
@@ -11,7 +12,7 @@ use serde_json::Map;
 use serde_json::value::RawValue;
 
 use super::caller_key::CallerKey;
-use super::redact::{excerpt, redact, shorten};
+use super::redact::{excerpt, redact, shorten, without_file_tokens};
 use crate::caller::Caller;
 use crate::context::CallContext;
 use crate::exchange::RequestHead;
@@ -36,6 +37,10 @@ impl Arguments {
     /// Text that has not been `checked` goes in as JSON only if it would not trip the log's readers.
     pub(super) fn new(json: String, checked: bool, key: &hmac::Key) -> Self {
         let hash = hmac::sign(key, json.as_bytes());
+        let json = match without_file_tokens(&json) {
+            Cow::Owned(masked) => masked,
+            Cow::Borrowed(_) => json,
+        };
         if json.len() > MAX_ARGUMENTS || !checked && !is_plain_object(&json) {
             // What was not looked at may be secret.
             return Self {
@@ -66,7 +71,7 @@ pub(crate) fn reason_in(arguments: &str) -> Option<String> {
         reason: String,
     }
     let Reasoned { reason } = serde_json::from_str(arguments).ok()?;
-    Some(excerpt(&reason, MAX_REASON).into_owned())
+    Some(excerpt(&without_file_tokens(&reason), MAX_REASON).into_owned())
 }
 
 #[derive(Default)]

@@ -7,9 +7,11 @@ use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{CHUNK, Contents, Draft, FileError, FileRecord, Files, Label, ROUTE, Readable, SCHEME};
-use super::{data_url, is_id, name_in_disposition};
+use super::naming::charset_in;
+use super::{CHUNK, Contents, Draft, FileError, FileRecord, Files, Label, Readable, SCHEME};
+use super::{data_url, id_in, name_in_disposition};
 use crate::caller::Caller;
+use crate::exchange::FILE_ROUTE;
 
 /// The key in a link's `_meta` for the URL at which a person gets the file.
 const URL_KEY: &str = "io.github.mcpgraft/url";
@@ -22,14 +24,8 @@ const MOST_INPUTS: usize = 64;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
-    /// Begins the job's download with the bytes that come along. `size` is what it will have, if that is known.
-    Begin {
-        stem: String,
-        name: Option<String>,
-        content_type: Option<String>,
-        disposition: Option<String>,
-        size: Option<u64>,
-    },
+    /// Begins the job's download with the bytes that come along.
+    Begin(Description),
     /// Adds the bytes to it.
     Write,
     /// Ends it, and gives the tool's reply. Without `revealed`, its text is never scanned.
@@ -42,6 +38,19 @@ enum Request {
     Copy { file: usize },
     /// Makes ready for an upload, and gives what the caller must know of it.
     Await { name: Option<String> },
+}
+
+/// What the application says of a file that it gives.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Description {
+    /// Names a file that has no name.
+    pub(crate) stem: String,
+    pub(crate) name: Option<String>,
+    pub(crate) content_type: Option<String>,
+    pub(crate) content_encoding: Option<String>,
+    pub(crate) disposition: Option<String>,
+    pub(crate) size: Option<u64>,
 }
 
 struct Download {
@@ -78,11 +87,7 @@ impl CallFiles {
     /// Serves a request in JSON, with the bytes that belong to it. The error is in words fit for the caller.
     pub fn serve(&mut self, request: &[u8], bytes: &[u8]) -> Result<Bytes, String> {
         let answer = match serde_json::from_slice(request).map_err(|cause| cause.to_string())? {
-            Request::Begin { stem, name, content_type, disposition, size } => {
-                let content_type = content_type.as_deref();
-                let name = disposition.and_then(|header| name_in_disposition(&header, content_type)).or(name);
-                self.begin(Label::new(name.as_deref(), content_type, &stem, bytes), size, bytes)
-            }
+            Request::Begin(description) => self.begin(description, bytes),
             Request::Write => self.write(bytes),
             Request::Finish { revealed } => self.finish(revealed),
             Request::Open => Ok(self.open(&String::from_utf8_lossy(bytes))?),
@@ -95,7 +100,14 @@ impl CallFiles {
         answer.map(|json| json.to_string().into()).map_err(|error| self.files.explain(error))
     }
 
-    fn begin(&mut self, label: Label, size: Option<u64>, bytes: &[u8]) -> Result<Value, FileError> {
+    fn begin(&mut self, description: Description, bytes: &[u8]) -> Result<Value, FileError> {
+        let Description { stem, name, content_type, content_encoding, disposition, size } = description;
+        let charset = content_type.as_deref().and_then(charset_in).or(self.files.settings.usual_charset());
+        let name = disposition.and_then(|header| name_in_disposition(&header, charset)).or(name);
+        let mut label = Label::new(name.as_deref(), content_type.as_deref(), &stem, bytes);
+        if content_encoding.is_some_and(|coding| coding.contains("gzip")) && !label.name.ends_with("gz") {
+            label = Label::new(Some(&format!("{}.gz", label.name)), None, &stem, bytes);
+        }
         self.download = None;
         let (draft, token) = Draft::new(&self.files, &self.caller, label, size.unwrap_or_default())?;
         let start = if bytes.len() <= SHOWN_TEXT { bytes.to_vec() } else { Vec::new() };
@@ -117,10 +129,13 @@ impl CallFiles {
         draft.record.revealed = revealed;
         let record = draft.keep()?;
         let Label { name, mime_type, .. } = &record.label;
-        let shown = (size > 0 && size == start.len() as u64).then(|| Contents::of(&record, &start));
+        let shown =
+            (size > 0 && size == start.len() as u64).then(|| Contents::of(&self.files, &record, &start));
         let mut content = match shown {
             Some(Contents::Text(text)) => vec![json!({"type": "text", "text": text})],
-            Some(Contents::Base64(data)) if record.label.is_unknown() && start.len() <= SHOWN_BYTES => {
+            Some(Contents::Base64 { data, .. })
+                if record.label.is_unknown() && start.len() <= SHOWN_BYTES =>
+            {
                 vec![json!({"type": "text", "text": json!(data).to_string()})]
             }
             _ => Vec::new(),
@@ -148,7 +163,7 @@ impl CallFiles {
     }
 
     fn url(&self, token: &str) -> Option<String> {
-        self.endpoint.as_ref().map(|endpoint| format!("{endpoint}{ROUTE}{token}"))
+        self.endpoint.as_ref().map(|endpoint| format!("{endpoint}{FILE_ROUTE}{token}"))
     }
 
     fn await_upload(&mut self, name: Option<&str>) -> Result<Value, FileError> {
@@ -199,8 +214,7 @@ impl CallFiles {
     }
 
     fn find(&self, text: &str) -> Result<Input, String> {
-        let written = text.trim().to_ascii_lowercase();
-        if !written.starts_with(SCHEME) && !is_id(&written) {
+        if !text.starts_with(SCHEME) && id_in(text).is_none() {
             return Err(format!(
                 "A file must be the id that create_upload gives, which starts with {SCHEME}, or a data: URL such as \
                  {}. The server reads no path and fetches no URL.",

@@ -18,14 +18,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use data_encoding::HEXLOWER;
+use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::aside::aside;
 use crate::caller::{ANONYMOUS, Caller, HOST, KEY, OAUTH, STDIO};
+use crate::exchange::FILE_ROUTE;
 use crate::services::Services;
-use crate::shared::{decode, encode, now_millis, random_token};
+use crate::shared::{decode, encode, is_token, now_millis, random_token};
 use crate::shares::{Holder, Lease, Reserve, Shares};
 
 pub use call::CallFiles;
@@ -36,8 +38,6 @@ pub(crate) use naming::{Label, name_in_disposition};
 
 /// How a file's id starts where callers see it.
 pub(crate) const SCHEME: &str = "mcp-file:";
-/// Where files' URLs lie, below the endpoint.
-pub(crate) const ROUTE: &str = "/files/";
 /// How much of a file is in memory at once.
 pub(crate) const CHUNK: usize = 128 << 10;
 /// How long one upload or download may take.
@@ -61,6 +61,8 @@ pub struct FileSettings {
     /// Whether our own listener speaks TLS.
     #[serde(skip)]
     pub is_secure: bool,
+    /// The charset of texts and names that name none, and are not UTF-8.
+    charset: Option<String>,
     max_file: u64,
     max_disk: Option<u64>,
     /// How much of the disk was free at the start, if that is known.
@@ -74,6 +76,7 @@ impl Default for FileSettings {
             folder: None,
             temporary_folder: None,
             is_secure: false,
+            charset: None,
             max_file: 256 << 20,
             max_disk: None,
             free_disk: None,
@@ -83,6 +86,16 @@ impl Default for FileSettings {
 }
 
 impl FileSettings {
+    /// What is wrong with these settings, if anything.
+    pub fn problem(&self) -> Option<String> {
+        let unknown = self.charset.as_ref().filter(|_| self.usual_charset().is_none())?;
+        Some(format!("fileCharset must be a charset such as GBK or windows-1252, but is {unknown:?}."))
+    }
+
+    pub(crate) fn usual_charset(&self) -> Option<&'static Encoding> {
+        Encoding::for_label(self.charset.as_ref()?.as_bytes())
+    }
+
     /// Unless set, room for eight of the largest files and at least 2 GiB, but half of what is free stays the host's.
     fn disk_space(&self) -> u64 {
         let usual = self.max_file.saturating_mul(8).max(2 << 30);
@@ -274,11 +287,9 @@ impl Files {
         self.find(&id_of(token))
     }
 
-    /// The caller's own file with this id, which may lack its scheme.
-    pub(crate) fn find_own(&self, caller: &Caller, uri: &str) -> Result<FileRecord, FileError> {
-        let uri = uri.trim().to_ascii_lowercase();
-        let id = Some(uri.strip_prefix(SCHEME).unwrap_or(&uri)).filter(|id| is_id(id));
-        let mut record = self.find(id.ok_or(FileError::Unknown)?)?;
+    /// The caller's own file, by anything that [`id_in`] takes.
+    pub(crate) fn find_own(&self, caller: &Caller, written: &str) -> Result<FileRecord, FileError> {
+        let mut record = self.find(&id_in(written).ok_or(FileError::Unknown)?)?;
         if !record.belongs_to(caller) {
             return Err(FileError::Unknown);
         }
@@ -355,6 +366,13 @@ impl Files {
 
 fn id_of(token: &str) -> String {
     HEXLOWER.encode(&digest(&SHA256, token.as_bytes()).as_ref()[..16])
+}
+
+/// The id that a caller means: with its scheme or without, or by the file's URL.
+fn id_in(written: &str) -> Option<String> {
+    let in_url = written.rsplit_once(FILE_ROUTE).and_then(|(_, rest)| rest.trim().split('/').next());
+    let lower = || written.trim().to_ascii_lowercase().trim_start_matches(SCHEME).to_owned();
+    Some(in_url.filter(|token| is_token(token)).map_or_else(lower, id_of)).filter(|id| is_id(id))
 }
 
 /// Whether a text has the form of a file's id, without its scheme.

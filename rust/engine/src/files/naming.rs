@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
+use data_encoding::BASE64;
+use encoding_rs::{Encoding, UTF_8};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,7 @@ const VAGUE_TYPES: [&str; 9] = [
 ];
 
 /// An extension, its type, and what such a file starts with and soon holds, where that tells it from others.
-const TYPES: [(&str, &str, &[u8], &[u8]); 25] = [
+const TYPES: [(&str, &str, &[u8], &[u8]); 29] = [
     (
         "xlsx",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -65,6 +66,10 @@ const TYPES: [(&str, &str, &[u8], &[u8]); 25] = [
     ("mp4", "video/mp4", b"", b""),
     ("txt", "text/plain", b"", b""),
     ("log", "text/plain", b"", b""),
+    ("properties", "text/plain", b"", b""),
+    ("sql", "application/sql", b"", b""),
+    ("yaml", "application/yaml", b"", b""),
+    ("yml", "application/yaml", b"", b""),
     ("csv", "text/csv", b"", b""),
     ("tsv", "text/tab-separated-values", b"", b""),
     ("md", "text/markdown", b"", b""),
@@ -97,11 +102,13 @@ impl Label {
                 !first.is_empty() && start.starts_with(first) && memchr::memmem::find(start, inside).is_some()
             })
         };
+        // Old code calls a CSV file Excel's, so that Excel opens it.
+        let is_vague = VAGUE_TYPES.contains(&&*said)
+            || said.contains("excel") && by_name().is_some_and(|known| known.1 == "text/csv");
+        let otherwise = if said.is_empty() && is_plain_text(start) { "text/plain" } else { UNKNOWN_TYPE };
         let mime_type = match said.split_once('/') {
-            Some((kind, subtype)) if is_word(kind) && is_word(subtype) && !VAGUE_TYPES.contains(&&*said) => {
-                said
-            }
-            _ => by_name().or_else(by_bytes).map_or(UNKNOWN_TYPE, |known| known.1).to_owned(),
+            Some((kind, subtype)) if is_word(kind) && is_word(subtype) && !is_vague => said,
+            _ => by_name().or_else(by_bytes).map_or(otherwise, |known| known.1).to_owned(),
         };
         let name = name.unwrap_or_else(|| {
             let extension = TYPES.iter().find(|known| known.1 == mime_type).map_or("bin", |known| known.0);
@@ -155,6 +162,13 @@ impl Label {
     }
 }
 
+/// The start may end inside a character.
+fn is_plain_text(start: &[u8]) -> bool {
+    !start.is_empty()
+        && start.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace())
+        && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none() && start.len() > 1024)
+}
+
 fn is_word(text: &str) -> bool {
     (1..128).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".+-_".contains(&byte))
@@ -189,24 +203,35 @@ pub(super) fn parameter<'a>(header: &'a str, name: &str) -> Option<Cow<'a, str>>
     })
 }
 
-/// The file's name in a `Content-Disposition`, as RFC 6266 has it or as old Java code writes it: percent-encoded, or
-/// with each byte of UTF-8, or of the body's charset, made a character.
-pub(crate) fn name_in_disposition(header: &str, content_type: Option<&str>) -> Option<String> {
-    let decoded = |bytes: &[u8], charset: &str| {
-        let encoding = Encoding::for_label(charset.as_bytes())?;
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Cow::into_owned)
+pub(crate) fn charset_in(content_type: &str) -> Option<&'static Encoding> {
+    Encoding::for_label(parameter(content_type, "charset")?.as_bytes())
+}
+
+/// The file's name in a `Content-Disposition`, as RFC 6266 has it or as old Java code writes it: as a mail's encoded
+/// word, percent-encoded, or with each byte of UTF-8, or of `charset`, made a character.
+pub(crate) fn name_in_disposition(header: &str, charset: Option<&'static Encoding>) -> Option<String> {
+    let decoded = |bytes: &[u8], charset: Option<&'static Encoding>| {
+        charset?.decode_without_bom_handling_and_without_replacement(bytes).map(Cow::into_owned)
     };
     let extended = parameter(header, "filename*").and_then(|value| {
-        let (charset, rest) = value.split_once('\'')?;
-        decoded(&Cow::from(percent_decode_str(rest.split_once('\'')?.1)), charset)
+        let (label, rest) = value.split_once('\'')?;
+        decoded(
+            &Cow::from(percent_decode_str(rest.split_once('\'')?.1)),
+            Encoding::for_label(label.as_bytes()),
+        )
     });
     extended.or_else(|| {
         let written = parameter(header, "filename")?;
-        let Ok(bytes) = written.chars().map(u8::try_from).collect::<Result<Vec<_>, _>>() else {
-            return Some(written.into_owned());
+        let as_word = || {
+            let (label, rest) = written.strip_prefix("=?")?.strip_suffix("?=")?.split_once('?')?;
+            let bytes = BASE64.decode(rest.strip_prefix(['B', 'b'])?.strip_prefix('?')?.as_bytes()).ok()?;
+            decoded(&bytes, Encoding::for_label(label.as_bytes()))
         };
-        let bytes = Cow::from(percent_encoding::percent_decode(&bytes));
-        let in_own_charset = || decoded(&bytes, &parameter(content_type?, "charset")?);
-        decoded(&bytes, "utf-8").or_else(in_own_charset).or_else(|| Some(written.into_owned()))
+        let as_bytes = || {
+            let bytes = written.chars().map(u8::try_from).collect::<Result<Vec<_>, _>>().ok()?;
+            let bytes = Cow::from(percent_encoding::percent_decode(&bytes));
+            decoded(&bytes, Some(UTF_8)).or_else(|| decoded(&bytes, charset))
+        };
+        Some(as_word().or_else(as_bytes).unwrap_or_else(|| written.to_string()))
     })
 }

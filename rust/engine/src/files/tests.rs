@@ -3,6 +3,7 @@ use http::HeaderValue;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::naming::charset_in;
 use super::{Label, data_url, name_in_disposition};
 
 #[test]
@@ -17,9 +18,10 @@ fn a_name_is_read_however_the_application_wrote_it() {
         ("attachment; filename=\u{d3}\u{c3}\u{bb}\u{a7}.csv", "text/csv;charset=gb2312", Some("用户.csv")),
         ("attachment; filename=用户.csv", "", Some("用户.csv")),
         ("attachment; filename=café 100%.txt", "", Some("café 100%.txt")),
+        ("attachment; filename=\"=?UTF-8?B?55So5oi3Lnhscw==?=\"", "", Some("用户.xls")),
         ("attachment", "", None),
     ] {
-        assert_eq!(name_in_disposition(header, Some(content_type)).as_deref(), expected, "{header}");
+        assert_eq!(name_in_disposition(header, charset_in(content_type)).as_deref(), expected, "{header}");
     }
 }
 
@@ -28,6 +30,8 @@ fn what_is_not_said_of_a_file_follows_from_the_rest() {
     for (name, content_type, start, expected) in [
         (Some("C:\\tmp\\A.CSV"), Some("application/x-download"), &b""[..], ("A.CSV", "text/csv")),
         (None, Some("Application/PDF; charset=utf-8"), b"", ("export.pdf", "application/pdf")),
+        (Some("a.csv"), Some("application/vnd.ms-excel"), b"", ("a.csv", "text/csv")),
+        (Some("a.conf"), None, b"a=1\n", ("a.conf", "text/plain")),
         (None, None, b"\x89PNG", ("export.png", "image/png")),
         (None, Some("*/*"), b"PK\x03\x04..", ("export.zip", "application/zip")),
         (Some(".."), Some("text/html\r\nX: y"), b"", ("export.bin", "application/octet-stream")),
@@ -65,6 +69,7 @@ proptest! {
         let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
         for url in [
             format!("data:a/b;base64,{}", BASE64.encode(&bytes)),
+            format!("data:a/b;filename=\"c,d\";base64,{}", BASE64.encode(&bytes)),
             format!(" DATA:a/b;name=c;BASE64,{}\r\n", BASE64URL_NOPAD.encode(&bytes)),
             format!("data:a/b,{escaped}"),
         ] {

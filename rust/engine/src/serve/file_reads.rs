@@ -2,7 +2,10 @@
 
 use std::io::Read;
 
+use serde_json::Map;
+
 use super::Request;
+use super::results::WITHHELD;
 use crate::audit::Record;
 use crate::files::{Contents, FileError};
 use crate::rpc::{Fault, ResultWriter};
@@ -45,17 +48,19 @@ pub(super) async fn read(request: &Request<'_>, uri: &str) -> Result<ResultWrite
     let contents = files.blocking(in_place, move |files| {
         let mut bytes = vec![0; size as usize];
         files.open(&record)?.0.read_exact(&mut bytes)?;
-        Ok(Contents::of(&record, &bytes))
+        Ok(Contents::of(files, &record, &bytes))
     });
-    let (key, value) = match contents.await.map_err(refuse)? {
-        Contents::Text(text) => ("text", text),
-        Contents::Base64(data) => ("blob", data),
+    let (key, value, lacks_secrets) = match contents.await.map_err(refuse)? {
+        Contents::Text(text) => ("text", text, false),
+        Contents::Base64 { data, lacks_secrets } => ("blob", data, lacks_secrets),
     };
     let read = Record::of_call(&context, "download", "ok");
     engine.policy.recorder.audit.write(&Record { name: Some(uri), result: &label.name, ..read });
     let mut result = request.result(value.len() + value.len() / 16 + 256);
     result.key("contents").syntax("[{").key("uri").string(uri).key("mimeType").string(&label.mime_type);
     result.key(key).string(&value).syntax("}]");
+    let note = "Secrets in this file have been replaced by markers. Its URL gives the exact bytes.";
+    result.meta = lacks_secrets.then(|| Box::new(Map::from_iter([(WITHHELD.to_owned(), note.into())])));
     request.add_cache_hint(&mut result, 0);
     Ok(result)
 }

@@ -11,7 +11,7 @@ use crate::revision::Revision;
 use crate::rpc::{Fault, ResultWriter, Writer};
 
 /// The key in a resource's `_meta` for the note on what it lacks.
-const WITHHELD: &str = "io.github.mcpgraft/withheld";
+pub(super) const WITHHELD: &str = "io.github.mcpgraft/withheld";
 
 /// A tool's `Reply::Json`.
 #[derive(Deserialize)]

@@ -12,8 +12,8 @@ use http::{Method, StatusCode};
 use crate::audit::Record;
 use crate::caller::Caller;
 use crate::engine::Engine;
-use crate::exchange::{MountKind, RequestHead, Response, respond};
-use crate::files::{FileError, FileRecord, Files, ROUTE};
+use crate::exchange::{FILE_ROUTE, MountKind, RequestHead, Response, respond};
+use crate::files::{FileError, FileRecord, Files};
 use crate::host::Host;
 use crate::policy::{BodySource, preflight};
 use crate::rpc::Fault;
@@ -31,7 +31,7 @@ struct FileRequest<'a> {
 }
 
 pub(super) fn is_file_url(head: &RequestHead) -> bool {
-    head.route().starts_with(ROUTE)
+    head.route().starts_with(FILE_ROUTE)
 }
 
 pub(super) async fn answer(
@@ -66,7 +66,7 @@ async fn serve(
     }
     let files =
         engine.files.get().ok_or_else(|| Fault::refused(StatusCode::NOT_FOUND, "There are no files."))?;
-    let place = &head.route()[ROUTE.len()..];
+    let place = &head.route()[FILE_ROUTE.len()..];
     let (token, name) = place.split_once('/').unwrap_or((place, ""));
     let token =
         is_token(token).then(|| token.to_owned()).ok_or_else(|| refusal(files, FileError::Unknown))?;
@@ -136,7 +136,12 @@ fn refusal(files: &Files, error: FileError) -> Fault {
         FileError::Taken => StatusCode::GONE,
         FileError::Disk => StatusCode::INTERNAL_SERVER_ERROR,
     };
-    Fault::refused(status, &files.explain(error))
+    let advice = if error == FileError::Unknown {
+        "This link has expired, or is wrong. Ask for a new one.\n"
+    } else {
+        ""
+    };
+    Fault::refused(status, &format!("{advice}{}", files.explain(error)))
 }
 
 /// Whoever reads this is a person or curl, not an MCP client.

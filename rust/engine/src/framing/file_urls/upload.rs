@@ -72,7 +72,7 @@ async fn store(
     let mut chunk = next_chunk(request, &mut body).await?;
     // A person knows what they chose, and a program's own name for the file may be a temporary one.
     let name = header(CONTENT_DISPOSITION)
-        .and_then(|disposition| name_in_disposition(&disposition, None))
+        .and_then(|disposition| name_in_disposition(&disposition, files.settings.usual_charset()))
         .or_else(|| Some(record.label.name.clone()).filter(|name| !name.is_empty()))
         .unwrap_or_else(|| percent_decode_str(name_in_path).decode_utf8_lossy().into_owned());
     let (awaited, label) =

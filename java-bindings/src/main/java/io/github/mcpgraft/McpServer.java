@@ -822,6 +822,11 @@ public final class McpServer implements AutoCloseable {
       return record(() -> spec.files.text("fileFolder", "folder", folder));
     }
 
+    /** The charset, such as GBK, of a file's text or name that names none and is not UTF-8. */
+    public Builder fileCharset(String charset) {
+      return record(() -> spec.files.text("fileCharset", "charset", charset));
+    }
+
     /** How long a request's body may take to arrive; 15 seconds unless set. */
     public Builder bodyTimeout(Duration timeout) {
       return record(() -> spec.limits.duration("bodyTimeout", "bodyTimeout", timeout));

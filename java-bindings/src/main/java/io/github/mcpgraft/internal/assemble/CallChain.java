@@ -21,6 +21,7 @@ import io.github.mcpgraft.internal.runtime.HookedProcedure;
 import io.github.mcpgraft.internal.runtime.StageTimeouts;
 import io.github.mcpgraft.internal.spec.EntrySpec;
 import io.github.mcpgraft.internal.spec.ServerSpec;
+import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -154,6 +155,8 @@ final class CallChain {
     return draft.method != null
         && (Controllers.classOf(draft.spec.target) != null
             || Arrays.stream(draft.method.method.getParameterTypes())
-                .anyMatch(type -> type.getName().endsWith("ServletResponse")));
+                .anyMatch(
+                    type ->
+                        type == OutputStream.class || type.getName().endsWith("ServletResponse")));
   }
 }

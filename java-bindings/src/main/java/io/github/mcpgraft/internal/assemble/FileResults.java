@@ -24,6 +24,8 @@ import java.util.function.BiConsumer;
 
 /** The types in which a method gives a file, and how each becomes a download. */
 final class FileResults {
+  private static final int FEW_BYTES = 1 << 10;
+
   private interface Source {
     void copy(Object value, Download file) throws IOException;
   }
@@ -98,13 +100,21 @@ final class FileResults {
       Call call, Object value, Source source, String tool, Collection<String> revealed) {
     // A method that takes the response may have described its file there.
     Download file = call.attached(Download.class);
+    boolean isDescribed = file != null;
     file = file == null ? new Download(call, tool) : file;
     if (value != file) {
       file.reset();
     }
     Headers headers = call.attached(Headers.class);
     if (headers != null) {
-      file.describe(headers.first("Content-Type"), headers.first("Content-Disposition"));
+      file.describe(headers::first);
+    }
+    if (value instanceof byte[]
+        && ((byte[]) value).length <= FEW_BYTES
+        && headers == null
+        && !isDescribed) {
+      // So few may be a digest or a key, which must not be taken for text.
+      file.describe(name -> name.equals("content-type") ? "application/octet-stream" : null);
     }
     try {
       source.copy(value, file);

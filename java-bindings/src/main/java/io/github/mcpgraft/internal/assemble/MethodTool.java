@@ -14,6 +14,8 @@ import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.render.DeclaredResult;
 import io.github.mcpgraft.internal.render.Futures;
 import io.github.mcpgraft.internal.spec.PagingRules;
+import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +53,11 @@ final class MethodTool extends ToolProcedure {
     } else if (counts) {
       draft.givesFiles = false;
       results = values.results(JavaType.of(String.class), draft.result);
+    }
+    if (!draft.givesFiles
+        && Arrays.asList(method.method.getParameterTypes()).contains(OutputStream.class)) {
+      draft.problem(
+          "it writes a file, which cannot be shaped or counted. Remove outputs(...) or its kin.");
     }
     checkOutputs(draft);
     if (spec.methodName != null) {

@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.call.Download;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.model.JavaType;
+import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.render.Results;
@@ -38,6 +39,14 @@ abstract class ToolProcedure implements Procedure {
     Results plain = values.results(returned, rules);
     if (rules.structured || rules.selection.isClosed()) {
       return plain;
+    }
+    Class<?> row = plain.declared.row.raw;
+    if (row != plain.declared.payload.raw
+        && row != Object.class
+        && row != byte[].class
+        && values.files.mayBeFile(row)) {
+      throw new Misuse(
+          "it returns several files, and a result can hold one. Return an archive of them.");
     }
     mayReturnFile = values.files.mayBeFile(plain.declared.payload.raw);
     draft.givesFiles = mayReturnFile || CallChain.isInWebLayer(draft);

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * The file that a call gives its caller, on its way to the engine's disk. It can be described until
@@ -22,7 +23,7 @@ public final class Download extends OutputStream {
   private FileRequests requests;
   private byte[] chunk;
   private int count;
-  private boolean begun;
+  private long sent;
 
   /** Kept, since old code catches whatever its writing throws. */
   private ToolException refusal;
@@ -33,10 +34,18 @@ public final class Download extends OutputStream {
     description = Json.object("stem", stem);
   }
 
-  /** Takes what its HTTP headers say. Either may be null. */
-  public void describe(String contentType, String disposition) {
-    description.put("contentType", contentType);
-    description.put("disposition", disposition);
+  /** Takes what its HTTP headers say, which are asked for in lower case. */
+  public void describe(UnaryOperator<String> headers) {
+    description.put("contentType", headers.apply("content-type"));
+    description.put("contentEncoding", headers.apply("content-encoding"));
+    description.put("disposition", headers.apply("content-disposition"));
+    String length = String.valueOf(headers.apply("content-length")).trim();
+    description.put("size", length.matches("\\d{1,18}") ? Long.valueOf(length) : null);
+  }
+
+  /** Whether anything has been written. */
+  public boolean hasBytes() {
+    return sent + count > 0;
   }
 
   /** The name to use if the headers give none. It may be null. */
@@ -52,7 +61,7 @@ public final class Download extends OutputStream {
   /** Drops all that has been written. */
   public void reset() {
     count = 0;
-    begun = false;
+    sent = 0;
   }
 
   @Override
@@ -95,8 +104,8 @@ public final class Download extends OutputStream {
   private void send() {
     if (refusal == null) {
       try {
-        requests.send(begun ? "write" : Json.object("begin", description), chunk, count);
-        begun = true;
+        requests.send(sent > 0 ? "write" : Json.object("begin", description), chunk, count);
+        sent += count;
         count = 0;
         return;
       } catch (ToolException refused) {
@@ -115,6 +124,11 @@ public final class Download extends OutputStream {
   public void reply(Collection<String> revealed) {
     makeRoom();
     send();
+    long expected = description.get("size") == null ? 0 : (Long) description.get("size");
+    if (sent < expected) {
+      throw new ToolException(
+          "The method ran, but its file broke off after " + sent + " of " + expected + " bytes.");
+    }
     Object finish = Collections.singletonMap("finish", Json.object("revealed", revealed));
     call.reply(Call.ReplyKind.JSON).append(requests.send(finish).payload());
   }

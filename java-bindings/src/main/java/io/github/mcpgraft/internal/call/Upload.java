@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.bridge.Channel;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Map;
@@ -78,7 +80,15 @@ public final class Upload {
   /** A copy that the method may change or move. Otherwise it is deleted when the call ends. */
   public Path copy() {
     Channel answer = new FileRequests(call).send(Json.object("copy", Json.object("file", number)));
-    return Paths.get((String) Json.read(answer.payload()));
+    Path copy = Paths.get((String) Json.read(answer.payload()));
+    // The engine puts _ before a name that means a device to Windows.
+    boolean mayBeDevice =
+        File.separatorChar != '/' && copy.getFileName().toString().startsWith("_");
+    try {
+      return mayBeDevice ? copy : Files.move(copy, copy.resolveSibling(name));
+    } catch (InvalidPathException | IOException notOnThisSystem) {
+      return copy;
+    }
   }
 
   private final class Chunks extends InputStream {

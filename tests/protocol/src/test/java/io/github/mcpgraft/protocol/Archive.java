@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -87,6 +88,21 @@ public class Archive {
     } catch (IOException | RuntimeException logged) {
       // As old code does.
     }
+  }
+
+  @Tool(description = "Writes rows, and tells how many", readOnly = true)
+  public int rows(OutputStream out) throws IOException {
+    out.write("a,b\n".getBytes("UTF-8"));
+    return 1;
+  }
+
+  @Tool(description = "Writes three bytes under a header, and returns a word", readOnly = true)
+  public String headed(String header, String value, HttpServletResponse response)
+      throws IOException {
+    response.setHeader("Content-Disposition", "inline; filename=a.csv");
+    response.setHeader(header, value);
+    response.getOutputStream().write(noise(3));
+    return "done";
   }
 
   @Tool(description = "The checksum of a file", readOnly = true)

@@ -122,7 +122,10 @@ class FilesTest {
     abstract Http start(Path directory) throws Exception;
 
     McpServer.Builder server(ServerTransport transport) {
-      return Archive.server(transport).maxFileBytes(LIMIT).auditSink(audited::add);
+      return Archive.server(transport)
+          .maxFileBytes(LIMIT)
+          .fileCharset("GBK")
+          .auditSink(audited::add);
     }
 
     @BeforeAll
@@ -232,6 +235,25 @@ class FilesTest {
     }
 
     @Test
+    void theUsualCharsetServesWhereNoneIsNamed() {
+      JsonObject reply =
+          written("application/vnd.ms-excel", "attachment;filename=%D0%D5%C3%FB.csv", "张三", "GBK");
+      assertThat(Rpc.text(reply)).isEqualTo("张三");
+      assertThat(link(reply).getString("name")).isEqualTo("姓名.csv");
+    }
+
+    @Test
+    void aFileThatWasWrittenTakesThePlaceOfTheResult() {
+      JsonObject rows = alice.call("rows", "{}").json();
+      assertThat(Rpc.text(rows)).isEqualTo("a,b\n");
+      assertThat(link(rows)).containsEntry("name", "rows.txt");
+      String zipped = "{\"header\":\"Content-Encoding\",\"value\":\"gzip\"}";
+      assertThat(link(alice.call("headed", zipped).json())).containsEntry("name", "a.csv.gz");
+      assertThat(alice.call("headed", "{\"header\":\"Content-Length\",\"value\":\"5\"}").text())
+          .contains("broke off after 3 of 5 bytes");
+    }
+
+    @Test
     void aPageIsSavedAndNeverShown() {
       for (String type : new String[] {"text/html", "image/svg+xml", "text/javascript"}) {
         JsonObject link =
@@ -325,10 +347,10 @@ class FilesTest {
 
     @Test
     void aMethodGetsItsOwnCopyWhichEndsWithTheCall() {
-      String id = upload(alice, "a.bin", noise(70_000));
+      String id = upload(alice, "a%20b.bin", noise(70_000));
       String[] told = alice.call("spoil", file(id)).text().split(" ", 2);
       assertThat(told[0]).isEqualTo("70000");
-      assertThat(new File(told[1])).hasName("a.bin").doesNotExist();
+      assertThat(new File(told[1])).hasName("a b.bin").doesNotExist();
       assertThat(alice.call("checksum", file(id)).text()).isEqualTo(checksum(noise(70_000)));
     }
 
@@ -336,13 +358,15 @@ class FilesTest {
     void theAuditRecordHasEachTransferButNoUrl() throws Exception {
       JsonObject link = link(written("a/b", "attachment;filename=c", "", "UTF-8"));
       download(link);
+      assertThat(alice.call("checksum", file(urlOf(link))).text()).isEqualTo("0");
       String id = upload(alice, "a.bin", noise(1));
       Wait.until(
           "the upload is recorded",
           () -> audited.toString().contains("\"upload\",\"name\":\"" + id));
       assertThat(audited.toString())
           .contains("\"download\",\"name\":\"" + link.getString("uri"))
-          .doesNotContain("/files/");
+          .contains("/files/[redacted]")
+          .doesNotContainPattern("/files/[^\\[]");
     }
 
     @Test

@@ -1,10 +1,12 @@
 package io.github.mcpgraft.internal.host.web;
 
 import io.github.mcpgraft.internal.call.Call;
+import io.github.mcpgraft.internal.call.Download;
 import io.github.mcpgraft.internal.call.ParameterSource;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.host.identity.SpringSecurityParameters;
 import io.github.mcpgraft.internal.model.HostClasses;
+import java.io.OutputStream;
 import java.lang.annotation.Annotation;
 import java.security.Principal;
 import java.util.Map;
@@ -37,6 +39,9 @@ public final class HostParameters implements ParameterSource {
         default:
           return call -> api.session(HostCall.of(call));
       }
+    }
+    if (type == OutputStream.class) {
+      return call -> call.attached(Download.class);
     }
     if (type == Principal.class) {
       return call -> HostCall.of(call).principal();

@@ -10,7 +10,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +21,7 @@ import java.util.regex.Pattern;
 final class ResponseBody extends OutputStream {
   private static final int MAX_TEXT = 4 << 20;
   private static final Pattern CHARSET = Pattern.compile("(?i); *charset *= *\"?([\\w.:-]+)\"?");
+  private static final Pattern FILE_NAME = Pattern.compile("(?i)attachment|filename");
   private static final Pattern TEXT_TYPE = Pattern.compile("text/.*|.*(json|[/+]xml|javascript)");
 
   /** Gives null in the hooks around a method, and where a file cannot be the result. */
@@ -26,7 +29,7 @@ final class ResponseBody extends OutputStream {
 
   private String type;
   private String charset;
-  private String disposition;
+  private final Map<String, String> headers = new HashMap<>();
 
   /** A writer has been made, so the charset can no longer change. */
   private boolean hasWriter;
@@ -47,8 +50,8 @@ final class ResponseBody extends OutputStream {
       Matcher named = CHARSET.matcher(String.valueOf(value));
       setCharset(named.find() ? named.group(1) : charset);
       type = value == null ? null : value.replaceAll(";.*", "").trim().toLowerCase(Locale.ROOT);
-    } else if ("content-disposition".equalsIgnoreCase(name)) {
-      disposition = value;
+    } else if (name != null) {
+      headers.put(name.toLowerCase(Locale.ROOT), value);
     }
     describe();
   }
@@ -61,7 +64,8 @@ final class ResponseBody extends OutputStream {
   private void describe() {
     if (download.get() != null) {
       String parameter = charset == null ? "" : ";charset=" + charset;
-      download.get().describe(type == null ? parameter : type + parameter, disposition);
+      headers.put("content-type", type == null ? parameter : type + parameter);
+      download.get().describe(headers::get);
     }
   }
 
@@ -85,7 +89,7 @@ final class ResponseBody extends OutputStream {
     overflowed = false;
     if (withHeaders) {
       type = null;
-      disposition = null;
+      headers.clear();
       setCharset(null);
     }
     if (file != null) {
@@ -125,10 +129,16 @@ final class ResponseBody extends OutputStream {
     }
   }
 
+  private boolean hasFileName() {
+    return FILE_NAME.matcher(String.valueOf(headers.get("content-disposition"))).find();
+  }
+
+  void flushFile() {
+    becomeFileIf(count > 0 && isDeclaredFile());
+  }
+
   private boolean isDeclaredFile() {
-    return (disposition != null
-            && disposition.trim().toLowerCase(Locale.ROOT).startsWith("attachment"))
-        || (type != null && !TEXT_TYPE.matcher(type).matches());
+    return hasFileName() || (type != null && !TEXT_TYPE.matcher(type).matches());
   }
 
   private static boolean hasZero(byte[] bytes, int start, int length) {
@@ -156,7 +166,7 @@ final class ResponseBody extends OutputStream {
       throw new ToolException(
           "The method ran, but wrote over 4 MB of text, which can be sent only as an attachment.");
     }
-    if (count == 0 && file == null && disposition == null) {
+    if (count == 0 && file == null && !hasFileName()) {
       return null;
     }
     becomeFileIf(isDeclaredFile() || (type == null && hasZero(held, 0, count)));

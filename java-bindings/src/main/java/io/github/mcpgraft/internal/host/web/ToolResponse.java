@@ -54,6 +54,10 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
       case "addHeader":
         body.setHeader((String) arguments[0], (String) arguments[1]);
         return null;
+      case "setContentLength":
+      case "setContentLengthLong":
+        body.setHeader("content-length", arguments[0].toString());
+        return null;
       case "reset":
       case "resetBuffer":
         flush();
@@ -94,6 +98,12 @@ final class ToolResponse extends ServletApi.StandIn implements Outcome {
   Object written() {
     flush();
     return body.result();
+  }
+
+  /** Hands a file that has been written to the call's download. */
+  void flushFile() {
+    flush();
+    body.flushFile();
   }
 
   private void flush() {

@@ -37,10 +37,19 @@ public final class WebProcedure extends ForwardingProcedure {
     HostCall state = HostCall.of(call);
     state.checkOutcomes();
     ToolResponse response = state.existing(ToolResponse.class);
-    if (result == null) {
-      super.render(call, response == null ? null : response.written());
-    } else {
+    if (response != null) {
+      response.flushFile();
+    }
+    Download file = call.attached(Download.class);
+    boolean wroteFile = file != null && file.hasBytes();
+    if (result != null) {
+      // It may report a failure. If not, a file takes its place, as it would for a browser.
       super.render(call, rendersView ? dataOf(call, result) : result);
+    }
+    if (wroteFile) {
+      super.render(call, file);
+    } else if (result == null) {
+      super.render(call, response == null ? null : response.written());
     }
   }
 
