@@ -38,6 +38,7 @@ export const calls: Cases = {
     await ui.button("Call").click();
     await ui.question.getByText('"escaped"').waitFor();
     await ui.picture("question");
+    assert.ok(await ui.field("entry").evaluate((field) => field.closest("[inert]") !== null));
     await ui.page.keyboard.press("Escape");
     assert.match(await ui.ended(), /^Declined/);
     assert.equal(await ui.page.locator(".error, [role=dialog]").count(), 0);

@@ -84,9 +84,11 @@ export const forms: Cases = {
 
   async "the filter finds words in names, titles and descriptions, and says when nothing matches"(ui) {
     const shown = ui.page.locator("#items button:visible");
-    for (const typed of ["FIND_orders", "search order", "first, newest", "ｆｉｎｄ", "库存", "盘点库存"]) {
+    for (const typed of ["FIND_orders", "search newest", "first, newest", "ｆｉｎｄ", "库存", "盘点库存"]) {
       await ui.page.getByLabel("Filter").fill(typed);
-      assert.match(await shown.innerText(), typed.includes("库存") ? /^recount/ : /^findOrders/);
+      // The description of search_tools names the other tools' subjects.
+      const found = await shown.filter({ hasNotText: "search_tools" }).innerText();
+      assert.match(found, typed.includes("库存") ? /^recount/ : /^findOrders/);
     }
     await ui.page.getByLabel("Filter").fill("ledger");
     await ui.page.getByText("Nothing matches “ledger”.").waitFor();
@@ -95,7 +97,7 @@ export const forms: Cases = {
 
   async "a destructive tool is found, filled in and confirmed by keyboard alone"(ui) {
     const { keyboard } = ui.page;
-    await keyboard.type("close");
+    await keyboard.type("/close");
     for (const key of ["ArrowDown", "Enter", "Tab"]) await keyboard.press(key);
     await keyboard.type("keys\n");
     await ui.question.waitFor();

@@ -54,12 +54,25 @@ const revisions: Cases = {
   },
 };
 const wanted = new RegExp(process.env.CONSOLE_CASES ?? "");
-const cases = Object.entries({ ...forms, ...results, ...calls, ...figures, ...revisions }).filter(([name]) => wanted.test(name));
+// Each lane has a page of its own, and they run side by side, since calls spend most of their time waiting.
+const lanes: Cases[] = [{ ...forms, ...results, ...figures }, { ...calls, ...revisions }];
+
+it("the page's JSON keeps every number as it was written", async () => {
+  const { parseJson } = await import(new URL("../../../rust/engine/src/console/page/json.js", import.meta.url).href);
+  let seed = 23;
+  const pick = (count: number) => (seed = (seed * 48271) % 2147483647) % count;
+  const digits = () => Array.from({ length: 1 + pick(25) }, () => pick(10)).join("");
+  for (let round = 0; round < 2000; round++) {
+    const number = ["", "-"][pick(2)] + BigInt(digits()) + ["", `.${digits()}`][pick(2)] + ["", "e5", "E-400"][pick(3)];
+    const text = `{"__proto__":[${number},"${number}"],"constructor":{"toJSON":${number}}}`;
+    assert.equal(JSON.stringify(parseJson(text)), text);
+  }
+});
 
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 describe("the console", { concurrency: true }, () => {
   after(() => browser.close());
-  for (const setting of settings) {
+  for (const { setting, cases } of settings.flatMap((setting) => lanes.map((cases) => ({ setting, cases })))) {
     describe(setting.name, { concurrency: false }, async () => {
       const isPhone = setting.width < 600;
       const viewport = { width: setting.width, height: 800 };
@@ -73,7 +86,7 @@ describe("the console", { concurrency: true }, () => {
         const isOurs = [setting.endpoint, setting.proxied, oldServer, "data:", "blob:"].some((start) => url.startsWith(start));
         if (!isOurs || url.includes(setting.alice)) faults.push(`requested ${url}`);
       });
-      for (const [name, run] of cases) {
+      for (const [name, run] of Object.entries(cases).filter(([name]) => wanted.test(name))) {
         it(name, async () => {
           const ui = new Console(page, setting);
           await ui.open();

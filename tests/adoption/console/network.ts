@@ -25,7 +25,7 @@ export async function startIssuer() {
   return { url, token };
 }
 
-/** How the replies to calls are lost: each connection is cut, only the next one, or the proxy gives up. */
+/** How the replies of the tool "book" are lost: each connection is cut, only the next one, or the proxy gives up. */
 export type Loss = "cut" | "cut once" | "gateway timeout";
 
 export class Proxy {
@@ -38,7 +38,7 @@ export class Proxy {
       const { method, headers, url = "" } = incoming;
       if (!url.startsWith("/gateway/")) return outgoing.writeHead(404).end();
       const onward = request(this.upstream + url.slice("/gateway".length), { method, headers }, (reply) => {
-        const loss = headers["mcp-method"] === "tools/call" && this.loss;
+        const loss = headers["mcp-name"] === "book" && this.loss;
         if (!loss) return reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers));
         if (loss === "cut once") this.loss = undefined;
         reply.resume().on("end", () => (loss === "gateway timeout" ? outgoing.writeHead(504).end("<h1>Timed out</h1>") : outgoing.destroy()));

@@ -22,6 +22,15 @@ export const results: Cases = {
     assert.equal(await ui.field("Arguments as JSON").inputValue(), await ui.callDirectly("findOrders"));
   },
 
+  async "rows inside an object are a table too, as in the answer of the query tool"(ui) {
+    await ui.choose("query", { tool: "findOrders" });
+    await ui.button("Add to aggregate").click();
+    await ui.field("function").selectOption("count");
+    assert.match(await ui.call(), /rowsRead\s+200/);
+    assert.deepEqual(await ui.cells(ui.outcome.locator("tr")), [["count"], ["200"]]);
+    await ui.picture("query");
+  },
+
   async "structured content, images, sound, documents and links show as what they are"(ui) {
     await ui.choose("newestOrder");
     assert.match(await ui.call(), /Structured content[^]*orderNo\s+A9000/);
@@ -36,13 +45,24 @@ export const results: Cases = {
     await ui.picture("media");
   },
 
+  async "a file that is too large for a request goes in, and comes back as a download"(ui) {
+    const buffer = Buffer.alloc(5 << 20, "\x00\xff\x07", "latin1");
+    await ui.choose("copyFile");
+    await ui.field("file").setInputFiles({ name: "库存 #1.bin", mimeType: "application/x-stock", buffer });
+    assert.match(await ui.call(), /5,242,880 bytes/);
+    await ui.picture("download");
+    const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.outcome.getByRole("link", { name: "Download" }).click()]);
+    assert.ok(buffer.equals(await readFile(await download.path())));
+  },
+
   async "resources and prompts can be tried"(ui) {
     await ui.choose("terms");
     assert.match(await ui.call("Read"), /Thirty days/);
     await ui.choose("shelf", { shelf: "甲 1/2" });
     assert.match(await ui.call("Read"), /Shelf 甲 1\/2/);
     await ui.choose("reply", { orderNo: "A1" });
-    assert.match(await ui.call("Get"), /user[^]*Write about A1/);
+    await ui.field("priority").selectOption("HIGH");
+    assert.match(await ui.call("Get"), /user[^]*Write about A1, HIGH/);
   },
 
   async "markup and script addresses stay text"(ui) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use http::StatusCode;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use serde_json::{Value, json};
@@ -11,7 +12,9 @@ use crate::caller::Caller;
 use crate::engine::Engine;
 use crate::exchange::{RequestHead, Response, respond};
 use crate::host::Host;
-use crate::rpc::Fault;
+use crate::item_kind::ItemKind;
+use crate::revision::Revision;
+use crate::rpc::{Fault, Writer};
 use crate::shared::encode;
 
 /// Audit records hold every caller's arguments, so neither a key nor the metrics' scope is enough.
@@ -26,6 +29,8 @@ pub(crate) async fn data(
 ) -> Result<Response, Fault> {
     let body = match head.route() {
         "/console/activity" => encode(&activity(engine, caller, host).await),
+        "/console/tools" => tools(engine, caller, host).await,
+        "/console/schemas" => encode(&schemas(engine, caller, host).await),
         "/console/audit" if caller.holds(OPERATOR_SCOPE) => {
             let filter = Filter::parse(head.uri.query().unwrap_or_default());
             let filter = filter.map_err(|why| Fault::refused(StatusCode::BAD_REQUEST, &why))?;
@@ -38,6 +43,26 @@ pub(crate) async fn data(
         _ => return Err(Fault::refused(StatusCode::NOT_FOUND, "The console has nothing at this path.")),
     };
     Ok(respond(StatusCode::OK, &[(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")], body))
+}
+
+/// Every tool that this caller may use, also those that tool search keeps out of the list.
+async fn tools(engine: &Engine, caller: &Arc<Caller>, host: &Arc<dyn Host>) -> Bytes {
+    let all = engine.catalogue.tools();
+    let visible = engine.policy.permissions.visible(caller, all, |item| &item.entry, host).await;
+    let mut list = Writer::opening("[");
+    for item in &visible {
+        list.syntax(item.listed(Revision::Jul2026));
+    }
+    list.syntax("]");
+    list.into_bytes().into()
+}
+
+/// The input schemas of prompts and URI templates, which MCP's lists leave out, by kind and name.
+async fn schemas(engine: &Engine, caller: &Arc<Caller>, host: &Arc<dyn Host>) -> Value {
+    let pages = [ItemKind::Prompt, ItemKind::Template].map(|kind| engine.catalogue.page(kind, 0, usize::MAX));
+    let all = pages.into_iter().flatten().flat_map(|page| page.items).collect();
+    let visible = engine.policy.permissions.visible(caller, all, |item| &item.entry, host).await;
+    visible.iter().map(|item| (format!("{} {}", item.kind.noun(), item.name), item.schema())).collect()
 }
 
 /// Everybody's figures for what this caller may use, and its own last calls.

@@ -71,6 +71,8 @@ fn a_call_counts_once_and_a_caller_sees_only_its_own_tools_and_calls() {
     assert_eq!(json!(figures), json!([2, 1, 0, 1, 1]));
     assert_eq!(column(&activity["recent"], "outcome"), json!(["ok", "declined"]));
 
+    let tools = rig.header("x-api-key", BOB).get("/mcp/console/tools").json();
+    assert_eq!(column(&tools, "name"), json!(["plain"]));
     let of_bob = rig.header("x-api-key", BOB).get("/mcp/console/activity").json();
     assert_eq!(
         (column(&of_bob["tools"], "name"), &of_bob["recent"]),

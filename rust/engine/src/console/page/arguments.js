@@ -9,7 +9,7 @@ import { resolveSchema } from "./schema.js";
 /** @import { Json } from "./json.js" */
 /** @import { Schema } from "./schema.js" */
 
-/** @param {Schema} root @param {Upload} upload */
+/** @param {Schema} root @param {Upload} [upload] */
 export function argumentsEditor(root, upload) {
   const schema = resolveSchema(root, root);
   const [node, problem] = [element("div"), element("div")];

@@ -14,6 +14,7 @@ import { parseJson } from "./json.js";
  * @property {AbortSignal} signal Cancels the call.
  */
 
+export const UPLOAD_TOOL = "create_upload";
 const MOST_LOST_POLLS = 5;
 
 /** @type {(client: Client, request: CallRequest, watcher: Watcher) => Promise<any>} */
@@ -69,14 +70,14 @@ async function followTask(client, task, watcher) {
  * The server's public URL may be out of this browser's reach, unlike the console's own.
  * @type {(url: string) => string}
  */
-export const fileUrl = (url) => ENDPOINT + url.replace(/^.*(?=\/files\/[^/]+\/[^/]*$)/, "");
+export const fileUrl = (url) => ENDPOINT + url.replace(/^.*(?=\/files\/[^/]+\/?$)/, "");
 
 /**
  * Sends a file ahead of a call, and gives its id.
  * @type {(client: Client, file: File) => Promise<string>}
  */
 export async function uploadFile(client, file) {
-  const name = "create_upload";
+  const name = UPLOAD_TOOL;
   const { content, isError } = await client.request("tools/call", { name, arguments: {} }, { mirrored: { "Mcp-Name": name } });
   if (isError) throw new Error(content[0].text);
   const { id, url, maxBytes } = parseJson(content[0].text);

@@ -8,6 +8,7 @@ import { asText, member } from "./json.js";
 /**
  * @typedef {object} Item
  * @property {"tool" | "resource" | "prompt"} kind
+ * @property {string} [group] Its heading in the list, if that is not its kind.
  * @property {{name: string, title?: string, description?: string, uri?: string, uriTemplate?: string}} definition
  * @property {Schema} schema
  * @property {string} effect
@@ -24,13 +25,22 @@ export async function listItems(client) {
     const page = await client.request(method, cursor ? { cursor } : {});
     return page[key].concat(page.nextCursor ? await list(method, key, page.nextCursor) : []);
   };
-  const [tools, resources, templates, prompts] = await Promise.all([
+  const [tools, resources, templates, prompts, schemas] = await Promise.all([
     list("tools/list", "tools"),
     list("resources/list", "resources"),
     list("resources/templates/list", "resourceTemplates"),
     list("prompts/list", "prompts"),
+    client.get("schemas"),
   ]);
-  return [...tools.map(toolItem), ...[...resources, ...templates].map(resourceItem), ...prompts.map(promptItem)];
+  const listed = new Set(tools.map((tool) => tool.name));
+  /** @type {any[]} */
+  const searchable = listed.has("search_tools") ? await client.get("tools") : [];
+  return [
+    ...searchable.filter((tool) => !listed.has(tool.name)).map((tool) => ({ ...toolItem(tool), group: "searchable tool" })),
+    ...tools.map(toolItem),
+    ...[...resources, ...templates].map((resource) => resourceItem(resource, schemas[`resource ${resource.name}`])),
+    ...prompts.map((prompt) => promptItem(prompt, schemas[`prompt ${prompt.name}`])),
+  ];
 }
 
 /** @type {(definition: any) => Item} */
@@ -53,8 +63,8 @@ function mirroredArguments(schema, value) {
   return Object.assign(header ? { [`Mcp-Param-${header}`]: asText(value) } : {}, ...inner);
 }
 
-/** @type {(definition: any) => Item} */
-function resourceItem(definition) {
+/** @type {(definition: any, known?: Schema) => Item} */
+function resourceItem(definition, known) {
   /** @type {string} */
   const template = definition.uriTemplate ?? "";
   const variables = [...template.matchAll(TEMPLATE_VARIABLES)].flatMap(([, operator, names]) =>
@@ -65,7 +75,7 @@ function resourceItem(definition) {
     const uri = definition.uri ?? template.replace(TEMPLATE_VARIABLES, (_, operator, names) => expansion(operator, names, values));
     return { method: "resources/read", params: { uri }, mirrored: { "Mcp-Name": uri } };
   };
-  return { kind: "resource", definition, schema: textsSchema(variables), effect: definition.uri ?? template, mayWrite: false, request };
+  return { kind: "resource", definition, schema: schemaOf(variables, known), effect: definition.uri ?? template, mayWrite: false, request };
 }
 
 /** @type {(operator: string, names: string, values: JsonObject) => string} */
@@ -76,18 +86,26 @@ function expansion(operator, names, values) {
   return given.map((name, index) => `${index ? "&" : "?"}${name}=${encoded(name)}`).join("");
 }
 
-/** @type {(definition: any) => Item} */
-function promptItem(definition) {
+/** @type {(definition: any, known?: Schema) => Item} */
+function promptItem(definition, known) {
   const { name } = definition;
   /** @type {Item["request"]} */
-  const request = (values) => ({ method: "prompts/get", params: { name, arguments: values }, mirrored: { "Mcp-Name": name } });
-  return { kind: "prompt", definition, schema: textsSchema(definition.arguments ?? []), effect: "prompt", mayWrite: false, request };
+  const request = (values) => {
+    const texts = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, asText(value)]));
+    return { method: "prompts/get", params: { name, arguments: texts }, mirrored: { "Mcp-Name": name } };
+  };
+  return { kind: "prompt", definition, schema: schemaOf(definition.arguments ?? [], known), effect: "prompt", mayWrite: false, request };
 }
 
-/** @type {(texts: {name: string, description?: string, required?: boolean}[]) => Schema} */
-const textsSchema = (texts) => ({
-  properties: Object.fromEntries(texts.map(({ name, description }) => [name, { type: "string", description }])),
-  required: texts.filter((text) => text.required).map((text) => text.name),
+/**
+ * Each input is text, unless the server knows more of it.
+ * @type {(inputs: {name: string, description?: string, required?: boolean}[], known?: Schema) => Schema}
+ */
+const schemaOf = (inputs, known) => ({
+  properties: Object.fromEntries(
+    inputs.map(({ name, description }) => [name, Object.assign({ type: "string", description }, member(known?.properties, name))]),
+  ),
+  required: inputs.filter((input) => input.required).map((input) => input.name),
 });
 
 /**

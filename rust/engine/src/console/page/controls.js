@@ -1,7 +1,7 @@
 // The controls for single values.
 import { element, messageOf } from "./dom.js";
 import { Digits, asText, indented, jsonOrNothing, parseJson } from "./json.js";
-import { choicesOf, dateInputType, isLongText, takesFile } from "./schema.js";
+import { choicesOf, dateInputType, fileEncoding, isLongText, withoutSpelling } from "./schema.js";
 /** @import { Json } from "./json.js" */
 /** @import { Schema } from "./schema.js" */
 
@@ -9,6 +9,7 @@ import { choicesOf, dateInputType, isLongText, takesFile } from "./schema.js";
  * @typedef {object} Control
  * @property {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} input
  * @property {HTMLElement} [beside]
+ * @property {string} [hint] Takes the place of the schema's description.
  * @property {() => Json | undefined | Promise<Json | undefined>} read Gives undefined for what is left out.
  */
 /** @typedef {{name: string, schema: Schema, required: boolean, initial: Json | undefined}} Slot */
@@ -27,7 +28,7 @@ export function controlFor(slot, upload) {
     return schema.type === "boolean" && slot.required ? checkboxControl(slot) : choiceControl(slot, choices, chosen);
   }
   if (schema.type === "string" && typeof (initial ?? "") === "string" && initial !== null) {
-    if (takesFile(schema) && initial === undefined) return fileControl(slot, upload);
+    if (fileEncoding(schema) && initial === undefined) return fileControl(slot, upload);
     return dateControl(slot) ?? textControl(slot);
   }
   const isNumber = initial === undefined || typeof initial === "number" || initial instanceof Digits;
@@ -55,13 +56,16 @@ function choiceControl({ required }, choices, chosen) {
 function numberControl({ schema, required, initial }) {
   const bounds = [schema.minimum !== undefined && ` from ${schema.minimum}`, schema.maximum !== undefined && ` up to ${schema.maximum}`];
   const placeholder = (schema.type === "integer" ? "whole number" : "number") + bounds.filter(Boolean).join("");
-  const input = element("input", { required, placeholder, value: asText(initial) });
+  const input = element("input", { required, placeholder: defaultOf(schema) ?? placeholder, value: asText(initial) });
   const read = () => {
     const text = input.value.trim();
     return /^-?\d/.test(text) && jsonOrNothing(text) !== undefined ? new Digits(text) : text || undefined;
   };
   return { input, read };
 }
+
+/** @type {(schema: Schema) => string | undefined} */
+const defaultOf = (schema) => (schema.default === undefined ? undefined : `default: ${JSON.stringify(schema.default)}`);
 
 /** A box that tells an empty value from none. */
 export function emptySwitch(checked = false) {
@@ -75,7 +79,7 @@ export function emptySwitch(checked = false) {
  */
 function textControl({ name, schema, required, initial }) {
   const className = isLongText(name, schema) ? "long" : "";
-  const input = element("textarea", { rows: 1, className, value: asText(initial), placeholder: schema.format ?? "" });
+  const input = element("textarea", { rows: 1, className, value: asText(initial), placeholder: defaultOf(schema) ?? schema.format ?? "" });
   const shown = input.value;
   const { box, label } = emptySwitch(initial === "");
   const update = () => {
@@ -102,7 +106,8 @@ function dateControl({ schema, required, initial }) {
     const text = input.value.replace(/(^|T)\d\d:\d\d$/, "$&:00");
     return text ? text + (schema.format === "date-time" ? offsetAt(text) : "") : undefined;
   };
-  return read() === initial ? { input, read } : undefined;
+  const zone = schema.format === "date-time" ? ` In ${Intl.DateTimeFormat().resolvedOptions().timeZone} time.` : "";
+  return read() === initial ? { input, hint: (withoutSpelling(schema) + zone).trim(), read } : undefined;
 }
 
 /** The browser's offset from UTC at a local time. @param {string} time */
@@ -116,9 +121,9 @@ function fileControl({ schema, required }, upload) {
   const input = element("input", { type: "file", required });
   const read = () => {
     const file = input.files?.[0];
-    return file && (schema.format === "binary" && upload ? upload(file) : base64Of(file));
+    return file && (fileEncoding(schema) === "upload" && upload ? upload(file) : base64Of(file));
   };
-  return { input, read };
+  return { input, hint: withoutSpelling(schema), read };
 }
 
 /** @type {(file: File) => Promise<string>} */
@@ -131,7 +136,7 @@ const base64Of = (file) =>
   });
 
 /** @type {(slot: Slot) => Control} */
-export function jsonControl({ required, initial }) {
+export function jsonControl({ schema, required, initial }) {
   const input = element("textarea", { className: "long code", required, placeholder: "JSON", value: indented(initial) });
   const beside = element("small", { className: "error", role: "alert" });
   const read = () => (input.value.trim() ? parseJson(input.value) : undefined);
@@ -144,5 +149,8 @@ export function jsonControl({ required, initial }) {
     }
     input.setCustomValidity(beside.textContent);
   };
-  return { input, beside, read };
+  // The browser's bubble would cover the same words.
+  input.oninvalid = (event) => input.validity.customError && (event.preventDefault(), input.focus());
+  const why = initial !== undefined && schema.type ? " Shown as JSON, since no other control can hold this value." : "";
+  return { input, beside, hint: (schema.description ?? "") + why, read };
 }

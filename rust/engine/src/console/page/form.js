@@ -4,6 +4,7 @@ import { button, element, fill, toolbar } from "./dom.js";
 import { isObject, member } from "./json.js";
 import { resolveSchema } from "./schema.js";
 /** @import { Control, Slot, Upload } from "./controls.js" */
+/** @import { Child } from "./dom.js" */
 /** @import { Json, JsonObject } from "./json.js" */
 /** @import { Schema } from "./schema.js" */
 
@@ -34,8 +35,7 @@ export class FormBuilder {
   properties(schema, initial, depth = 0) {
     const fields = Object.entries(schema.properties ?? {}).map(([name, property]) => {
       const slot = { name, schema: property, required: schema.required?.includes(name) ?? false, initial: member(initial, name) };
-      // A question's titles are written for people. A tool's names are what the server's messages use.
-      return { name, ...this.#field(slot, element("span", {}, (this.#upload ? name : property.title) ?? name), depth) };
+      return { name, ...this.#field(slot, element("span", {}, property.title ?? name), depth) };
     });
     const node = element("div", { className: "fields" }, ...fields.map((field) => field.node));
     /** @returns {Promise<JsonObject>} */
@@ -56,7 +56,8 @@ export class FormBuilder {
     const hint = element("small", { id: `${id}-hint` }, schema.description);
     const group = depth < DEEPEST_FIELD ? this.#group(slot, depth + 1) : undefined;
     if (group) return { ...group, node: element("fieldset", {}, element("legend", {}, ...heading), hint, group.node) };
-    const { input, beside, read } = controlFor(slot, this.#upload);
+    const { input, beside, hint: ownHint = schema.description ?? "", read } = controlFor(slot, this.#upload);
+    hint.textContent = ownHint;
     Object.assign(input, { id, spellcheck: false, autocapitalize: "off" }).setAttribute("aria-describedby", hint.id);
     return { node: element("div", { className: "field" }, element("label", { htmlFor: id }, ...heading), input, beside, hint), read };
   };
@@ -146,7 +147,7 @@ export function focusFirst(parent) {
 
 /**
  * A form that Enter submits, as if its one-line text areas were inputs. A held key or a double click submits once.
- * @type {(submit: () => void, ...children: import("./dom.js").Child[]) => HTMLFormElement}
+ * @type {(submit: () => void, ...children: Child[]) => HTMLFormElement}
  */
 export function submittingForm(submit, ...children) {
   const form = element("form", { autocomplete: "off" }, ...children);

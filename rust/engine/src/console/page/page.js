@@ -95,8 +95,9 @@ part(document, "sign-in").onsubmit = (event) => {
 };
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
-  if (event.key !== "/" || isTyping) return;
+  const filter = /** @type {HTMLInputElement | null} */ (document.getElementById("filter"));
+  if (event.key !== "/" || (isTyping && (event.target !== filter || filter?.value))) return;
   event.preventDefault();
-  document.getElementById("filter")?.focus();
+  filter?.focus();
 });
 if (!("rawJSON" in JSON)) setStatus("This browser would round long numbers. The console needs a newer one.", "error");

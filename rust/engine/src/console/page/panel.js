@@ -14,7 +14,7 @@ import { resultViews } from "./result.js";
 
 /**
  * What lasts as long as one key is in use.
- * @typedef {{client: Client, ended: AbortSignal, onChange: () => void}} Session
+ * @typedef {{client: Client, ended: AbortSignal, takesUploads: boolean, onChange: () => void}} Session
  */
 
 /** So long after a press, a second one is taken for a slip. Until then nothing new takes the button's place. */
@@ -30,6 +30,7 @@ export class Panel {
   #submit = element("button", { className: "primary" });
   #progress = element("span", { className: "progress", role: "status" });
   #cancel = button("Cancel", () => this.#cancellation.abort());
+  #form = element("div");
   #questions = element("div");
   #outcome = element("div", { className: "outcome" });
   #cancellation = new AbortController();
@@ -60,18 +61,21 @@ export class Panel {
 
   #build() {
     const { kind, definition, schema, effect, mayWrite } = this.item;
-    const editor = argumentsEditor(schema, (file) => uploadFile(this.#session.client, file));
+    const { client, takesUploads } = this.#session;
+    const editor = argumentsEditor(schema, takesUploads ? (file) => uploadFile(client, file) : undefined);
     this.#submit.textContent = VERBS[kind];
     fill(this.#heading, definition.name, element("small", { className: mayWrite ? "tag warning" : "tag" }, effect));
     const summary = element("summary", {}, `As the model sees it, ${byteSize(JSON.stringify(definition))}`);
     const note = element("small", {}, "This runs the real method, as you.");
     if (editor.node.querySelector("textarea:not(.long)")) note.append(" Shift+Enter starts a new line.");
+    const buttons = toolbar(this.#submit, editor.toggle, this.#cancel, this.#progress, note);
+    fill(this.#form, submittingForm(() => this.#run(editor.read), editor.node, buttons));
     fill(
       this.node,
       this.#heading,
       definition.title && element("h3", {}, definition.title),
       element("p", { className: "prose" }, definition.description ?? "No description: the model has only the name to go by."),
-      submittingForm(() => this.#run(editor.read), editor.node, toolbar(this.#submit, editor.toggle, this.#cancel, this.#progress, note)),
+      this.#form,
       this.#questions,
       this.#outcome,
       element("details", {}, summary, preformatted(indented(definition))),
@@ -81,6 +85,8 @@ export class Panel {
   /** @param {Panel["state"]} state */
   #enter(state) {
     this.state = state;
+    // The question is about the arguments as they were sent.
+    this.#form.inert = state === "asks you";
     this.#cancel.hidden = state !== "running";
     this.#progress.textContent = state === "running" ? "Running" : "";
     this.#session.onChange();
@@ -106,7 +112,7 @@ export class Panel {
       const values = await readArguments().catch((failure) => Promise.reject(new Error(`Not called. ${messageOf(failure)}`)));
       const result = await runCall(client, item.request(values), { ask, report, signal });
       const views = resultViews(result, { client, ask });
-      if (lastAnswer && lastAnswer.action !== "accept") this.#show("", "Declined by you", ...views);
+      if (lastAnswer && lastAnswer.action !== "accept") this.#show("", result.isError ? "Declined" : "Answered, after you declined", ...views);
       else if (result.isError) this.#show("error", "Error", ...views);
       else this.#show("ok", lastAnswer ? "Answered" : `Answered in ${duration((performance.now() - started) * 1000)}`, ...views);
     } catch (failure) {

@@ -65,9 +65,21 @@ export function dateInputType({ format, description = "" }) {
   return format === "date-time" || noun ? "datetime-local" : undefined;
 }
 
-/** @type {(schema: Schema) => boolean} */
-export const takesFile = ({ format, contentEncoding, description = "" }) =>
-  format === "binary" || format === "byte" || contentEncoding === "base64" || /(^|[.!?。！？] )Base64 data/.test(description);
+/**
+ * Whether a text stands for an uploaded file, or holds a file's bytes. The server says that in words too.
+ * @type {(schema: Schema) => "upload" | "base64" | undefined}
+ */
+export function fileEncoding({ format, contentEncoding, description = "" }) {
+  if (format === "binary" || description.includes("A file: the id from create_upload")) return "upload";
+  if (format === "byte" || contentEncoding === "base64" || /(^|[.!?。！？] )Base64 data/.test(description)) return "base64";
+}
+
+/**
+ * A description, less the way to spell a value that is picked.
+ * @type {(schema: Schema) => string}
+ */
+export const withoutSpelling = ({ description = "" }) =>
+  description.replace(/A (date and time|date|time of day) (such as|in the form) .*?\.( |$)|A file: the id from create_upload.*?DATA\./, "");
 
 /** @type {(name: string, schema: Schema) => boolean} */
 export const isLongText = (name, { maxLength }) => (maxLength === undefined ? PROSE.test(name) : maxLength > 255);

@@ -1,4 +1,5 @@
 // The list of what can be tried, its filter, and the chosen item's panel.
+import { UPLOAD_TOOL } from "./call.js";
 import { filterFor, listItems } from "./catalogue.js";
 import { button, byteSize, counted, element, fill, part } from "./dom.js";
 import { Panel } from "./panel.js";
@@ -24,7 +25,7 @@ export class Workbench {
   constructor(root, client, ended, reveal) {
     this.#root = root;
     this.#reveal = reveal;
-    this.#session = { client, ended, onChange: () => this.#showStates() };
+    this.#session = { client, ended, takesUploads: false, onChange: () => this.#showStates() };
     this.#filter = /** @type {HTMLInputElement} */ (part(root, "filter"));
     this.#filter.oninput = () => this.#applyFilter();
     part(root, "catalogue").onkeydown = (event) => {
@@ -47,6 +48,7 @@ export class Workbench {
   async reload() {
     const items = await listItems(this.#session.client);
     if (this.#listed.length > 0 && JSON.stringify(items) === JSON.stringify(this.#listed.map(({ item }) => item))) return;
+    this.#session.takesUploads = items.some((item) => keyOf(item) === `tool ${UPLOAD_TOOL}`);
     this.#listed = items.map((item) => {
       this.#panels.get(keyOf(item))?.update(item);
       const { name, title, description } = item.definition;
@@ -54,12 +56,12 @@ export class Workbench {
       node.append(element("small", {}, title ?? description));
       return { item, node };
     });
-    const groups = Map.groupBy(this.#listed, ({ item }) => item.kind);
+    const groups = Map.groupBy(this.#listed, ({ item }) => item.group ?? item.kind);
     fill(
       part(this.#root, "items"),
-      ...[...groups].map(([kind, listed]) => {
+      ...[...groups].map(([noun, listed]) => {
         const size = byteSize(JSON.stringify(listed.map(({ item }) => item.definition)));
-        const heading = element("h2", {}, counted(listed.length, kind), element("small", {}, size));
+        const heading = element("h2", {}, counted(listed.length, noun), element("small", {}, size));
         return element("div", {}, heading, ...listed.map(({ node }) => node));
       }),
     );

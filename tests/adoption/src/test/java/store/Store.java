@@ -12,6 +12,7 @@ import io.github.mcpgraft.Tool;
 import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.ToolParam;
 import io.github.mcpgraft.ToolResult;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -62,6 +63,7 @@ public class Store {
   /** Adds the store's tools, resources and prompts, and the console. */
   public static McpServer.Builder offer(McpServer.Builder mcp) {
     return mcp.console()
+        .queryTool()
         .noHostIdentity()
         .zone(ZoneOffset.UTC)
         .allowWrites("alice", "olga")
@@ -118,6 +120,11 @@ public class Store {
         Content.audio(oneSilentSecond(), "audio/wav"),
         Content.resource("labels://A1/label.bin", "application/x-label", new byte[] {0, -1, 7}),
         Content.link("notes://terms", "terms"));
+  }
+
+  @Tool(description = "Give a file back", readOnly = true)
+  public InputStream copyFile(InputStream file) {
+    return file;
   }
 
   @Tool(description = "Book an entry", writes = true)
@@ -197,8 +204,9 @@ public class Store {
   }
 
   @McpPrompt(description = "Draft a reply")
-  public String reply(@ToolParam(description = "Order number") String orderNo) {
-    return "Write about " + orderNo;
+  public String reply(
+      @ToolParam(description = "Order number") String orderNo, Quote.Priority priority) {
+    return "Write about " + orderNo + ", " + priority;
   }
 
   private static byte[] oneSilentSecond() {

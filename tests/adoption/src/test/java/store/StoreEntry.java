@@ -4,7 +4,7 @@ import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.servlet.McpServlet;
 import java.nio.file.Paths;
 
-/** The store as a WAR, whose callers hold OAuth tokens. Its audit records go to a sink. */
+/** The store as a WAR, with OAuth, tools behind a search, and audit records that go to a sink. */
 public class StoreEntry extends McpServlet {
   private static final long serialVersionUID = 1L;
 
@@ -14,6 +14,7 @@ public class StoreEntry extends McpServlet {
         .oauth(getInitParameter("issuer"))
         .publicUrl(getInitParameter("address"))
         .toolFile(Paths.get(getInitParameter("tools")))
+        .toolSearch()
         .auditSink(line -> {});
   }
 }
