@@ -130,6 +130,13 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <directory>../docs</directory>
+        <targetPath>META-INF/mcp-graft</targetPath>
+        <includes>
+          <include>tool-file.schema.json</include>
+        </includes>
+      </resource>
+      <resource>
         <directory>..</directory>
         <targetPath>META-INF</targetPath>
         <includes>
@@ -209,6 +216,7 @@
             </manifest>
             <manifestEntries>
               <Automatic-Module-Name>io.github.mcpgraft</Automatic-Module-Name>
+              <Premain-Class>io.github.mcpgraft.internal.agent.Agent</Premain-Class>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>

@@ -42,6 +42,7 @@ class PackageLayersTest {
           ".toolfile",
           ".deploy",
           ".servlet",
+          ".agent",
           ".cli.common",
           ".cli.remote",
           ".cli.scan",

@@ -63,7 +63,7 @@ final class Binder {
     int known = problems.count();
     UserLoading loading = new UserLoading(beans);
     bindAll(setting.inner()).accept(loading);
-    if (problems.count() == known) {
+    if (problems.count() == known && !problems.has(setting.line)) {
       builder.runAs(loading.users());
     }
   }

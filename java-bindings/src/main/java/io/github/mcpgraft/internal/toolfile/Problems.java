@@ -24,6 +24,8 @@ final class Problems {
           "\"[^\"]*\"|(?<![\\w.@-])([a-z]\\w*)"
               + "(\\((?:[^()]*(?:\\.\\.\\.|\\.class|\")[^()]*|name, key|path|\\d*)\\))?(?![\\w(-])");
 
+  private static final Pattern MISSED = Pattern.compile("must say who may call| is present, and ");
+
   private final Path file;
   private final TreeMap<Integer, Set<String>> byLine = new TreeMap<>();
   private int count;
@@ -76,11 +78,18 @@ final class Problems {
         Json.<String>asList(setting.arguments.get(1)).forEach(name -> tools.put(name, setting));
       }
     }
+    boolean hadSome = count > 0;
     List<String> texts = Arrays.asList(refusal.split("\n +"));
     for (String text : texts.subList(Math.min(1, texts.size() - 1), texts.size())) {
       Setting tool = tools.get(text.replaceFirst("(?s)^(?:\"([^\"]*)\"|([^ :]*)).*", "$1$2"));
       Setting named = mentionedIn(text, tool == null ? settings : tool.inner());
-      if (!text.equals(file.toString())) {
+      // A faulty key or identity was left out, and registration then misses it.
+      boolean follows =
+          hadSome
+              && named != null
+              && named.key.matches("api-key|run-as")
+              && MISSED.matcher(text).find();
+      if (!text.equals(file.toString()) && !follows) {
         addFromBuilder(named != null ? named.line : tool != null ? tool.line : 0, text);
       }
     }
@@ -117,9 +126,8 @@ final class Problems {
         count == 0 ? Collections.emptyList() : Collections.singleton(file.toString()));
   }
 
-  /** Forgets those that have no line. */
-  void dropUnplaced() {
-    byLine.remove(0);
+  boolean has(int line) {
+    return byLine.containsKey(line);
   }
 
   List<Map<String, Object>> toJson() {

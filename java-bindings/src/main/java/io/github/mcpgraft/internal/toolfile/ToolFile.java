@@ -58,7 +58,6 @@ public final class ToolFile {
   private final Map<String, Consumer<EntrySpec>> ownAmendments;
   private final boolean hasOwnEntries;
   private final Map<String, List<Object>> ownCallers = new HashMap<>();
-  private final boolean serverSettingsFit;
 
   private Assembler assembler;
   private Engine engine;
@@ -89,7 +88,6 @@ public final class ToolFile {
     ownAmendments = new HashMap<>(catalogue.amendments.get(EntryKind.TOOL));
     hasOwnEntries = !catalogue.entries.isEmpty();
     Binder binder = new Binder(spec, beans, first.problems);
-    int known = first.problems.count();
     for (Setting setting : first.only(it -> !makesTools(it))) {
       binder.apply(setting, builder);
       if (setting.method.getDeclaringClass() == FileKeys.EntryPoint.class
@@ -100,7 +98,6 @@ public final class ToolFile {
                 + " is read only under the agent or the property mcp.tool-file. Delete it.");
       }
     }
-    serverSettingsFit = first.problems.count() == known;
     addTools(binder, first.only(ToolFile::makesTools), builder, tools);
     if (!first.only(named("run-as")).isEmpty()) {
       users = server.users;
@@ -152,10 +149,6 @@ public final class ToolFile {
         throw refusal;
       }
       first.problems.addFromRegistration(refusal.getMessage(), first.settings);
-      if (!serverSettingsFit) {
-        // They follow from the setting that was left out, as "who may call" does from a key.
-        first.problems.dropUnplaced();
-      }
       throw failure();
     }
     // A tool's own settings are made only during registration.

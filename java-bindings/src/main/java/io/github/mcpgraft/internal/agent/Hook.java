@@ -1,0 +1,90 @@
+package io.github.mcpgraft.internal.agent;
+
+import io.github.mcpgraft.internal.model.Reflect;
+import java.util.function.Supplier;
+
+/** Every place at which a container calls the agent. A new container is a few more of these. */
+enum Hook {
+  /** Boot's context has its settings, and no beans yet. */
+  BOOT_REFRESHING(
+      "org/springframework/boot/SpringApplication", "refreshContext", Place.ENTRY_WITH_ARGUMENT) {
+    @Override
+    void reached(Applications applications, Object context) {
+      applications.attachToBoot(context);
+    }
+  },
+
+  /** The descriptors are read, and no initializer has yet put a filter ahead of theirs. */
+  TOMCAT_CONFIGURED(Classes.TOMCAT, "mergeParameters", Place.ENTRY) {
+    @Override
+    void reached(Applications applications, Object context) {
+      Object servletContext = Reflect.call(context, "getServletContext");
+      Supplier<?> first = applications.filterFor(servletContext);
+      if (first != null) {
+        Filters.addByServletApi(servletContext, first, true);
+      }
+    }
+  },
+
+  TOMCAT_FILTERS_STARTING(Classes.TOMCAT, "filterStart", Place.ENTRY) {
+    @Override
+    void reached(Applications applications, Object context) {
+      Object servletContext = Reflect.call(context, "getServletContext");
+      Supplier<?> first = Applications.filterOf(servletContext);
+      if (first != null) {
+        Filters.addByServletApi(servletContext, first.get(), false);
+      }
+    }
+  },
+
+  TOMCAT_STARTED(Classes.TOMCAT, "loadOnStartup", Place.EXIT) {
+    @Override
+    void reached(Applications applications, Object context) {
+      applications.start(Reflect.call(context, "getServletContext"));
+    }
+  },
+
+  /** The listeners have run, and the filters and servlets come next. */
+  JETTY_STARTING(Classes.JETTY, "initialize", Place.ENTRY) {
+    @Override
+    void reached(Applications applications, Object handler) {
+      Supplier<?> first = applications.filterFor(Reflect.call(handler, "getServletContext"));
+      if (first != null) {
+        Filters.addToJetty(handler, first, first.get());
+      }
+    }
+  },
+
+  JETTY_STARTED(Classes.JETTY, "initialize", Place.EXIT) {
+    @Override
+    void reached(Applications applications, Object handler) {
+      applications.start(Reflect.call(handler, "getServletContext"));
+    }
+  };
+
+  /** Where in its method a hook lies. It passes {@code this}, unless it says otherwise. */
+  enum Place {
+    ENTRY,
+    ENTRY_WITH_ARGUMENT,
+    EXIT
+  }
+
+  private static final class Classes {
+    static final String TOMCAT = "org/apache/catalina/core/StandardContext";
+    static final String JETTY = "org/(mortbay|eclipse)/jetty/(ee\\d+/)?servlet/ServletHandler";
+  }
+
+  /** A pattern for the class's internal name. */
+  final String owner;
+
+  final String method;
+  final Place place;
+
+  Hook(String owner, String method, Place place) {
+    this.owner = owner;
+    this.method = method;
+    this.place = place;
+  }
+
+  abstract void reached(Applications applications, Object container);
+}
