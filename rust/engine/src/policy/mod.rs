@@ -10,6 +10,7 @@ mod digest;
 mod entry;
 mod gate;
 mod hooks;
+mod identity_trial;
 mod io;
 mod limits;
 mod permission;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::audit::Audit;
+use crate::context::OperationId;
 use crate::item_kind::ItemKind;
 use crate::services::Services;
 use access::Access;
@@ -61,6 +63,7 @@ pub struct Policy {
     pub(crate) recorder: Arc<Recorder>,
     confirmations: Confirmations,
     hooks: Arc<Hooks>,
+    identity_trial: Option<OperationId>,
     running: Arc<RunningCalls>,
     draining: AtomicBool,
 }
@@ -106,6 +109,7 @@ impl Policy {
             running: Arc::new(RunningCalls::new(&services)),
             confirmations: Confirmations::new(settings.confirmation, hooks.clone(), services.store),
             draining: AtomicBool::new(false),
+            identity_trial: settings.identity_trial,
             access,
             limits,
             recorder,

@@ -23,6 +23,8 @@ pub struct PolicySettings {
     pub(super) allow_anonymous: bool,
     /// Takes `{method, peer, headers}`; answers `{name, scopes, attributes}`, `null` or a refusal's text.
     pub(super) authenticator: Option<OperationId>,
+    /// Loads a caller's user, and answers who that is.
+    pub(super) identity_trial: Option<OperationId>,
     /// The authorization server whose tokens are accepted.
     pub oauth: Option<OAuthSettings>,
     pub(super) implied_scopes: BTreeMap<String, Vec<String>>,

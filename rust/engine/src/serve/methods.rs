@@ -3,7 +3,7 @@
 use super::{Request, Served, call, completion, file_reads, handshake, lists, subscriptions, tasks};
 use crate::files::SCHEME;
 use crate::item_kind::ItemKind;
-use crate::rpc::{Answer, Fault};
+use crate::rpc::{Answer, Fault, ResultWriter};
 
 pub(super) async fn serve(request: &Request<'_>) -> Result<Option<Answer>, Fault> {
     // All but calls are boxed, which keeps the future of a plain call small.
@@ -31,6 +31,7 @@ async fn serve_other(request: &Request<'_>) -> Served {
         ("resources/templates/list", _) => lists::list(request, ItemKind::Template).await,
         ("prompts/list", _) => lists::list(request, ItemKind::Prompt).await,
         ("completion/complete", _) => completion::complete(request).await,
+        ("mcp-graft/identity", _) => Ok(try_identity(request).await),
         ("ping", false) => Ok(request.result(0)),
         ("logging/setLevel", false) => handshake::set_level(request).await,
         ("resources/subscribe", false) => subscriptions::subscribe(request).await,
@@ -42,4 +43,12 @@ async fn serve_other(request: &Request<'_>) -> Served {
         (unknown, _) => Err(Fault::unknown_method(unknown, revision)),
     };
     result.map(Some)
+}
+
+/// Our own method, which `doctor` asks.
+async fn try_identity(request: &Request<'_>) -> ResultWriter {
+    let identity = request.engine.policy.try_identity(request.context(false), &request.peer.host).await;
+    let mut result = request.result(0);
+    result.key("caller").string(&request.peer.caller.name).key("identity").value(&identity);
+    result
 }

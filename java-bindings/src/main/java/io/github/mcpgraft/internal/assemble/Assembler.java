@@ -110,6 +110,9 @@ public final class Assembler {
     endpoints = new EndpointClient(spec.web, identity instanceof ApplicationLogin);
     onClose.add(endpoints::close);
     chain = new CallChain(spec, frameworks, identity, stages);
+    if (identity != null) {
+      guard.put("identityTrial", operations.add(IdentityTrial.in(chain)));
+    }
     values = new Values(spec.values, onClose::add, problems::add);
     OwnTools.complete(settings.section("protocol"), values);
   }

@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ScanCommand.class,
       JavadocCommand.class,
+      KeyCommand.class,
       DoctorCommand.class,
       StdioCommand.class
     },

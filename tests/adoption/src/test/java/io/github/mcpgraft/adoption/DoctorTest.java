@@ -3,11 +3,14 @@ package io.github.mcpgraft.adoption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.grack.nanojson.JsonObject;
+import io.github.mcpgraft.HttpServerTransport;
 import io.github.mcpgraft.McpServer;
+import io.github.mcpgraft.spring.SpringUsers;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Ports;
 import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.RunningServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +18,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetailsService;
 import shop.service.TeamService;
 
 class DoctorTest {
@@ -59,6 +65,37 @@ class DoctorTest {
         assertThat(serverIn(doctor, "VS Code", "servers")).containsEntry("type", "http");
         assertThat(doctor.exitCode).isZero();
       }
+    }
+  }
+
+  @Test
+  void aCallersIdentityIsTriedAsACallWouldLoadIt() {
+    UserDetailsService users =
+        name -> {
+          if (name.equals("carol")) {
+            throw new IllegalStateException("No password is at hand");
+          }
+          return User.withUsername(name + "@shop")
+              .password("hash")
+              .roles("A", "B")
+              .disabled(name.equals("bob"))
+              .build();
+        };
+    McpServer.Builder builder =
+        McpServer.sync(new HttpServerTransport(0)).runAs(SpringUsers.from(users));
+    Stream.of("alice", "bob", "carol").forEach(name -> builder.apiKey(name, Served.KEY + name));
+    tools(builder);
+    try (RunningServer running = new RunningServer(builder)) {
+      String url = running.client().url();
+      assertThat(doctor(url, Served.KEY + "alice").out)
+          .containsPattern("ok +identity .*user alice@shop, a User with 2 ");
+      assertThat(doctor(url, Served.KEY + "bob").out)
+          .containsPattern("FAIL +identity .*no active account");
+      Command broken = doctor(url, Served.KEY + "carol");
+      assertThat(broken.out)
+          .containsPattern("FAIL +identity .*IllegalStateException")
+          .doesNotContain("No password");
+      assertThat(broken.exitCode).isOne();
     }
   }
 
@@ -162,7 +199,7 @@ class DoctorTest {
     try (FakeServer server = new FakeServer(counting)) {
       assertThat(doctor(server.url, "").out).containsPattern("ok +tools");
     }
-    assertThat(clientPorts).hasSize(5).doesNotHaveDuplicates();
+    assertThat(clientPorts).hasSize(6).doesNotHaveDuplicates();
   }
 
   @Test

@@ -45,6 +45,8 @@ final class ServerCheck {
       shakeHands();
       subject = "access";
       checkAccess();
+      subject = "identity";
+      checkIdentity();
       subject = "tools";
       checkTools();
       subject = "streaming";
@@ -94,6 +96,38 @@ final class ServerCheck {
     boolean local = url.getRawAuthority().matches("(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?");
     if (hasCredentials && !local && url.getScheme().equalsIgnoreCase("http")) {
       findings.warn("access", "The key crosses the network in the clear. Use https.");
+    }
+  }
+
+  /** Has the server load the caller's user, as it would for a call. */
+  private void checkIdentity() throws IOException {
+    Object result;
+    try {
+      result = Messages.at(request(remote, "mcp-graft/identity", Json.object()), "result");
+    } catch (Refused unknownMethod) {
+      // Any other make of server, or an older one of ours.
+      return;
+    }
+    Map<String, Object> identity = Messages.object(Messages.at(result, "identity"));
+    String caller = "The caller " + Messages.at(result, "caller");
+    if (identity.containsKey("failure")) {
+      findings.fail("identity", Messages.printable(identity.get("failure")));
+    } else if (identity.containsKey("user")) {
+      String details =
+          identity.containsKey("principal")
+              ? ", a "
+                  + identity.get("principal")
+                  + " with "
+                  + identity.get("authorities")
+                  + " granted authorities"
+              : "";
+      findings.ok(
+          "identity",
+          Messages.printable(caller + " runs as the user " + identity.get("user") + details + "."));
+    } else if (Messages.at(result, "identity") != null) {
+      findings.ok(
+          "identity",
+          Messages.printable(caller + " is admitted, and the server loads no user for it."));
     }
   }
 
