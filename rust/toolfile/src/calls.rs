@@ -61,8 +61,12 @@ pub(crate) fn of_section(
         let best = overloads.iter().map(read).enumerate().min_by_key(|(_, reading)| rank(reading));
         let (overload, reading) = best.unwrap_or_default();
         for &line in &reading.misfits {
+            let lack = if entry.value.is_blank() { "has no value. Delete the line, or it " } else { "" };
             let forms: Vec<_> = overloads.iter().map(|overload| sample(&overload.parameters)).collect();
-            problems.push(Problem::at(line, format!("{key} must be written as {}.", forms.join(", or as "))));
+            problems.push(Problem::at(
+                line,
+                format!("{key} {lack}must be written as {}.", forms.join(", or as ")),
+            ));
         }
         problems.extend(reading.problems);
         calls.extend(reading.calls.into_iter().map(|(line, arguments)| Call {

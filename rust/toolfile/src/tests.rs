@@ -87,6 +87,7 @@ fn a_fault_is_told_with_its_line_and_fix() {
         ("version: 1\ntools:\n  t:\n    description:\n\n  u: {}", 4, "must be written as DESCRIPTION"),
         ("version: 1\ntools:\n  t: {}\n  t: {}", 4, "on line 3 too"),
         ("version: 1\ntools:\n  t: {read-only: true,\n    readOnly: false}", 4, "on line 3 too"),
+        ("version:\u{a0}1\ntools: {}", 2, "special space"),
         ("version: 1\ntools:\n\tt: {}", 3, "not tabs"),
         ("version: 1\napi-key: {a: ${KEY}}", 2, "put quotes"),
         ("version: 1\napi-key:\n  a: !secret x", 3, "in quotes"),

@@ -120,11 +120,16 @@ impl<'t> Reader<'t, '_> {
 
     /// The line itself is not shown, since it may hold a key.
     fn advice(&self, error: &ScanError) -> &'static str {
-        let line = self.text.lines().nth(error.marker().line().saturating_sub(1)).unwrap_or_default();
+        // A key whose colon is not recognised shows as a fault on the next line.
+        let mut lines = self.text.lines().take(error.marker().line()).collect::<Vec<_>>().into_iter().rev();
+        let (line, above) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+        let has_odd_colon = |line: &str| {
+            line.contains(['\u{a0}', '\u{3000}']) || (line.contains('：') && !line.contains(": "))
+        };
         if line.trim_start_matches(' ').starts_with('\t') {
             "Indent with spaces, not tabs."
-        } else if line.contains(['：', '\u{a0}', '\u{3000}']) {
-            "Write a key's colon and its spaces in ASCII."
+        } else if has_odd_colon(line) || has_odd_colon(above) {
+            "This line or the one above has a wide colon or a special space. Write both in ASCII."
         } else if error.info().contains("escape") {
             "Inside double quotes a backslash is special. Use single quotes."
         } else {

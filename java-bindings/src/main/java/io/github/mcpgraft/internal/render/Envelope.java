@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** A class that wraps a result with a code and a message, as a team has declared it. */
 public final class Envelope implements Wrapper {
-  private static final List<String> CODES =
+  public static final List<String> CODES =
       Arrays.asList(
           "code",
           "status",
@@ -39,9 +39,9 @@ public final class Envelope implements Wrapper {
           "resultcode",
           "retcode",
           "statuscode");
-  private static final List<String> MESSAGES =
+  public static final List<String> MESSAGES =
       Arrays.asList("msg", "message", "errmsg", "errormsg", "errormessage", "resultmsg", "retmsg");
-  private static final List<String> PAYLOADS =
+  public static final List<String> PAYLOADS =
       Arrays.asList("data", "result", "content", "rows", "obj", "payload", "body");
 
   final EnvelopeSpec spec;

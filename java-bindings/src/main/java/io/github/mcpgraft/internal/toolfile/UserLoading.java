@@ -28,7 +28,7 @@ final class UserLoading {
 
   private final Beans beans;
   private final Set<SecurityFramework> frameworks = EnumSet.noneOf(SecurityFramework.class);
-  private final Map<String, List<String>> activeValues = new LinkedHashMap<>();
+  private final Map<String, Predicate<String>> activeValues = new LinkedHashMap<>();
   private final List<Chain.Steps> activeTests = new ArrayList<>();
   private String account;
   private Chain.Steps load;
@@ -64,11 +64,17 @@ final class UserLoading {
 
   /** The account is active only if this property has one of these values. */
   public void activeWhen(String property, Object value, Object... otherValues) {
-    activeValues.put(
-        property,
-        Stream.concat(Stream.of(value), Stream.of(otherValues))
-            .map(String::valueOf)
-            .collect(toList()));
+    activeValues.merge(property, among(value, otherValues), Predicate::and);
+  }
+
+  /** The account is refused if this property has one of these values. */
+  public void inactiveWhen(String property, Object value, Object... otherValues) {
+    activeValues.merge(property, among(value, otherValues).negate(), Predicate::and);
+  }
+
+  private static Predicate<String> among(Object value, Object... others) {
+    return Stream.concat(Stream.of(value), Stream.of(others)).map(String::valueOf).collect(toList())
+        ::contains;
   }
 
   /** Takes the account, and tells whether it is active. */
@@ -159,7 +165,7 @@ final class UserLoading {
           tests.add(
               found -> {
                 Object actual = value.call(found);
-                return values.contains(actual == null ? "null" : Choices.code(actual));
+                return values.test(actual == null ? "null" : Choices.code(actual));
               });
         });
     for (Chain.Steps steps : activeTests) {

@@ -3,6 +3,7 @@ package io.github.mcpgraft.adoption;
 import io.github.mcpgraft.support.Child;
 import io.github.mcpgraft.support.Jvm;
 import io.github.mcpgraft.support.Outside;
+import java.util.stream.Stream;
 
 /** One of the packaged jar's commands, run to its end. */
 final class Command {
@@ -16,6 +17,14 @@ final class Command {
       out = child.stdout();
       err = child.stderr();
     }
+  }
+
+  /** One tool in the draft that scan has printed. */
+  String entryOf(String name) {
+    return Stream.of(out.split("\n\n"))
+        .filter(entry -> entry.startsWith("  " + name + ":"))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(name + " is not in:\n" + out + err));
   }
 
   static Jvm jar(Object... arguments) {

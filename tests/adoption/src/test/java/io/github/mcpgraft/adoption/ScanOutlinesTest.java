@@ -56,7 +56,7 @@ class ScanOutlinesTest {
             .add(
                 "app/Members.java",
                 "package app; import org.springframework.web.bind.annotation.*;",
-                "@RestController public class Members {",
+                "@org.springframework.stereotype.Controller public class Members {",
                 "  MemberService members;",
                 "  @CheckRole(Level.HIGH) @GetMapping(\"/members\")",
                 "  public Object search(Member like) { return members.search(like); }",
@@ -74,18 +74,18 @@ class ScanOutlinesTest {
 
   @Test
   void nothingRunsAndNothingIsSkipped() {
-    assertThat(scan.err).contains("3 service methods").doesNotContain("is initialised", "Skipped");
+    assertThat(scan.err).contains("3 other methods").doesNotContain("is initialised", "Skipped");
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "Page<Member> MemberService.search(Member like)",
+        "method: search",
         "SECRETS: reaches Member.password.",
-        "SKIPS: @CheckRole(HIGH), at /members.",
-        ".inputs(\"name\", \"level\")",
+        "SKIPS @CheckRole(HIGH), at /members",
+        "inputs: [name, level]",
         "Part holds cannot be seen from here",
-        "NewSet MemberService.getFlags(long id)"
+        "NewSet holds cannot be seen from here"
       })
   void theDraftHasWhatTheClassFilesTell(String finding) {
     assertThat(scan.out).contains(finding);

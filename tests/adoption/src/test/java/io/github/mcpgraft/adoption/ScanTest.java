@@ -9,6 +9,7 @@ import io.github.mcpgraft.support.Jvm;
 import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Ports;
 import io.github.mcpgraft.support.RealClient;
+import io.github.mcpgraft.support.Repacked;
 import io.github.mcpgraft.support.Rpc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,61 +50,39 @@ class ScanTest {
             Outside.file("tests/adoption/src/test/java"));
   }
 
-  private static String blockOf(String method) {
-    for (String block : scan.out.split("\n\n")) {
-      if (block.split("\n")[0].contains(method)) {
-        return block;
-      }
-    }
-    throw new AssertionError(method + " is not in:\n" + scan.out + scan.err);
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
-        "Order OrderService.get(String orderNo) | true  | Looks one up by its key.",
-        "OrderService.list(OrderQuery    | true  | .inputs(\"query.receiver\", \"pageSize\")",
-        "OrderService.list(OrderQuery    | true  | URL rules for /shop/orders.",
-        "OrderService.list()             | true  | UNPAGED",
-        "TeamService.getTeam             | true  | SECRETS: reaches Member.password.",
-        "TeamService.getTeam             | true  | ldap://admin:[withheld: password]@directory",
-        "OrderService.findLargest        | true  | SKIPS: @PreAuthorize(hasRole('ADMIN')), at /shop/largest.",
-        "OrderService.findAudited        | false | SKIPS: ShopController.checkAuditPermission()",
-        "OrderService.findSorted         | false | orderBy may be spliced into SQL",
-        "OrderService.findWrapped        | false | envelope(...)",
-        "OrderService.countForReport     | false | no controller calls it",
-        "TeamService.findByLogin         | false | it takes a secret, password",
-        "OrderService.getNextNumber      | false | reaches CounterMapper.updateCounter",
-        "OrderService.update             | false | .writes()",
-        "OrderService.delete             | false | .destructive()"
+        "shop_orders            | true  | endpoint: GET /shop/orders",
+        "shop_orders            | true  | inputs: [receiver, pageSize]",
+        "shop_largest           | true  | read-only: true",
+        "shop_overview          | false | reaches CounterMapper.updateCounter",
+        "order_count_for_report | false | it SKIPS Spring Security's URL rules",
+        "order_update           | false | writes: true",
+        "order_delete           | false | destructive: true"
       })
-  void eachMethodIsJudged(String method, boolean on, String finding) {
-    assertThat(blockOf(method)).contains(finding, on ? "\n    mcp.tool(" : "\n    // mcp.tool(");
+  void eachCandidateIsJudged(String name, boolean on, String finding) {
+    assertThat(scan.entryOf(name))
+        .contains(finding)
+        .matches(entry -> entry.contains("enabled: false") != on);
   }
 
   @Test
-  void nothingOfTheApplicationRuns() {
+  void nothingOfTheApplicationRunsAndNoServiceBehindAnEndpointIsDrafted() {
     assertThat(scan.exitCode).isZero();
-    assertThat(scan.err)
-        .contains("13 service methods", "choose an IDENTITY")
-        .doesNotContain("is initialised");
+    assertThat(scan.err).contains("4 endpoints").doesNotContain("is initialised");
+    assertThat(scan.out).doesNotContain("method: findLargest");
   }
 
   @Test
-  void aSearchRanksAboveWhatReachesSecrets() {
-    String best = Command.run("scan", bootJar, "--tools", 1).out;
-    assertThat(best.split("\n    mcp.tool\\(")).hasSize(2);
-    assertThat(best.split("==== More reads")[0]).contains("list(OrderQuery");
-    assertThat(scan.out).containsSubsequence("OrderService.get(", "TeamService.getTeam(");
-  }
-
-  @Test
-  void theDraftServesARealClientOnceAnIdentityIsChosen(@TempDir Path project) throws IOException {
-    Sources sources =
-        new Sources(project)
-            .add("shop/McpEntry.java", scan.out.replace("// mcp.runAs", "mcp.runAs"))
-            .compile();
+  void theDraftServesARealClientWithNoEdit(@TempDir Path project) throws IOException {
+    assertThat(Command.run("scan", bootJar, "--out", project).exitCode).isZero();
+    assertThat(project.resolve("tool-file.schema.json"))
+        .hasSameBinaryContentAs(Outside.file("docs/tool-file.schema.json"));
+    String key =
+        Command.run("key", "add", "ann", "-f", project.resolve("mcp-keys.json")).out.trim();
+    Path draft = project.resolve("mcp.yaml");
     int port = Ports.free();
     Jvm boot =
         Jvm.main(
@@ -111,36 +90,33 @@ class ScanTest {
             "--server.port=" + port,
             "--server.address=127.0.0.1",
             "--mcp.fail-fast=true");
-    try (Child application =
-        boot.classPath(sources.classPath()).env("MCP_KEY", Served.KEY).start()) {
+    try (Child application = boot.options(Repacked.agentFlag(draft)).start()) {
       application.awaitOutput("Started ShopApplication");
-      Http mcp = Http.mcp(port).header("X-API-Key", Served.KEY);
-      assertThat(mcp.call("order_list", "{\"query\":{\"receiver\":\"Ann\"}}").text())
-          .contains("Ann/5");
-      assertThat(mcp.call("order_find_largest", "{}").text())
-          .contains("needs the authority ROLE_ADMIN");
+      String url = Http.mcp(port).url();
       assertThat(
               Rpc.text(
                   RealClient.TYPESCRIPT_2.call(
-                      mcp.url(), "order_get", "{\"orderNo\":\"7\"}", "X-API-Key", Served.KEY)))
-          .contains("19.90");
+                      url, "shop_orders", "{\"receiver\":\"Ann\"}", "X-API-Key", key)))
+          .contains("Ann/5");
+
+      String allOn =
+          new String(Files.readAllBytes(draft), UTF_8)
+              .replace("enabled: false", "")
+              .replace("# allow-writes: [NAME]", "allow-writes: [ann]");
+      Files.write(draft, allOn.getBytes(UTF_8));
+      assertThat(application.awaitOutput("The tool file was (\\w+)"))
+          .as(application::output)
+          .isEqualTo("reloaded");
     }
   }
 
   @Test
-  void whatIsCommentedOutCompilesToo(@TempDir Path project) throws IOException {
-    String allOn = scan.out.replaceAll("// (mcp\\.|    \\.)", "$1");
-    assertThat(allOn).contains("\n    mcp.tool(\"order_delete\"");
-    new Sources(project).add("shop/McpEntry.java", allOn).compile();
-  }
-
-  @Test
   void anEarlierDraftIsNotOverwritten(@TempDir Path project) throws IOException {
-    Sources sources = new Sources(project).add("shop/McpEntry.java", "// edited");
-    Command again = Command.run("scan", bootJar, "--out", sources.root);
+    Path draft = Files.write(project.resolve("mcp.yaml"), "# edited".getBytes(UTF_8));
+    Command again = Command.run("scan", bootJar, "--out", draft);
     assertThat(again.exitCode).isEqualTo(1);
-    assertThat(again.err).contains("McpEntry.java exists");
-    assertThat(sources.read("shop/McpEntry.java")).startsWith("// edited");
+    assertThat(again.err).contains("mcp.yaml exists");
+    assertThat(draft).hasContent("# edited");
   }
 
   @ParameterizedTest
@@ -163,6 +139,6 @@ class ScanTest {
     }
     Command damaged = Command.run("scan", archive.writeTo(project.resolve("damaged.jar")));
     assertThat(damaged.err).contains("Skipped").doesNotContain("\tat ");
-    assertThat(damaged.out).contains("OrderService.get(");
+    assertThat(damaged.out).contains("GET /shop/orders");
   }
 }

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -43,6 +44,12 @@ final class Application {
 
   final TypeModel types = new TypeModel(new NoMapper());
 
+  final CallGraph graph = new CallGraph(this);
+
+  /** The MyBatis mappers, by their paths. */
+  final Map<String, Inputs.Entry> mapperFiles = new TreeMap<>();
+
+  private Statements statements;
   private final Inputs inputs;
   private final Map<String, Inputs.Entry> files = new HashMap<>();
   private final OutlineLoader loader = new OutlineLoader(files::get);
@@ -59,12 +66,13 @@ final class Application {
     Progress progress = new Progress("Reading classes", inputs.direct.size());
     for (Map.Entry<String, Inputs.Entry> file : inputs.direct.entrySet()) {
       if (file.getKey().endsWith(".xml")) {
-        readXml(file.getValue());
+        readXml(file.getKey(), file.getValue(), true);
       } else {
         addOwn(file.getKey(), file.getValue());
       }
       progress.step();
     }
+    inputs.libraryXml.forEach((path, file) -> readXml(path, file, false));
     Set<String> prefixes = new HashSet<>();
     packages.forEach(name -> prefixes.add(name.replace('.', '/').replaceFirst("/*$", "/")));
     if (packages.isEmpty()) {
@@ -119,13 +127,16 @@ final class Application {
     }
   }
 
-  private void readXml(Inputs.Entry file) {
+  private void readXml(String path, Inputs.Entry file, boolean isOwn) {
     try {
       String xml = new String(file.bytes(), StandardCharsets.ISO_8859_1);
-      for (Matcher bean = XML_BEAN.matcher(xml); bean.find(); ) {
+      if (xml.contains("<mapper") && xml.contains("namespace")) {
+        mapperFiles.put(path, file);
+      }
+      for (Matcher bean = XML_BEAN.matcher(xml); isOwn && bean.find(); ) {
         xmlBeans.add(bean.group(1));
       }
-      if (xml.contains("springframework.org/schema/beans")) {
+      if (isOwn && xml.contains("springframework.org/schema/beans")) {
         mentioned.add("org/springframework/beans/");
       }
     } catch (IOException tooLarge) {
@@ -155,7 +166,7 @@ final class Application {
         | AnnotationFormatError
         | StackOverflowError unreadable) {
       System.err.println(
-          JavaText.comment("Skipped " + what + ", which cannot be read: " + unreadable));
+          YamlText.comment("Skipped " + what + ", which cannot be read: " + unreadable));
       return false;
     }
   }
@@ -163,6 +174,11 @@ final class Application {
   /** Visits the application's own classes in order of name, and drops any that cannot be read. */
   void forEachOwn(Consumer<Class<?>> visitor) {
     own.removeIf(name -> !reading(name, () -> visitor.accept(load(name))));
+  }
+
+  Statements statements() {
+    statements = statements == null ? new Statements(this) : statements;
+    return statements;
   }
 
   int size() {

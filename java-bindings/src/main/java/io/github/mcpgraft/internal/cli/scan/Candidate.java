@@ -1,38 +1,46 @@
 package io.github.mcpgraft.internal.cli.scan;
 
 import io.github.mcpgraft.internal.model.HostMethod;
+import io.github.mcpgraft.internal.spec.Effect;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.tree.MethodNode;
 
-/** A service's method that could become a tool. */
+/** An endpoint, or a method of a service or repository, that could become a tool. */
 final class Candidate {
-  /** The class of the object. */
-  Class<?> service;
+  final HostMethod method;
+
+  /** It has no instructions if the method is abstract. */
+  final MethodNode code;
+
+  /** A name is null if the compiler kept none. */
+  final List<String> parameterNames = new ArrayList<>();
+
+  /** An endpoint's HTTP method; null if it takes any. */
+  String verb;
+
+  /** An endpoint's path inside the context path; null for any other candidate. */
+  String path;
+
+  /** Whether the handler adds nothing but variables to its controller's path. */
+  boolean isAtRoot;
 
   /**
    * What to ask the container for: an interface where there is one, since a proxy may be no more.
    */
   Class<?> beanType;
 
-  HostMethod method;
-  MethodNode code;
-
-  /** A name is null if the compiler kept none. */
-  final List<String> parameterNames = new ArrayList<>();
-
+  boolean isRepository;
   boolean overloaded;
+
+  /** The pages and endpoints that call a service's method. */
   final List<Handler> handlers = new ArrayList<>();
 
-  /** readOnly, writes or destructive. */
-  String effect;
+  Effect effect;
 
-  /** It returns a whole list, however long. */
-  boolean unpaged;
-
-  /** The host's authorities that stand in for the checks that a tool skips. */
+  /** The host's authorities that stand in for the checks that a direct call skips. */
   final Set<String> authorities = new LinkedHashSet<>();
 
   /** Why it cannot be turned on unseen. */
@@ -41,10 +49,25 @@ final class Candidate {
   /** What to know before it goes to production. */
   final Set<String> warnings = new LinkedHashSet<>();
 
-  int score;
+  Candidate(HostMethod method, MethodNode code) {
+    this.method = method;
+    this.code = code;
+    for (int i = 0; i < method.parameterTypes.size(); i++) {
+      String named = method.annotations(i).text("Param.value");
+      parameterNames.add(named != null ? named : method.compiledName(i));
+    }
+  }
+
+  boolean isEndpoint() {
+    return path != null;
+  }
 
   boolean reads() {
-    return effect.equals("readOnly");
+    return effect == Effect.READ_ONLY;
+  }
+
+  boolean isOn() {
+    return reads() && obstacles.isEmpty();
   }
 
   String name() {
@@ -53,13 +76,6 @@ final class Candidate {
 
   @Override
   public String toString() {
-    List<String> parameters = new ArrayList<>();
-    for (int i = 0; i < parameterNames.size(); i++) {
-      String name = parameterNames.get(i);
-      parameters.add(method.parameterTypes.get(i) + (name == null ? "" : " " + name));
-    }
-    return String.format(
-        "%s %s.%s(%s)",
-        method.returnType, beanType.getSimpleName(), name(), String.join(", ", parameters));
+    return method.owner.getName() + "." + name();
   }
 }

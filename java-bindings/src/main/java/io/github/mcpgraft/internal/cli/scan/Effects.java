@@ -1,27 +1,26 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import io.github.mcpgraft.internal.model.Reflect;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.spec.Effect;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
 
-/** Guesses whether a method writes. Names lie, so it also follows the calls. */
+/** Guesses whether a method writes. Names and HTTP methods lie, so it also follows the calls. */
 final class Effects {
   private static final Pattern READS =
       words(
           "get|find|list|query|select|search|count|load|fetch|page|detail|tree|is|has|exists?"
-              + "|lookup|read|show|view|retrieve");
-  private static final Pattern DESTROYS =
-      words("delete|del|remove|drop|purge|clear|clean|truncate|cancel|close|reset");
+              + "|lookup|read|show|view|retrieve|index|info|export|download|preview|importTemplate");
+  private static final String DESTROYING =
+      "delete|del|remove|drop|purge|clear|clean|truncate|cancel|close|reset|force";
+  private static final Pattern DESTROYS = words(DESTROYING);
+  private static final Pattern CHANGES =
+      words(
+          DESTROYING
+              + "|insert|update|save|create|add|edit|modify|change|set|send|submit|approve|reject|pay|refund"
+              + "|lock|unlock|enable|disable|start|stop|pause|resume|run|trigger|refresh|reload|sync|synch|mark|toggle");
   private static final Pattern WRITES =
       words(
           "(batch|bulk)?(?i:insert|update|upsert|delete|remove|save|persist|merge|send|publish)"
@@ -30,14 +29,14 @@ final class Effects {
   /** A call to code that we do not read counts as a write only on one of these. */
   private static final Pattern STORES =
       Pattern.compile(
-          ".*(Mapper|Dao|DAO|Repository|Service|Client|Template|Operations|Session|EntityManager"
+          ".*(Mapper|Dao|DAO|Repository|Service|Client|\\wTemplate|Operations|Session|EntityManager"
               + "|Query|Statement|Sender|Producer)(Impl)?");
 
-  /** Bounds the work for one method. */
-  private static final int MAX_METHODS = 200;
+  private static final Pattern FILE_WRITES =
+      Pattern.compile(
+          "java/io/File\\.(delete|renameTo)|(java/nio/file/Files|org/apache/commons/io/FileUtils)\\.(write(?!r)|delete|move|forceDelete).*");
 
   private final Application application;
-  private final Map<String, List<MethodNode>> targets = new HashMap<>();
 
   Effects(Application application) {
     this.application = application;
@@ -47,47 +46,62 @@ final class Effects {
     return Pattern.compile("(" + verbs + ")(?!\\p{Ll}).*");
   }
 
-  static boolean soundsLikeRead(String name) {
-    return READS.matcher(name).matches()
-        && !name.matches(".*(And|Or)(Create|Save|Update|Delete|Lock).*");
-  }
-
-  static boolean soundsDestructive(String name) {
-    return DESTROYS.matcher(name).matches();
-  }
-
-  /** A write that this method can reach, such as {@code OrderMapper.update}, or null. */
-  String writeIn(MethodNode start) {
-    Set<MethodNode> seen = new HashSet<>(Collections.singleton(start));
-    Deque<MethodNode> queue = new ArrayDeque<>(seen);
-    while (!queue.isEmpty()) {
-      for (MethodInsnNode call : Code.calls(queue.remove())) {
-        if (WRITES.matcher(call.name).matches() && STORES.matcher(call.owner).matches()) {
-          return Code.nameOf(call);
-        }
-        if (application.isOwn(call.owner) && seen.size() < MAX_METHODS) {
-          targets
-              .computeIfAbsent(call.owner + "." + call.name + call.desc, key -> targetsOf(call))
-              .stream()
-              .filter(seen::add)
-              .forEach(queue::add);
-        }
-      }
+  void judge(Candidate candidate) {
+    String name = candidate.name();
+    String logged = loggedAction(candidate.method.annotations());
+    boolean soundsLikeRead =
+        (READS.matcher(name).matches()
+                && !name.matches(".*(And|Or)(Create|Save|Update|Delete|Lock).*"))
+            || candidate.method.annotations().says(true, "Transactional.readOnly");
+    boolean reads;
+    if (!candidate.isEndpoint()) {
+      reads = soundsLikeRead && candidate.method.returnType.raw != void.class;
+    } else if ("GET".equals(candidate.verb)) {
+      reads = !CHANGES.matcher(name).matches();
+    } else {
+      reads = soundsLikeRead && (candidate.verb == null || candidate.verb.equals("POST"));
     }
-    return null;
+    reads &= !CHANGES.matcher(logged).matches();
+    String write = reads ? writeIn(candidate) : null;
+    if (write != null) {
+      candidate.warnings.add("WRITES: it looks like a read, but reaches " + write + ".");
+    }
+    boolean destroys =
+        DESTROYS.matcher(name).matches()
+            || DESTROYS.matcher(logged).matches()
+            || "DELETE".equals(candidate.verb);
+    candidate.effect =
+        reads && write == null ? Effect.READ_ONLY : destroys ? Effect.DESTRUCTIVE : Effect.WRITES;
   }
 
-  private List<MethodNode> targetsOf(MethodInsnNode call) {
-    Class<?> called = application.load(call.owner);
-    List<Class<?>> owners = Reflect.supertypes(called);
-    owners.addAll(application.implementationsOf(called));
-    List<MethodNode> found = new ArrayList<>();
-    for (Class<?> owner : owners) {
-      MethodNode target = Code.among(application.code(owner), call.name, call.desc);
-      if (target != null) {
-        found.add(target);
-      }
+  /** The kind of action that the application's own log annotation names, or nothing. */
+  private static String loggedAction(Annotated marks) {
+    return Objects.toString(
+            Wording.logged(marks, "businessType", "type", "action", "operateType"), "")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  /** A write that it can reach, such as {@code OrderMapper.update}, or null. */
+  private String writeIn(Candidate candidate) {
+    Statements.Statement own =
+        application.statements().of(candidate.method.owner, candidate.name());
+    if ((own != null && own.writes) || candidate.method.annotations().has("Modifying")) {
+      return "a statement that changes rows";
     }
-    return found;
+    return application
+        .graph
+        .callsFrom(candidate.code)
+        .filter(this::writes)
+        .map(Code::nameOf)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private boolean writes(MethodInsnNode call) {
+    Statements.Statement statement = application.statements().of(call);
+    return (statement != null && statement.writes)
+        || (WRITES.matcher(call.name).matches() && STORES.matcher(call.owner).matches())
+        || (call.owner.contains("File")
+            && FILE_WRITES.matcher(call.owner + "." + call.name).matches());
   }
 }

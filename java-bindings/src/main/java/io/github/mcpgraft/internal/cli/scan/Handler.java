@@ -13,11 +13,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -31,19 +29,17 @@ final class Handler {
       Pattern.compile(
           "(check|valid|validate|verify|assert|ensure|require|has|is)\\w*"
               + "(Permi|Role|Allowed|Access|Authori|Scope|Admin|Privilege)\\w*");
+
+  /**
+   * A page that asks who is signed in passes that on, or compares it, and a direct call would not.
+   */
+  private static final Pattern ASKS_WHO =
+      Pattern.compile(
+          "HttpSession\\.getAttribute|.*\\.(getRemoteUser|get(User|Caller)Principal|isUserInRole|getSubject"
+              + "|getAuthentication|(get)?[cC]urrent(User|Member)\\w*|getLogin(User|Id)\\w*)");
+
   private static final Pattern ONE_AUTHORITY =
       Pattern.compile("\\s*has(Role|Authority)\\('([^']+)'\\)\\s*");
-  private static final String[] PATHS =
-      Stream.of(
-              "RequestMapping",
-              "GetMapping",
-              "PostMapping",
-              "PutMapping",
-              "DeleteMapping",
-              "PatchMapping",
-              "Path")
-          .flatMap(mark -> Stream.of(mark + ".value", mark + ".path"))
-          .toArray(String[]::new);
 
   /** Its URL if annotations give one, else its name. */
   final String place;
@@ -54,12 +50,13 @@ final class Handler {
   /** The authorities that amount to those checks; null if they say more than that. */
   List<String> authorities = new ArrayList<>();
 
-  private final HostMethod method;
+  final HostMethod method;
 
   private Handler(HostMethod method, List<MethodInsnNode> calls) {
     this.method = method;
     Annotated controller = Annotated.ofClass(method.owner);
-    String path = pathOf(controller) + "/" + pathOf(method.annotations());
+    String path =
+        Endpoints.pathsOf(controller).get(0) + "/" + Endpoints.pathsOf(method.annotations()).get(0);
     place =
         path.equals("/")
             ? method.toString()
@@ -67,7 +64,8 @@ final class Handler {
     addGuards(controller);
     addGuards(method.annotations());
     for (MethodInsnNode call : calls) {
-      if (GUARD_CALLS.matcher(call.name).matches()) {
+      if (GUARD_CALLS.matcher(call.name).matches()
+          || ASKS_WHO.matcher(Code.nameOf(call)).matches()) {
         guards.add(Code.nameOf(call) + "()");
         authorities = null;
       }
@@ -131,10 +129,6 @@ final class Handler {
     return calls;
   }
 
-  private static String pathOf(Annotated marks) {
-    return Objects.toString(marks.text(PATHS), "");
-  }
-
   private void addGuards(Annotated marks) {
     for (Annotation guard : Shapes.named(marks, GUARD_MARKS).toArray()) {
       String name = guard.annotationType().getSimpleName();
@@ -169,11 +163,6 @@ final class Handler {
         mark.equals("Secured")
             || mark.equals(value.contains(":") ? "RequiresPermissions" : "RequiresRoles");
     return exact ? value : null;
-  }
-
-  /** Its Swagger summary, or null. */
-  String summary() {
-    return method.annotations().text("ApiOperation.value", "Operation.summary");
   }
 
   /** The annotations of its request parameter of this name. */

@@ -1,93 +1,86 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import io.github.mcpgraft.internal.model.Reflect;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How an application is deployed and guarded. */
 final class Host {
-  /** Descriptors from before Servlet 3.0, and complete ones, turn annotations off. */
-  private static final Pattern NO_ANNOTATIONS =
-      Pattern.compile(
-          "<!DOCTYPE\\s+web-app|<web-app[^>]*(version\\s*=\\s*.2\\.|metadata-complete\\s*=\\s*.true)");
-
-  /** Where the entry class is mounted. */
-  enum Mount {
-    BOOT,
-    WAR,
-    OWN_PORT
-  }
-
-  final Mount mount;
+  final boolean isWeb;
+  final boolean isWar;
   final boolean spring;
   final boolean springSecurity;
   final boolean shiro;
-  final boolean jakarta;
-  private final boolean readsServletAnnotations;
-
-  /** A package that the application's component scan covers. */
-  final String basePackage;
+  final boolean hasContainerLogin;
 
   /** What may guard a URL, by name. */
   final List<String> urlGuards = new ArrayList<>();
 
+  /** The servlets' mappings, such as {@code /api/*} or {@code *.do}. */
+  private final String mvcMapping;
+
+  private String jaxRsMapping;
+
   Host(Application application) throws IOException {
-    String bootClass = null;
-    String common = null;
-    List<Class<?>> classes = new ArrayList<>();
-    application.forEachOwn(classes::add);
-    for (Class<?> type : classes) {
-      String name = type.getName();
-      if (bootClass == null
-          && Shapes.marksOf(type)
-              .has("SpringBootApplication", "SpringCloudApplication", "EnableAutoConfiguration")) {
-        bootClass = name;
-      }
-      common = common == null ? packageOf(name) : common;
-      while (!common.isEmpty() && !name.startsWith(common + ".")) {
-        common = packageOf(common);
-      }
-      String parents = type.getSuperclass() + " " + Arrays.toString(type.getInterfaces());
-      if (parents.matches(".*\\.(HandlerInterceptor|servlet\\.Filter|OncePerRequestFilter).*")
-          && name.matches("(?i).*(auth|permi|login|secur|access).*")) {
-        urlGuards.add(name.replaceFirst(".*[.$]", ""));
-      }
-    }
-    boolean web =
-        application.isWar()
-            || application.uses("org/springframework/web/")
-            || application.uses("javax/servlet/")
-            || application.uses("jakarta/servlet/");
-    mount = bootClass != null ? Mount.BOOT : web ? Mount.WAR : Mount.OWN_PORT;
-    basePackage = bootClass != null ? packageOf(bootClass) : common == null ? "" : common;
+    String webXml = application.webXml().replaceAll("(?s)<!--.*?-->", "");
+    mvcMapping = mappingOf(webXml, "DispatcherServlet");
+    jaxRsMapping = mappingOf(webXml, "jersey|resteasy|cxf|ws\\.rs");
+    application.forEachOwn(
+        type -> {
+          String parents = Reflect.supertypes(type).toString();
+          if (parents.matches(
+                  ".*\\.(HandlerInterceptor|servlet\\.Filter|OncePerRequestFilter|ContainerRequestFilter).*")
+              && type.getName()
+                  .matches("(?i).*(auth|permi|login|secur|access|token|session|jwt).*")) {
+            urlGuards.add(type.getName().replaceFirst(".*[.$]", ""));
+          }
+          String root = Shapes.marksOf(type).text("ApplicationPath.value");
+          jaxRsMapping =
+              root == null ? jaxRsMapping : ("/" + root + "/*").replaceAll("/[/*]*", "/") + "*";
+        });
+    isWar = application.isWar();
+    isWeb =
+        isWar
+            || Stream.of("org/springframework/web/", "javax/servlet/", "jakarta/servlet/")
+                .anyMatch(application::uses);
     spring = application.uses("org/springframework/");
     springSecurity =
-        application.uses("org/springframework/security/core/")
-            || application.uses("org/springframework/security/config/")
-            || application.uses("org/springframework/security/access/");
+        Stream.of("core/", "config/", "access/")
+            .anyMatch(it -> application.uses("org/springframework/security/" + it));
     shiro = application.uses("org/apache/shiro/");
-    String webXml = application.webXml();
-    jakarta =
-        application.uses("jakarta/servlet/")
-            || application.uses("org/springframework/aot/")
-            || webXml.contains("jakarta.ee");
-    readsServletAnnotations = !NO_ANNOTATIONS.matcher(webXml).find();
     if (springSecurity || shiro) {
       urlGuards.add(0, (shiro ? "Shiro" : "Spring Security") + "'s URL rules");
     }
-    if (webXml.contains("<security-constraint")) {
+    hasContainerLogin = webXml.contains("<security-constraint");
+    if (hasContainerLogin) {
       urlGuards.add(0, "web.xml's security constraints");
     }
   }
 
-  /** Only the descriptor can put a filter ahead of the application's own. */
-  boolean needsWebXml() {
-    return mount == Mount.WAR && (!readsServletAnnotations || springSecurity || shiro);
+  private static String mappingOf(String webXml, String servletClass) {
+    Matcher servlet = Pattern.compile("(?s)<servlet>.*?</servlet>").matcher(webXml);
+    while (servlet.find()) {
+      Matcher name = Pattern.compile("<servlet-name>\\s*(.*?)\\s*<").matcher(servlet.group());
+      if (Pattern.compile(servletClass).matcher(servlet.group()).find() && name.find()) {
+        String mapped =
+            Pattern.quote(name.group(1)) + "\\s*</servlet-name>\\s*<url-pattern>\\s*(\\S*?)\\s*<";
+        Matcher mapping = Pattern.compile(mapped).matcher(webXml);
+        return mapping.find() ? mapping.group(1) : "/";
+      }
+    }
+    return "/";
   }
 
-  private static String packageOf(String name) {
-    return name.substring(0, Math.max(name.lastIndexOf('.'), 0));
+  /** A handler's path with its servlet's part. */
+  String pathOf(String path, boolean isJaxRs) {
+    String mapping = isJaxRs ? jaxRsMapping : mvcMapping;
+    if (mapping.startsWith("*.")) {
+      return path.endsWith(mapping.substring(1)) ? path : path + mapping.substring(1);
+    }
+    return mapping.endsWith("/*") ? mapping.substring(0, mapping.length() - 2) + path : path;
   }
 }

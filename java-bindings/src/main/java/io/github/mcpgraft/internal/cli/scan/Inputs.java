@@ -31,6 +31,9 @@ final class Inputs implements Closeable {
   /** The classes of its libraries, by their internal names. */
   final TreeMap<String, Entry> libraries = new TreeMap<>();
 
+  /** The XML files of its libraries, where a module keeps its MyBatis mappers. */
+  final Map<String, Entry> libraryXml = new TreeMap<>();
+
   private final List<ZipFile> archives = new ArrayList<>();
   private final List<Path> copies = new ArrayList<>();
   private long unpacked;
@@ -79,10 +82,12 @@ final class Inputs implements Closeable {
               (path, entry) -> {
                 if (isClass(path)) {
                   libraries.putIfAbsent(path.substring(0, path.lastIndexOf('.')), entry);
+                } else if (path.endsWith(".xml") && !path.startsWith("META-INF/")) {
+                  libraryXml.put(name + "!" + path, entry);
                 }
               });
     } catch (ZipException broken) {
-      System.err.println("Skipped " + JavaText.comment(name) + ", which is not a jar.");
+      System.err.println("Skipped " + YamlText.comment(name) + ", which is not a jar.");
     }
   }
 

@@ -1,33 +1,41 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
 import io.github.mcpgraft.internal.bridge.NativeSecrets;
 import io.github.mcpgraft.internal.cli.common.Progress;
 import io.github.mcpgraft.internal.cli.common.SourceTree;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.objectweb.asm.tree.MethodNode;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Finds what an application could expose. */
 @Command(
     name = "scan",
     sortOptions = false,
-    description = "Reads an application without running it, and drafts its entry class.")
+    description = "Reads an application without running it, and drafts its tool file.")
 public final class ScanCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+  /** What MyBatis Generator gives every table, used or not. */
+  private static final Pattern GENERATED = Pattern.compile("\\w+By(Example|PrimaryKey)\\w*");
 
   @Parameters(
       arity = "1..*",
@@ -43,16 +51,9 @@ public final class ScanCommand implements Callable<Integer> {
 
   @Option(
       names = {"-o", "--out"},
-      paramLabel = "FOLDER",
-      description = "A source folder to write the draft in, in place of standard output.")
+      paramLabel = "FILE",
+      description = "Such as mcp.yaml, in place of standard output.")
   private Path out;
-
-  @Option(
-      names = "--tools",
-      defaultValue = "10",
-      paramLabel = "COUNT",
-      description = "How many of the best reads to turn on; ${DEFAULT-VALUE} unless set.")
-  private int tools;
 
   @Option(
       names = "--include",
@@ -64,13 +65,15 @@ public final class ScanCommand implements Callable<Integer> {
       names = "--encoding",
       defaultValue = "UTF-8",
       paramLabel = "NAME",
-      description = "Of the sources and the draft; ${DEFAULT-VALUE} unless set.")
+      description = "Of the sources; ${DEFAULT-VALUE} unless set.")
   private Charset encoding;
 
   @Override
   public Integer call() throws IOException {
-    if (tools < 0) {
-      throw new ParameterException(spec.commandLine(), "--tools must not be negative.");
+    out = out != null && Files.isDirectory(out) ? out.resolve("mcp.yaml") : out;
+    if (out != null && Files.exists(out)) {
+      throw new IOException(
+          out + " exists, and may hold your edits. Delete it, or name another file.");
     }
     requireEngine();
     Comments comments = new Comments(SourceTree.filesUnder(sources), encoding);
@@ -98,105 +101,111 @@ public final class ScanCommand implements Callable<Integer> {
           "Found no classes of the application's own. Build it first; if they are all in its"
               + " libraries, name their package with --include.");
     }
+    Host host = new Host(application);
     Services services = new Services(application);
-    List<Candidate> candidates = services.candidates();
+    List<Candidate> candidates = new Endpoints(application, host).candidates();
+    candidates.addAll(notReachedOtherwise(application, candidates, services.candidates()));
     if (candidates.isEmpty()) {
       throw new IOException(
           "None of the "
               + application.size()
-              + " classes is a service: a public class"
+              + " classes is a controller that answers with data, a repository, or a service: a public class"
               + " with @Service or @Stateless, or named like OrderService, OrderManager or OrderFacade.");
     }
-    Host host = new Host(application);
     Shapes shapes = new Shapes(application);
-    Review review = new Review(application, host, shapes, services.hasHandlers());
+    Envelopes envelopes = new Envelopes(application, shapes);
+    Review review = new Review(application, host, shapes, envelopes, services.hasGuardedHandlers());
     Progress progress = new Progress("Judging methods", candidates.size());
     candidates.removeIf(
         candidate -> {
           progress.step();
-          candidate.score += comments.ofMethod(candidate) == null ? 0 : 1;
-          return !Application.reading(
-              candidate.service.getName() + "." + candidate.name(), () -> review.judge(candidate));
+          return !Application.reading(candidate.toString(), () -> review.judge(candidate));
         });
-    // Among equals, a service that more of the application calls comes first.
-    Map<Class<?>, Integer> callers =
-        candidates.stream()
-            .collect(Collectors.toMap(c -> c.service, c -> c.handlers.size(), Integer::sum));
-    candidates.sort(
-        Comparator.<Candidate>comparingInt(c -> -c.score)
-            .thenComparingInt(c -> -callers.get(c.service)));
-
-    List<Candidate> ready = only(candidates, c -> c.reads() && c.obstacles.isEmpty());
-    int on = Math.min(tools, ready.size());
-    String packageName = JavaText.isName(host.basePackage) ? host.basePackage : "";
-    Draft draft = new Draft(host, packageName, shapes, comments);
-    draft.section(
-        "The best reads. Judged by names and calls, so check that they only read.",
-        ready.subList(0, on),
-        true);
-    draft.section("More reads, best first.", ready.subList(on, ready.size()), false);
-    draft.section(
-        "Reads that need a decision first.",
-        only(candidates, c -> c.reads() && !c.obstacles.isEmpty()),
-        false);
-    draft.section(
-        "Writes. Each also needs mcp.allowWrites(\"assistant\").",
-        only(candidates, c -> !c.reads()),
-        false);
-    write(draft.source().getBytes(encoding), packageName);
-    summarise(application, candidates, on, host);
+    // Nobody should be tempted to write past the services.
+    candidates.removeIf(it -> it.isRepository && !it.reads() && it.handlers.isEmpty());
+    IdentityDraft identity = new IdentityDraft(application, host);
+    write(
+        Draft.of(
+            host,
+            identity,
+            envelopes,
+            new ToolDraft(application, shapes, envelopes, comments),
+            candidates),
+        identity);
+    summarise(application, candidates, host, identity);
   }
 
-  private static List<Candidate> only(List<Candidate> candidates, Predicate<Candidate> test) {
-    return candidates.stream().filter(test).collect(Collectors.toList());
+  /** An endpoint is preferred to the service behind it, and a service to its repository. */
+  private static List<Candidate> notReachedOtherwise(
+      Application application, List<Candidate> endpoints, List<Candidate> methods) {
+    Set<MethodNode> behindEndpoints = new HashSet<>();
+    Set<MethodNode> behindServices = new HashSet<>();
+    Set<String> dataHandlers = new HashSet<>();
+    for (Candidate candidate :
+        Stream.concat(endpoints.stream(), methods.stream()).collect(toList())) {
+      if (!candidate.isRepository) {
+        Application.reading(
+            candidate.toString(),
+            () ->
+                (candidate.isEndpoint() ? behindEndpoints : behindServices)
+                    .addAll(application.graph.from(candidate.code)));
+      }
+    }
+    endpoints.forEach(endpoint -> dataHandlers.add(endpoint.method.method.toString()));
+    methods.removeIf(
+        it ->
+            it.handlers.stream()
+                    .allMatch(handler -> dataHandlers.contains(handler.method.method.toString()))
+                && (behindEndpoints.contains(it.code)
+                    || (it.isRepository
+                        && (behindServices.contains(it.code)
+                            || GENERATED.matcher(it.name()).matches()))));
+    return methods;
   }
 
-  private void write(byte[] source, String packageName) throws IOException {
+  private void write(String draft, IdentityDraft identity) throws IOException {
     if (out == null) {
-      System.out.write(source);
+      System.out.write(draft.getBytes(UTF_8));
       System.out.flush();
       return;
     }
-    Path file =
-        Files.createDirectories(out.resolve(packageName.replace('.', '/')))
-            .resolve(Draft.CLASS_NAME + ".java");
-    if (Files.exists(file)) {
-      throw new IOException(
-          file + " exists, and may hold your edits. Delete it, or leave out --out.");
+    Path folder = Files.createDirectories(out.toAbsolutePath().getParent());
+    Files.write(out, draft.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+    try (InputStream schema =
+        ScanCommand.class.getResourceAsStream("/META-INF/mcp-graft/" + Draft.SCHEMA)) {
+      Files.copy(schema, folder.resolve(Draft.SCHEMA), StandardCopyOption.REPLACE_EXISTING);
     }
-    Files.write(file, source);
-    System.err.println("Wrote " + file);
+    if (!identity.usesLogin && !Files.exists(folder.resolve(Draft.KEYS))) {
+      Files.write(folder.resolve(Draft.KEYS), "{\"version\": 1, \"keys\": []}\n".getBytes(UTF_8));
+    }
+    System.err.println("Wrote " + out + ", and its schema for editors.");
   }
 
-  private static void summarise(Application application, List<Candidate> all, int on, Host host) {
+  private void summarise(
+      Application application, List<Candidate> all, Host host, IdentityDraft identity) {
+    Function<Predicate<Candidate>, Long> count = test -> all.stream().filter(test).count();
     System.err.printf(
-        "%d classes, %d service methods: %d reads, of which %d are turned on, and %d writes.%n",
+        "%s classes give %s endpoints and %s other methods. On: %s reads. Off: %s reads that need a decision, and %s writes.%n",
         application.size(),
-        all.size(),
-        only(all, Candidate::reads).size(),
-        on,
-        only(all, c -> !c.reads()).size());
-    System.err.printf(
-        "Flagged: %d reach SECRETS, %d are UNPAGED, %d are guarded by a check that a tool SKIPS.%n",
-        flagged(all, "SECRETS"), flagged(all, "UNPAGED"), flagged(all, "SKIPS"));
+        count.apply(Candidate::isEndpoint),
+        count.apply(it -> !it.isEndpoint()),
+        count.apply(Candidate::isOn),
+        count.apply(it -> it.reads() && !it.isOn()),
+        count.apply(it -> !it.reads()));
+    Path file = out == null ? Paths.get("mcp.yaml") : out;
     List<String> steps = new ArrayList<>();
-    if (on == 0) {
-      steps.add("turn on a tool");
+    if (identity.isOpen) {
+      steps.add("Fill in the IDENTITY in the draft.");
     }
-    if (host.springSecurity || host.shiro) {
-      steps.add("choose an IDENTITY in the draft");
+    if (!identity.usesLogin) {
+      steps.add("java -jar mcp-graft.jar key add USER --file " + file.resolveSibling(Draft.KEYS));
     }
-    if (host.needsWebXml()) {
-      steps.add("add the draft's two lines to web.xml");
-    }
-    if (host.mount == Host.Mount.OWN_PORT) {
-      steps.add("call " + Draft.CLASS_NAME + ".start(...)");
-    }
-    steps.add("start the application with MCP_KEY set, and run doctor on its /mcp");
-    System.err.println("Next: " + String.join("; ", steps) + ".");
-  }
-
-  private static int flagged(List<Candidate> all, String flag) {
-    return only(all, c -> c.warnings.stream().anyMatch(warning -> warning.startsWith(flag))).size();
+    steps.add(
+        host.isWeb
+            ? "Start the application with -javaagent:mcp-graft.jar=" + file.toAbsolutePath()
+            : "It is no web application, so give the file to toolFile(...) in an entry class.");
+    steps.add(
+        "With that user's key in MCP_KEY: java -jar mcp-graft.jar doctor http://localhost:PORT/mcp");
+    System.err.println("Next:\n  " + String.join("\n  ", steps));
   }
 }

@@ -11,10 +11,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Finds the services, and the methods that their callers can reach. */
+/**
+ * Finds the services, enterprise beans and repositories, and the methods that their callers can
+ * reach.
+ */
 final class Services {
   private static final String SERVICE_NAME = ".*(Service|Manager|Facade|Biz)(Impl|Bean)?";
   private static final String PLUMBING =
@@ -30,8 +34,9 @@ final class Services {
     handlers = Handler.byCallee(application);
   }
 
-  boolean hasHandlers() {
-    return !handlers.isEmpty();
+  /** Whether any page checks, or asks, who is calling. */
+  boolean hasGuardedHandlers() {
+    return handlers.values().stream().flatMap(List::stream).anyMatch(it -> !it.guards.isEmpty());
   }
 
   List<Candidate> candidates() {
@@ -40,7 +45,7 @@ final class Services {
     application.forEachOwn(
         type -> {
           progress.step();
-          if (isService(type)) {
+          if (isService(type) || isRepository(type)) {
             candidates.addAll(methodsOf(type));
           }
         });
@@ -50,8 +55,22 @@ final class Services {
   private static boolean isService(Class<?> type) {
     return !Modifier.isAbstract(type.getModifiers())
         && !Handler.isController(type)
-        && (Shapes.marksOf(type).has("Service", "DubboService", "Stateless")
+        && (Shapes.marksOf(type).has("Service", "DubboService", "Stateless", "Singleton")
             || type.getName().matches(SERVICE_NAME));
+  }
+
+  /** One with several implementations is drafted once, as its interface. */
+  private boolean isRepository(Class<?> type) {
+    boolean isOne =
+        Shapes.marksOf(type).has("Repository", "Mapper")
+            || type.getName().matches(".*(Repository|Dao|DAO)")
+            || (type.isInterface()
+                && Stream.of(type.getDeclaredMethods())
+                    .anyMatch(it -> application.statements().of(type, it.getName()) != null));
+    return isOne
+        && type.getTypeParameters().length == 0
+        && Stream.of(type.getInterfaces())
+            .noneMatch(it -> application.isOwn(it) && isRepository(it));
   }
 
   private List<Candidate> methodsOf(Class<?> service) {
@@ -69,7 +88,7 @@ final class Services {
     Map<String, Long> sameName =
         candidates.stream().collect(Collectors.groupingBy(Candidate::name, Collectors.counting()));
     candidates.forEach(candidate -> candidate.overloaded = sameName.get(candidate.name()) > 1);
-    candidates.removeIf(c -> c.beanType == null || !JavaText.isName(c.beanType.getName()));
+    candidates.removeIf(c -> c.beanType == null);
     return candidates;
   }
 
@@ -94,14 +113,9 @@ final class Services {
   }
 
   private Candidate describe(HostMethod method, MethodNode code) {
-    Candidate candidate = new Candidate();
-    candidate.service = method.owner;
-    candidate.method = method;
-    candidate.code = code;
+    Candidate candidate = new Candidate(method, code);
+    candidate.isRepository = !isService(method.owner);
     candidate.beanType = beanTypeOf(method);
-    for (int i = 0; i < method.parameterTypes.size(); i++) {
-      candidate.parameterNames.add(method.compiledName(i));
-    }
     for (Class<?> owner : Reflect.supertypes(method.owner)) {
       // A generic base is shared with other services, and so are the calls to it.
       if (owner == method.owner

@@ -1,5 +1,7 @@
 package io.github.mcpgraft.internal.cli.scan;
 
+import static java.util.stream.Collectors.toList;
+
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
@@ -117,6 +119,13 @@ final class Shapes {
 
   /** The properties of a bean that are harmless for a caller to set. */
   List<String> inputsOf(JavaType bean) {
+    List<String> names = plainInputsOf(bean);
+    names.removeIf(name -> Review.SQL_FRAGMENT.matcher(name).matches());
+    return names;
+  }
+
+  /** The same, with those whose names suggest that they are spliced into SQL. */
+  List<String> plainInputsOf(JavaType bean) {
     List<String> names = new ArrayList<>();
     for (Property property : types.beanIn(bean.raw, types.root).properties) {
       String name = property.javaName;
@@ -125,12 +134,40 @@ final class Shapes {
           && !property.doubtful
           && named(property.annotations, MAPPER_MARKS).isEmpty()
           && isPlain(property.typeIn(bean))
-          && !isSecret(name, property.typeIn(bean))
-          && !Review.SQL_FRAGMENT.matcher(name).matches()) {
+          && !isSecret(name, property.typeIn(bean))) {
         names.add(name);
       }
     }
     return names;
+  }
+
+  /** Whether a key of one of a bean's maps, or a property of a bean inside it, can be an input. */
+  boolean isNestedInput(JavaType bean, String outer, String inner) {
+    Property property = types.beanIn(bean.raw, types.root).property(outer);
+    if (property == null || !property.open || property.hidden || property.doubtful) {
+      return false;
+    }
+    JavaType type = property.typeIn(bean);
+    return type.is(Map.class)
+        ? !inner.matches("size|isEmpty|get|containsKey")
+            && !Review.SQL_FRAGMENT.matcher(inner).matches()
+        : isBean(type) && inputsOf(type).contains(inner);
+  }
+
+  /** What a list, a page or an {@code Optional} holds; any other type is its own row. */
+  JavaType rowOf(JavaType type) {
+    return application.isOwn(type.raw) || contentsOf(type).size() != 1
+        ? type
+        : contentsOf(type).get(0);
+  }
+
+  /** A row's single values, but for secrets. */
+  List<String> columnsOf(JavaType row) {
+    return propertiesOf(row).stream()
+        .filter(it -> it.open && !it.hidden && named(it.annotations, MAPPER_MARKS).isEmpty())
+        .filter(it -> isScalar(it.typeOut(row)) && !isSecret(it.javaName, it.typeOut(row)))
+        .map(it -> it.javaName)
+        .collect(toList());
   }
 
   /** The secret properties that can be reached from a type, as {@code User.password}. */

@@ -1,150 +1,199 @@
 package io.github.mcpgraft.internal.cli.scan;
 
-import static io.github.mcpgraft.internal.cli.scan.JavaText.literal;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Names;
+import io.github.mcpgraft.internal.toolfile.TextValues;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.objectweb.asm.tree.MethodNode;
 
-/** Writes the builder's lines for one candidate. */
+/** Writes the entry for one candidate. */
 final class ToolDraft {
-  /** Registration warns above 40 characters, and a repeated name gets a number. */
-  private static final int MAX_NAME = 37;
-
   private static final int MAX_PAGE_SIZE = 100;
 
-  private final Host host;
+  private final Application application;
   private final Shapes shapes;
+  private final Envelopes envelopes;
   private final Comments comments;
-  private final JavaText text;
-  private final Set<String> names = new HashSet<>();
+  private final Wording wording;
 
-  ToolDraft(Host host, Shapes shapes, Comments comments, JavaText text) {
-    this.host = host;
+  ToolDraft(Application application, Shapes shapes, Envelopes envelopes, Comments comments) {
+    this.application = application;
     this.shapes = shapes;
+    this.envelopes = envelopes;
     this.comments = comments;
-    this.text = text;
+    wording = new Wording(comments);
   }
 
-  /** The lines of one statement, with the findings above it. */
-  List<String> write(Candidate candidate, boolean on) {
-    List<String> lines = new ArrayList<>();
-    lines.add("// " + JavaText.comment(candidate.toString()));
-    candidate.warnings.forEach(warning -> lines.add("//   " + JavaText.comment(warning)));
-    if (!candidate.obstacles.isEmpty()) {
-      lines.add("//   FIRST: " + JavaText.comment(String.join("; ", candidate.obstacles)) + ".");
+  List<String> write(Candidate candidate) {
+    List<String> keys = new ArrayList<>();
+    candidate.warnings.forEach(warning -> keys.add("# " + YamlText.comment(warning)));
+    if (candidate.isEndpoint()) {
+      boolean isGet =
+          candidate.reads()
+              && IntStream.range(0, candidate.parameterNames.size())
+                  .noneMatch(i -> candidate.method.annotations(i).has("RequestBody"));
+      String verb = candidate.verb != null ? candidate.verb : isGet ? "GET" : "POST";
+      // A mapping's own placeholders are the application's properties, which the file can read too.
+      keys.add("endpoint: " + YamlText.withVariables(verb + " " + candidate.path));
+    } else {
+      keys.add("bean: " + YamlText.value(candidate.beanType.getName()));
+      keys.add("method: " + YamlText.value(candidate.name()));
     }
-    String mark = on ? "" : "// ";
-    lines.add(
-        String.format(
-            "%smcp.tool(%s, %s, %s, t -> t",
-            mark, literal(nameOf(candidate)), objectOf(candidate, on), literal(candidate.name())));
-    settingsOf(candidate).forEach(setting -> lines.add(mark + "    ." + setting));
-    lines.add(lines.remove(lines.size() - 1) + ");");
-    return lines;
-  }
-
-  private String nameOf(Candidate candidate) {
-    String subject =
-        candidate
-            .beanType
-            .getSimpleName()
-            .replaceFirst("^I(?=[A-Z][a-z])", "")
-            .replaceFirst("(?<=.)(Service|Manager|Facade|Biz)(Impl|Bean)?$", "");
-    String words =
-        (Names.separate(subject, "_") + "_" + Names.separate(candidate.name(), "_"))
-            .replaceAll("\\W", "_");
-    // The last words say most, as the first are a module's prefix.
-    while (words.length() > MAX_NAME && words.contains("_")) {
-      words = words.substring(words.indexOf('_') + 1);
-    }
-    String base = words.substring(0, Math.min(words.length(), MAX_NAME));
-    String name = base;
-    for (int i = 2; !names.add(name); i++) {
-      name = base + "_" + i;
-    }
-    return name;
-  }
-
-  private String objectOf(Candidate candidate, boolean on) {
-    return host.mount == Host.Mount.WAR && !host.spring
-        ? "new " + typeOf(candidate.service, on) + "()"
-        : "bean(" + typeOf(candidate.beanType, on) + ".class)";
-  }
-
-  /** A tool that is off names classes in full, so that it compiles once its comment marks go. */
-  private String typeOf(Class<?> type, boolean on) {
-    String name = type.getTypeName();
-    return on ? text.use(name) : JavaText.comment(JavaText.sourceName(name));
-  }
-
-  private List<String> settingsOf(Candidate candidate) {
-    List<String> settings = new ArrayList<>();
-    settings.add("description(" + literal(describe(candidate)) + ")");
     if (candidate.overloaded) {
-      List<String> types = new ArrayList<>();
-      for (Class<?> type : candidate.method.method.getParameterTypes()) {
-        types.add(typeOf(type, false) + ".class");
-      }
-      settings.add("parameterTypes(" + String.join(", ", types) + ")");
+      keys.add(
+          "parameter-types: "
+              + YamlText.list(
+                  Stream.of(candidate.method.method.getParameterTypes())
+                      .map(YamlText::nameOf)
+                      .collect(toList())));
     }
-    if (candidate.method.parameterTypes.stream().anyMatch(shapes::isBean)) {
-      settings.add("inputs(" + JavaText.literals(inputsOf(candidate)) + ")");
+    keys.add("description: " + YamlText.value(wording.describe(candidate)));
+    keys.add(TextValues.kebab(candidate.effect.toString()) + ": true");
+    List<String> page =
+        candidate.isEndpoint() && candidate.reads() ? pageParameters(candidate) : null;
+    addInputs(candidate, page == null ? Collections.emptyList() : page, keys);
+    addResult(candidate, page, keys);
+    if (!candidate.authorities.isEmpty()) {
+      keys.add("requires-authority: " + YamlText.list(candidate.authorities));
     }
-    for (int i = 0; i < candidate.method.parameterTypes.size(); i++) {
-      String name = candidate.parameterNames.get(i);
-      String rules =
-          name == null || shapes.isBean(candidate.method.parameterTypes.get(i))
-              ? ""
-              : rulesOf(candidate, i);
-      if (!rules.isEmpty()) {
-        settings.add("input(" + literal(name) + ", in -> in" + rules + ")");
-      }
+    if (!candidate.isOn()) {
+      keys.add(
+          "enabled: false"
+              + (candidate.obstacles.isEmpty()
+                  ? ""
+                  : " # FIRST: " + YamlText.comment(String.join("; ", candidate.obstacles)) + "."));
     }
-    candidate.authorities.forEach(name -> settings.add("requiresAuthority(" + literal(name) + ")"));
-    settings.add((candidate.unpaged ? "paged()." : "") + candidate.effect + "()");
-    return settings;
+    keys.replaceAll(line -> "    " + line);
+    keys.addAll(0, Arrays.asList("", "  " + YamlText.value(wording.nameOf(candidate)) + ":"));
+    return keys;
   }
 
-  private String describe(Candidate candidate) {
-    String comment = comments.ofMethod(candidate);
-    if (comment != null) {
-      return comment;
-    }
-    // A handler's summary tells of the whole request, so it fits only if this is its only handler.
-    if (candidate.handlers.size() == 1 && candidate.handlers.get(0).summary() != null) {
-      return candidate.handlers.get(0).summary();
-    }
-    String words = Names.separate(candidate.name(), " ");
-    return candidate.beanType.getSimpleName() + ": " + words;
-  }
-
-  private List<String> inputsOf(Candidate candidate) {
+  private void addInputs(Candidate candidate, List<String> page, List<String> keys) {
     List<String> inputs = new ArrayList<>();
-    for (int i = 0; i < candidate.method.parameterTypes.size(); i++) {
+    List<String> ignored = new ArrayList<>();
+    Map<String, String> rules = new LinkedHashMap<>();
+    boolean takesBean = false;
+    for (int i = 0; i < candidate.parameterNames.size(); i++) {
       JavaType type = candidate.method.parameterTypes.get(i);
-      String prefix =
-          candidate.method.parameterTypes.size() == 1 ? "" : candidate.parameterNames.get(i) + ".";
-      if (shapes.isBean(type)) {
-        inputs.addAll(
-            shapes.inputsOf(type).stream().map(prefix::concat).collect(Collectors.toList()));
+      String name = nameOf(candidate, i);
+      if (name == null) {
+        continue;
+      } else if (shapes.isBean(type)) {
+        takesBean = true;
+        String prefix =
+            candidate.isEndpoint() || candidate.parameterNames.size() == 1 ? "" : name + ".";
+        for (String path : propertiesOf(candidate, i)) {
+          inputs.add(prefix + path);
+          if (path.contains(".") && candidate.isEndpoint()) {
+            rules.put(path, "lifted: true");
+          }
+        }
+      } else if (candidate.reads()
+          && mayBeLeftOut(candidate, i)
+          && SearchFilters.ignores(application, candidate, name)) {
+        ignored.add(name);
       } else {
-        inputs.add(String.valueOf(candidate.parameterNames.get(i)));
+        inputs.add(name);
+        rules.put(name, rulesOf(candidate, i));
       }
+    }
+    inputs.removeAll(page);
+    rules.keySet().retainAll(inputs);
+    rules.values().removeIf(String::isEmpty);
+    if (!ignored.isEmpty()) {
+      keys.add("# Its statement never reads " + YamlText.comment(Names.list(ignored)) + ".");
+    }
+    if (takesBean || (candidate.isEndpoint() && !ignored.isEmpty())) {
+      keys.add("inputs: " + YamlText.list(new LinkedHashSet<>(inputs)));
+    }
+    if (!candidate.isEndpoint() && !ignored.isEmpty()) {
+      keys.add(
+          "fixed: "
+              + ignored.stream()
+                  .map(it -> YamlText.value(it) + ": null")
+                  .collect(joining(", ", "{", "}")));
+    }
+    if (!rules.isEmpty()) {
+      keys.add("input:");
+      rules.forEach((path, rule) -> keys.add("  " + YamlText.value(path) + ": {" + rule + "}"));
+    }
+  }
+
+  private static boolean mayBeLeftOut(Candidate candidate, int index) {
+    Annotated marks = candidate.method.annotations(index);
+    boolean isRequired =
+        marks.has("PathVariable", "PathParam", "RequestParam")
+            && !marks.says(false, "RequestParam.required")
+            && marks.values("RequestParam.defaultValue").isEmpty();
+    return !isRequired && !candidate.method.parameterTypes.get(index).raw.isPrimitive();
+  }
+
+  /** The name under which callers send a parameter; null for one that is the host's to fill. */
+  private String nameOf(Candidate candidate, int index) {
+    Annotated marks = candidate.method.annotations(index);
+    if (!candidate.isEndpoint()) {
+      return candidate.parameterNames.get(index);
+    }
+    JavaType type = candidate.method.parameterTypes.get(index);
+    boolean isFile = type.toString().matches(".*\\b(MultipartFile|Part)\\b.*");
+    boolean isHosts =
+        !Shapes.named(
+                    marks,
+                    "RequestHeader|CookieValue|\\w+Attribute(?<!ModelAttribute)|Context|(Header|Cookie)Param|\\w*(Principal|User|Member)(Id|Info)?")
+                .isEmpty()
+            || Review.isPrincipal(type.raw)
+            || !(isFile || shapes.isBean(type) || shapes.isPlain(type) || marks.has("RequestBody"));
+    String named =
+        marks.text(
+            Stream.of(
+                    "RequestParam",
+                    "PathVariable",
+                    "RequestPart",
+                    "QueryParam",
+                    "PathParam",
+                    "FormParam")
+                .flatMap(mark -> Stream.of(mark + ".value", mark + ".name"))
+                .toArray(String[]::new));
+    String name =
+        named != null
+            ? named
+            : Objects.toString(
+                candidate.parameterNames.get(index), shapes.isBean(type) ? "body" : null);
+    boolean isUnusedVariable = marks.has("PathVariable") && !candidate.path.contains("{" + name);
+    return isHosts || isUnusedVariable ? null : name;
+  }
+
+  private List<String> propertiesOf(Candidate candidate, int index) {
+    List<String> paths =
+        candidate.reads()
+            ? SearchFilters.of(application, shapes, candidate, index)
+            : shapes.inputsOf(candidate.method.parameterTypes.get(index));
+    if (!candidate.reads()) {
+      paths.removeIf(
+          path -> path.matches("(create|update|modif)\\w*(By|Time|At|Date)|delFlag|deleted"));
     }
     if (candidate.name().matches("(save|create|add|insert).*")) {
       // With an id, saving a new row overwrites another.
-      inputs.removeIf(
-          path -> path.matches("(.*\\.)?id") && !candidate.parameterNames.contains(path));
+      paths.remove("id");
     }
-    return inputs;
+    if (!candidate.isEndpoint()) {
+      paths.removeIf(path -> Review.USER.matcher(path).matches());
+    }
+    return paths;
   }
 
   /** What the Javadoc says of a parameter, and what the controllers let their callers leave out. */
@@ -152,7 +201,10 @@ final class ToolDraft {
     String name = candidate.parameterNames.get(index);
     Class<?> type = candidate.method.parameterTypes.get(index).raw;
     String comment = comments.ofParameter(candidate, index);
-    String rules = comment == null ? "" : ".description(" + literal(comment) + ")";
+    List<String> rules = new ArrayList<>();
+    if (comment != null) {
+      rules.add("description: " + YamlText.value(comment));
+    }
     String fallback = "";
     boolean optional = false;
     for (Handler handler : candidate.handlers) {
@@ -163,19 +215,76 @@ final class ToolDraft {
               : fallback;
       optional |= marks.says(false, "RequestParam.required");
     }
-    boolean size = Review.PAGE_SIZE.matcher(name).matches();
-    if (size && shapes.isList(candidate.method.returnType) && Kind.boxed(type) == Integer.class) {
-      boolean fits = fallback.matches("[1-9]\\d?");
-      return rules
-          + ".range(1, "
-          + MAX_PAGE_SIZE
-          + ").defaultValue("
-          + (fits ? fallback : "20")
-          + ")";
+    boolean isSize = !candidate.isEndpoint() && Review.PAGE_SIZE.matcher(name).matches();
+    if (isSize && shapes.isList(candidate.method.returnType) && Kind.boxed(type) == Integer.class) {
+      rules.add(
+          "range: [1, "
+              + MAX_PAGE_SIZE
+              + "], default-value: "
+              + (fallback.matches("[1-9]\\d?") ? fallback : "20"));
+    } else if (!fallback.isEmpty() && !fallback.contains("{")) {
+      rules.add("default-value: " + YamlText.value(fallback));
+    } else if (optional && !type.isPrimitive() && !type.isArray()) {
+      rules.add("optional: true");
     }
-    if (!fallback.isEmpty() && !fallback.contains("{")) {
-      return rules + ".defaultValue(" + literal(fallback) + ")";
+    return String.join(", ", rules);
+  }
+
+  private void addResult(Candidate candidate, List<String> page, List<String> keys) {
+    JavaType result = candidate.method.returnType;
+    JavaType payload = envelopes.payloadOf(result);
+    if (page != null) {
+      keys.add("paged-by-request: " + YamlText.list(page));
+    } else if (candidate.reads()
+        && shapes.isList(payload)
+        && !envelopes.isPage(result)
+        && namesIn(candidate).noneMatch(Review::isAboutPages)) {
+      keys.add("paged: true # UNPAGED: this cuts the answer, but every row is still loaded.");
     }
-    return optional && !type.isPrimitive() && !type.isArray() ? rules + ".optional()" : rules;
+    JavaType row = shapes.rowOf(payload);
+    if (candidate.isRepository && shapes.isBean(row)) {
+      keys.add("outputs: " + YamlText.list(shapes.columnsOf(row)));
+    }
+  }
+
+  /** The names of its parameters, and of its beans' properties. */
+  private Stream<String> namesIn(Candidate candidate) {
+    return IntStream.range(0, candidate.parameterNames.size())
+        .boxed()
+        .flatMap(
+            i -> {
+              JavaType type = candidate.method.parameterTypes.get(i);
+              return shapes.isBean(type)
+                  ? shapes.propertiesOf(type).stream().map(it -> it.javaName)
+                  : Stream.of(
+                      type.raw.getSimpleName().equals("Pageable")
+                          ? "page"
+                          : String.valueOf(nameOf(candidate, i)));
+            });
+  }
+
+  /** The HTTP parameters for a page's number and size, where PageHelper counts from 1; or null. */
+  private List<String> pageParameters(Candidate candidate) {
+    CallGraph graph = application.graph;
+    if (graph
+        .callsFrom(candidate.code)
+        .noneMatch(call -> call.name.equals("startPage") && call.owner.contains("pagehelper"))) {
+      return null;
+    }
+    List<String> names = namesIn(candidate).collect(toList());
+    for (MethodNode method : graph.from(candidate.code)) {
+      if (graph.callsIn(method).stream().anyMatch(call -> call.name.startsWith("getParameter"))) {
+        names.addAll(Constants.textsIn(method));
+      }
+    }
+    List<String> page = new ArrayList<>();
+    Stream.of(Review.PAGE_NUMBER, Review.PAGE_SIZE)
+        .forEach(
+            pattern ->
+                names.stream()
+                    .filter(it -> pattern.matcher(it).matches())
+                    .findFirst()
+                    .ifPresent(page::add));
+    return page.size() == 2 ? page : null;
   }
 }
