@@ -25,3 +25,4 @@ tools:
     returns-argument: note
     outputs: [id, author, text]
   reassign: {bean: ticketService, method: reassign, writes: true, description: Hand a ticket over}
+  list_agents: {endpoint: GET /admin/agents, read-only: true, description: All agents}

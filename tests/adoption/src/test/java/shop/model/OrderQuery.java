@@ -10,4 +10,8 @@ public class OrderQuery {
   public String orderBy;
   public Map<String, Object> params;
   @JsonIgnore public String tenant;
+
+  public void setReceiver(String receiver) {
+    this.receiver = receiver;
+  }
 }

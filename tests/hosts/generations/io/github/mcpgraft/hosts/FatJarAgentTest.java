@@ -53,7 +53,7 @@ class FatJarAgentTest {
 
   String ours() throws IOException {
     String text =
-        "version: 1\napi-key: {alice: sample-key-of-alice}\nrun-as: spring-security\nread-only-tools: {shop: [user]}\n";
+        "version: 1\napi-key: {alice: sample-key-of-alice}\nrun-as: spring-security\ntools: {user: {endpoint: GET /user, read-only: true}}\n";
     return Repacked.agentFlag(Files.write(folder.resolve("mcp.yaml"), text.getBytes(UTF_8)));
   }
 

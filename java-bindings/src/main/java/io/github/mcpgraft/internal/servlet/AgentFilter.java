@@ -69,7 +69,9 @@ final class AgentFilter implements Filter, Supplier<Filter>, Runnable, Consumer<
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    serve(false, request, response, chain);
+    if (!InnerRequests.serve(request, response, chain)) {
+      serve(false, request, response, chain);
+    }
   }
 
   private void serve(

@@ -90,7 +90,7 @@ final class Binder {
     if (source.size() == 1 && source.containsKey("endpoint")) {
       String endpoint = text(source.get("endpoint"));
       if (problems.count() == known) {
-        throw new Misuse("this release cannot call " + endpoint + ".");
+        builder.endpoint(name, endpoint, calls::accept);
       }
     } else if (source.size() == 2 && !source.containsKey("endpoint")) {
       Object bean =

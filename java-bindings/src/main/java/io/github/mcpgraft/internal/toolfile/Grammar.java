@@ -57,7 +57,7 @@ final class Grammar {
   private static final Pattern REPEATING =
       Pattern.compile(
           "apiKey|apiKeysFromEnvironment|authenticator|aroundCall|auditSink|jmx|controllerAdvice"
-              + "|mixInsFrom|notAnEnvelope|keepThreadLocal|allowIf|requiresAuthority"
+              + "|mixInsFrom|webApplication|notAnEnvelope|keepThreadLocal|allowIf|requiresAuthority"
               + "|enforcedElsewhere|activeIf");
 
   static final Grammar INSTANCE = new Grammar();

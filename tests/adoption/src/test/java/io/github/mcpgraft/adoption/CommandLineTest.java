@@ -31,7 +31,7 @@ class CommandLineTest {
         "javadoc . -o out --encoding none        | 2 | --encoding",
         "scan missing.war                        | 1 | missing.war does not exist",
         "scan pom.xml                            | 1 | pom.xml is not a jar, a WAR or a folder",
-        "scan src/test/node                      | 1 | no classes",
+        "scan src/test/resources                      | 1 | no classes",
         "javadoc src/test/node -o target/unused  | 1 | There is no .java file under",
         "stdio http://127.0.0.1/mcp -H no-colon  | 1 | A header must be 'Name: value'"
       })

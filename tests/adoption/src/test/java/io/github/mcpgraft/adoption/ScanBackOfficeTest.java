@@ -59,7 +59,8 @@ class ScanBackOfficeTest {
           + " public static <T> Reply<T> ok(T data) { Reply<T> r = new Reply<>(); r.code = Code.FINE.n; return r; } }",
       "public class Rows<T> { public List<T> records; public long total; }",
       "public class Staff { public String name, city, team, rank, password; public int state; public boolean gone;"
-          + " public Map<String, Object> params; public void setTeam(String team) {} public int getState() { return state; } }",
+          + " public Map<String, Object> params; public void setName(String name) {} public void setCity(String city) {}"
+          + " public void setRank(String rank) {} public void setTeam(String team) {} public int getState() { return state; } }",
       "public interface StaffMapper { List<Staff> search(Staff like); List<Staff> findRetired(); Staff named(String name); void touch();"
           + " List<Staff> byCity(@Param(\"city\") String city, @Param(\"street\") String street); }",
       "@Service public class StaffService { StaffMapper mapper;"

@@ -49,7 +49,7 @@ class ScanOutlinesTest {
                 "package app;",
                 "public class MemberService extends lib.Base<Member, Long> {",
                 loud,
-                "  public lib.Page<Member> search(Member like) { return null; }",
+                "  public lib.Page<Member> search(Member like) { String.valueOf(like); return null; }",
                 "  public lib.Base.Part getPart() { return null; }",
                 "  public java.util.BitSet getFlags(long id) { return null; }",
                 "}")

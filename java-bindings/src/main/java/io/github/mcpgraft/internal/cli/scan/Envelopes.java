@@ -22,6 +22,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
  * Drafts the declarations of the classes that wrap results: by a code and a message, or as a page.
@@ -36,6 +37,10 @@ final class Envelopes {
   private static final class Members {
     String code;
     String success;
+
+    /** Whether some code makes one and leaves its code at 0. */
+    boolean isLeftUnset;
+
     String message;
     String data;
     String total;
@@ -117,7 +122,7 @@ final class Envelopes {
     Property code =
         whole.is(Map.class) ? null : application.types.bean(type).property(members.code);
     boolean isFlag = code != null && Kind.boxed(code.typeOut(whole).raw) == Boolean.class;
-    members.success = isFlag ? "true" : successOf(type, members.code);
+    members.success = isFlag ? "true" : successOf(type, members);
     return members;
   }
 
@@ -131,7 +136,7 @@ final class Envelopes {
   /**
    * The code that a factory such as {@code success()} gives, or else the only one that is ever set.
    */
-  private String successOf(Class<?> type, String member) {
+  private String successOf(Class<?> type, Members members) {
     for (MethodNode factory : application.code(type)) {
       if (factory.name.matches("(success|succeed|ok)\\w*") && Modifier.isStatic(factory.access)) {
         for (MethodNode method : application.graph.from(factory)) {
@@ -152,11 +157,16 @@ final class Envelopes {
     application.forEachOwn(
         user -> {
           for (MethodNode method : application.code(user)) {
+            boolean makes = false;
+            boolean isSet = false;
             for (AbstractInsnNode step : method.instructions) {
-              if (sets(step, owner, member)) {
+              makes |= step.getOpcode() == Opcodes.NEW && ((TypeInsnNode) step).desc.equals(owner);
+              if (sets(step, owner, members.code)) {
+                isSet = true;
                 set.add(constants.before(step));
               }
             }
+            members.isLeftUnset |= makes && !isSet && user != type;
           }
         });
     set.remove(null);
@@ -195,6 +205,7 @@ final class Envelopes {
           "true".equals(members.success)
               ? "true"
               : YamlText.value(Objects.toString(members.success, "CODE"));
+      success = members.isLeftUnset && success.equals("200") ? "[200, 0]" : success;
       parts.add("ok-when: {" + YamlText.value(members.code) + ": " + success + "}");
     }
     if (members.message != null) {

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -220,7 +221,11 @@ final class IdentityDraft implements Opcodes {
         called = "";
       } else if (Code.propertyRead(step, descriptors) != null) {
         property = Code.propertyRead(step, descriptors);
-        called = ((MethodInsnNode) step).desc.matches(".*(Z|Boolean;)") ? "flag" : "";
+        String type =
+            step instanceof FieldInsnNode
+                ? ((FieldInsnNode) step).desc
+                : ((MethodInsnNode) step).desc;
+        called = type.matches(".*(Z|Boolean;)") ? "flag" : "";
       } else if (step instanceof MethodInsnNode && property != null) {
         String name = ((MethodInsnNode) step).name;
         called =

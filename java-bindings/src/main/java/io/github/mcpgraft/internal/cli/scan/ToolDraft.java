@@ -16,6 +16,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.tree.MethodNode;
@@ -192,6 +194,14 @@ final class ToolDraft {
     }
     if (!candidate.isEndpoint()) {
       paths.removeIf(path -> Review.USER.matcher(path).matches());
+    } else if (!candidate.method.annotations(index).has("RequestBody")
+        && !candidate.method.annotations().has("GET", "POST", "PUT", "PATCH")) {
+      // Spring MVC binds a query or a form through setters alone.
+      Set<String> methods =
+          Stream.of(candidate.method.parameterTypes.get(index).raw.getMethods())
+              .map(it -> Names.fold(it.getName()))
+              .collect(Collectors.toSet());
+      paths.removeIf(path -> !path.contains(".") && !methods.contains("set" + Names.fold(path)));
     }
     return paths;
   }

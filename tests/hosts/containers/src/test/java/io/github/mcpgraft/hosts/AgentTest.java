@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AgentTest {
   /** A JDK class needs no Spring, so it serves in every container. */
   private static final String PLAIN =
-      "version: 1\nallow-anonymous: true\nread-only-tools: {java.util.ArrayList: [isEmpty]}\n";
+      "version: 1\nallow-anonymous: true\nread-only-tools: {java.util.ArrayList: [isEmpty]}\n"
+          + "tools: {page: {endpoint: GET /page.txt, read-only: true}}";
 
   @TempDir Path folder;
 
@@ -73,6 +74,9 @@ class AgentTest {
         assertThat(container.at("/shop/mcp").call("isEmpty", "{}").body())
             .as(container.child::output)
             .contains("\"true\"");
+        assertThat(container.at("/shop/mcp").call("page", "{}").text())
+            .as("the wall's answer")
+            .contains("401");
         assertThat(container.at("/shop/page.txt").get().body()).contains("401");
         container.ask("undeploy /shop");
       }
@@ -97,7 +101,7 @@ class AgentTest {
 
   @Test
   void aLibraryThatCannotLoadDoesNotStopTheApplication() throws IOException {
-    String flag = Repacked.agentFlag(folder.resolve("missing.yaml"));
+    String flag = Repacked.agentFlag(Outside.file("examples-java8/war-inventory/mcp.yaml"));
     try (Container tomcat =
         new Container(Container.Kind.TOMCAT_9, folder, flag, "-Dmcpgraft.native.platform=none")) {
       assertThat(tomcat.deploy("/shop", war("shop", Container.Kind.TOMCAT_9))).isTrue();

@@ -84,6 +84,12 @@ class HelpdeskAgentTest {
   }
 
   @Test
+  void anEndpointMeetsItsUrlRule() {
+    assertThat(alice.call("list_agents", "{}").text()).contains("bob").doesNotContain("hash");
+    assertThat(bob.call("list_agents", "{}").body()).doesNotContain("alice");
+  }
+
+  @Test
   void aClientIsToldOfAReload() throws IOException {
     String session = alice.post(Rpc.initialize("2025-11-25")).header("Mcp-Session-Id");
     try (HttpReply stream = alice.header("Mcp-Session-Id", session).get()) {
