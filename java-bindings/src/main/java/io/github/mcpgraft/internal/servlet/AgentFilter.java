@@ -20,6 +20,9 @@ import javax.servlet.ServletResponse;
  * another class loader, so it reaches this through the JDK's interfaces.
  */
 final class AgentFilter implements Filter, Supplier<Filter>, Runnable, Consumer<String> {
+  /** The attribute by which the agent knows that the application has a server of its own. */
+  static final String ENTRY_STARTED = "mcpgraft.entry";
+
   private final WebEntry entry = new WebEntry();
   private final ServletContext context;
   private final Path toolFile;
@@ -34,7 +37,7 @@ final class AgentFilter implements Filter, Supplier<Filter>, Runnable, Consumer<
   /** Starts the server. */
   @Override
   public void run() {
-    if (context.getAttribute(WebEntry.STARTED) != null) {
+    if (context.getAttribute(ENTRY_STARTED) != null) {
       entry.deployment.unmount();
       Log.MAIN.warn(
           "The application has an entry class, so the agent stays out. To give that the file, set"
@@ -88,7 +91,7 @@ final class AgentFilter implements Filter, Supplier<Filter>, Runnable, Consumer<
   public void destroy() {
     onDestroy.accept(this);
     entry.deployment.close();
-    context.removeAttribute(WebEntry.STARTED);
+    context.removeAttribute(ENTRY_STARTED);
   }
 
   private final class Last implements Filter {

@@ -12,9 +12,6 @@ import javax.servlet.ServletContext;
 
 /** What the two base classes for a WAR share: the server, its settings and Spring's beans. */
 public final class WebEntry {
-  /** The attribute by which the agent knows that the application has a server of its own. */
-  static final String STARTED = "mcpgraft.entry";
-
   private static final String ROOT = "org.springframework.web.context.WebApplicationContext.ROOT";
   private static final String DISPATCHER =
       "org.springframework.web.servlet.FrameworkServlet.CONTEXT.";
@@ -37,7 +34,6 @@ public final class WebEntry {
       Deployment.Setup setup) {
     this.context = context;
     this.initParameters = initParameters;
-    context.setAttribute(STARTED, true);
     findSpring();
     List<String> names = Collections.list(initNames);
     deployment.start(
