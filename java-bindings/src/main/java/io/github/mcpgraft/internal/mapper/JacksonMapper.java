@@ -10,6 +10,7 @@ import java.lang.reflect.Type;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.function.Predicate;
 
 /** An {@code ObjectMapper} of Jackson 2.2 to 3, under a view or inside one property if need be. */
 final class JacksonMapper implements HostMapper {
@@ -29,20 +30,29 @@ final class JacksonMapper implements HostMapper {
   /** Jackson's own object for the property that holds the value, or null. */
   final Object property;
 
+  /** The keys that reach an unwrapped value, past the objects around it. */
+  final Predicate<String> reaches;
+
   private final Object filters;
   private final String databind;
 
   JacksonMapper(Object mapper) {
-    this(new Internals(), mapper, null, null, null);
+    this(new Internals(), mapper, null, null, null, key -> true);
   }
 
   private JacksonMapper(
-      Internals internals, Object mapper, Class<?> view, Object filters, Object property) {
+      Internals internals,
+      Object mapper,
+      Class<?> view,
+      Object filters,
+      Object property,
+      Predicate<String> reaches) {
     this.internals = internals;
     this.mapper = mapper;
     this.view = view;
     this.filters = filters;
     this.property = property;
+    this.reaches = reaches;
     databind = Reflect.supertype(mapper.getClass(), CLASSES).getName().replace("ObjectMapper", "");
   }
 
@@ -98,7 +108,7 @@ final class JacksonMapper implements HostMapper {
 
   @Override
   public HostMapper viewed(Class<?> activeView, Object filterProvider) {
-    return new JacksonMapper(internals, mapper, activeView, filterProvider, null);
+    return new JacksonMapper(internals, mapper, activeView, filterProvider, null, key -> true);
   }
 
   @Override
@@ -108,7 +118,12 @@ final class JacksonMapper implements HostMapper {
 
   /** This mapper for the value of one property. */
   JacksonMapper inside(Object holder) {
-    return new JacksonMapper(internals, mapper, view, filters, holder);
+    return inside(holder, key -> true);
+  }
+
+  /** The same for an unwrapped value, which gets only these keys. */
+  JacksonMapper inside(Object holder, Predicate<String> keys) {
+    return new JacksonMapper(internals, mapper, view, filters, holder, keys);
   }
 
   Object writingConfig() {

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads from Jackson's deserializer for a class what that class takes. */
@@ -182,7 +183,7 @@ final class JacksonReading {
               byValues ? null : Creator.calling(executable));
       if (unwrapped(deserializer).contains(settable)) {
         property.spread = true;
-        property.inner = jackson.inside(settable);
+        property.inner = jackson.inside(settable, openKeys(deserializer));
       }
       if (parameters.contains(settable)) {
         property.position = in.call(settable, "getCreatorIndex");
@@ -246,20 +247,28 @@ final class JacksonReading {
       }
     }
     all.addAll(unwrapped(deserializer));
-    Set<Object> closed = new HashSet<>(items(field(deserializer, "_ignorableProps")));
-    Collection<?> included = optionalField(deserializer, "_includableProps");
+    Set<String> seen = new HashSet<>();
+    Predicate<String> open = openKeys(deserializer);
     Class<?> view = in.call(jackson.readingConfig(), "getActiveView");
     List<Object> taken = new ArrayList<>();
     for (Object settable : all) {
       String name = in.call(settable, "getName");
-      if (closed.add(name)
-          && (included == null || included.contains(name))
+      if (seen.add(name)
+          && open.test(name)
           && !Boolean.TRUE.equals(in.optional(settable, "isIgnorable"))
           && (view == null || in.<Boolean>call(settable, "visibleInView", view))) {
         taken.add(settable);
       }
     }
     return taken;
+  }
+
+  /** The keys that neither this class nor one that it is unwrapped into passes over. */
+  private Predicate<String> openKeys(Object deserializer) {
+    List<Object> ignored = items(field(deserializer, "_ignorableProps"));
+    Collection<?> included = optionalField(deserializer, "_includableProps");
+    return jackson.reaches.and(
+        key -> !ignored.contains(key) && (included == null || included.contains(key)));
   }
 
   private static List<Object> unwrapped(Object deserializer) {

@@ -122,6 +122,22 @@ class MapperArgumentsTest extends Served {
     public Basket basket;
   }
 
+  public static class Grant {
+    public String name;
+    public boolean admin;
+  }
+
+  @JsonIgnoreProperties("admin")
+  public static class Signup {
+    @JsonUnwrapped public Grant grant;
+  }
+
+  public static class Desk {
+    public String join(Signup signup) {
+      return signup.grant.name + signup.grant.admin;
+    }
+  }
+
   public static class Merged {
     @JsonMerge public List<String> tags = new ArrayList<>(Arrays.asList("base"));
   }
@@ -286,6 +302,16 @@ class MapperArgumentsTest extends Served {
   void whatTheApplicationCannotTakeIsRefused(String property, String sent, String message) {
     serve(b -> b.readOnlyTools(new Service(), "echo"));
     assertThat(failure("echo", "{'all':{'" + property + "':" + sent + "}}")).contains(message);
+  }
+
+  @Test
+  void aKeyThatAClassIgnoresDoesNotReachWhatIsUnwrappedInIt() throws IOException {
+    String json = "{\"name\":\"Ann\",\"admin\":true}";
+    serve(b -> b.readOnlyTools(new Desk(), "join"));
+    assertThat(names("join", "signup")).containsExactly("name");
+    assertThat(new ObjectMapper().readValue(json, Signup.class).grant.admin).isFalse();
+    assertThat(failure("join", "{'signup':" + json + "}")).contains("admin is not a known");
+    assertThat(call("join", "{'signup':{'name':'Ann'}}")).isEqualTo("Annfalse");
   }
 
   @Test
