@@ -6,6 +6,7 @@ import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
 import io.github.mcpgraft.spring.SpringUsers;
 import java.security.Principal;
+import java.util.concurrent.Callable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -20,6 +21,9 @@ import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.WebRequest;
@@ -37,6 +41,9 @@ public class Application {
   McpConfigurer mcp(UserDetailsService users, Greetings greetings) {
     return mcp ->
         mcp.runAs(SpringUsers.from(users))
+            .applicationDecidesWrites()
+            .endpoint("hello", "GET /greet", t -> t.description("Greets").readOnly())
+            .endpoint("sign", "POST /cards/{id}", t -> t.description("Signs a card").writes())
             .tool(
                 "greet",
                 greetings,
@@ -94,6 +101,13 @@ public class Application {
   /** A controller. */
   @RestController
   public static class Greetings {
+    @PostMapping("/cards/{id}")
+    @PreAuthorize("hasAuthority('greet:alice')")
+    public Callable<String> sign(
+        @PathVariable("id") long id, @RequestBody Product product, Principal user) {
+      return () -> id + " " + product.name + " " + user.getName();
+    }
+
     @GetMapping("/greet")
     public String greet(@RequestParam("word") String text, Principal user, WebRequest request) {
       return text + " " + user.getName() + " of " + request.getHeader("X-Tenant");

@@ -9,6 +9,7 @@ import io.github.mcpgraft.spring.SpringMcp;
 import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
+import io.github.mcpgraft.support.Rpc;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
@@ -66,6 +67,19 @@ class GenerationTest {
         .isEqualTo("hello alice of t");
     Http bob = keyless.header("X-API-Key", "sample-key-of-bobby");
     assertThat(bob.call("greet", "{\"word\":\"hello\"}").text()).contains("greet:alice");
+  }
+
+  @Test
+  void anEndpointRunsAsTheCallersUserBehindTheApplicationsGuards() {
+    Http bob = keyless.header("X-API-Key", "sample-key-of-bobby");
+    assertThat(bob.header("X-Tenant", "t").call("hello", "{\"word\":\"你好 &\"}").text())
+        .isEqualTo("你好 & bob of null");
+    String card = "{\"id\":7,\"product\":{\"name\":\"ink\"}}";
+    assertThat(alice.call("sign", card).text()).isEqualTo("7 ink alice");
+    assertThat(bob.call("sign", card).text()).contains("403");
+    String list = Rpc.request(1, "tools/list", "{}");
+    assertThat(alice.post(list).body()).contains("\"sign\"");
+    assertThat(bob.post(list).body()).contains("\"hello\"").doesNotContain("\"sign\"");
   }
 
   @Test

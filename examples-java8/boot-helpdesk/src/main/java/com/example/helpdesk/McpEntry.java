@@ -12,7 +12,7 @@ import org.springframework.security.core.userdetails.UserDetailsService;
 @EnableMcp
 public class McpEntry {
   @Bean
-  McpConfigurer mcp(UserDetailsService users, TicketService tickets, AgentController agents) {
+  McpConfigurer mcp(UserDetailsService users, TicketService tickets) {
     return mcp -> {
       mcp.runAs(SpringUsers.from(users));
       mcp.tool(
@@ -37,11 +37,11 @@ public class McpEntry {
                   .returnsArgument("note")
                   .outputs("id", "author", "text"));
       mcp.tool("reassign", tickets, "reassign", t -> t.description("Hand a ticket over").writes());
-      mcp.tool(
-          "list_agents",
-          agents,
-          "list",
-          t -> t.description("All agents").readOnly().requiresAuthority("ROLE_MANAGER"));
+      mcp.endpoint("list_agents", "GET /admin/agents", t -> t.description("All agents").readOnly());
+      mcp.endpoint(
+          "find_tickets",
+          "GET /tickets",
+          t -> t.description("Search my tickets by subject").readOnly());
     };
   }
 }

@@ -13,6 +13,8 @@ public class McpEntry extends McpServlet {
   protected void configure(McpServer.Builder mcp) {
     ProductService products = bean(ProductService.class);
     mcp.apiKey("alice", System.getenv("MCP_KEY")).allowWrites("alice");
+    mcp.endpoint(
+        "product_names", "GET /pages/products", t -> t.description("All names").readOnly());
     mcp.tool("get_product", products, "getProduct", t -> t.description("One product").readOnly());
     mcp.tool("history", products, "history", t -> t.description("What was withdrawn").readOnly());
     mcp.tool(

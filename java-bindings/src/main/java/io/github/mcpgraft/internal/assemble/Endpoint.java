@@ -56,7 +56,8 @@ final class Endpoint {
     if (route == null) {
       checkUnknown(isListed);
     } else {
-      Annotated marks = handler.annotations().add(Annotated.ofClass(route.owner).toArray());
+      Annotated marks = handler.annotations();
+      marks = marks.has("RolesAllowed", "PermitAll") ? marks : Annotated.ofClass(route.owner);
       marks.values("RolesAllowed.value").forEach(role -> roles.add(role.toString()));
     }
   }
@@ -163,7 +164,9 @@ final class Endpoint {
       return false;
     }
     try {
-      return client.refuses(line, call.user()) || guardsRefuse();
+      return client.refuses(
+              call, line, route != null && route.isJaxRs ? roles : Collections.emptyList())
+          || guardsRefuse();
     } catch (RuntimeException | LinkageError unknown) {
       Log.MAIN.log(Log.Level.DEBUG, "Cannot tell who may call " + line + ".", unknown);
       return false;

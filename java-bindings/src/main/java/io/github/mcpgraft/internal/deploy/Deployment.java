@@ -5,6 +5,7 @@ import io.github.mcpgraft.ServerTransport;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.assemble.ApiAccess;
 import io.github.mcpgraft.internal.host.web.MountPath;
+import io.github.mcpgraft.internal.host.web.PagesNotLoaded;
 import io.github.mcpgraft.internal.spec.BeanContainer;
 import io.github.mcpgraft.internal.spec.ToolFileSpec;
 import io.github.mcpgraft.internal.toolfile.Contents;
@@ -28,6 +29,7 @@ public final class Deployment {
   private volatile FileWatch mending;
 
   private boolean closed;
+  private boolean isEarly;
 
   /** The application's part in building the server. */
   public interface Setup {
@@ -46,6 +48,7 @@ public final class Deployment {
       Supplier<ServerTransport> transport,
       Setup setup) {
     closed = false;
+    isEarly = false;
     boolean failFast = false;
     Path file = null;
     Contents contents = null;
@@ -64,6 +67,10 @@ public final class Deployment {
         unmount();
         Log.MAIN.info("MCP is off, as mcp.enabled is false.");
       }
+    } catch (PagesNotLoaded early) {
+      Log.MAIN.info(early.getMessage());
+      isEarly = true;
+      return;
     } catch (Throwable failure) {
       stop();
       if (failFast) {
@@ -90,6 +97,13 @@ public final class Deployment {
     if (mending != null) {
       mending.close();
       mending = null;
+    }
+  }
+
+  /** Starts again, if the last start came before the application's pages were loaded. */
+  public synchronized void retryIfEarly(Runnable start) {
+    if (isEarly) {
+      retry(start);
     }
   }
 

@@ -8,7 +8,9 @@ import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import javax.servlet.Filter;
 import javax.servlet.FilterChain;
+import javax.servlet.FilterConfig;
 import javax.servlet.ServletException;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
@@ -18,8 +20,20 @@ import javax.servlet.http.HttpServletResponse;
 import javax.servlet.http.HttpSession;
 
 /** Our own requests to the application's endpoints, where they come in by its own port. */
-public final class InnerRequests {
-  private InnerRequests() {}
+public final class InnerRequests implements Filter {
+  @Override
+  public void init(FilterConfig config) {}
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    if (!serve(request, response, chain)) {
+      chain.doFilter(request, response);
+    }
+  }
+
+  @Override
+  public void destroy() {}
 
   /** Passes a request on as its ticket's, or refuses it; false if it shows no ticket. */
   public static boolean serve(ServletRequest request, ServletResponse response, FilterChain chain)

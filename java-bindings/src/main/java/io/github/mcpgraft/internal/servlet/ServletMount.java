@@ -21,6 +21,9 @@ public final class ServletMount implements ServerTransport {
   /** Nearly every request has the same paths, so their join is kept. Races here are harmless. */
   private Place lastPlace = new Place("", "");
 
+  /** Run for a request that finds no server. */
+  volatile Runnable lateStart = () -> {};
+
   @Override
   public Object link() {
     return spec;
@@ -68,6 +71,9 @@ public final class ServletMount implements ServerTransport {
       throws IOException {
     ServletExchange exchange =
         new ServletExchange(request, response, join(request.getContextPath(), path), asServlet);
+    if (spec.server == null) {
+      lateStart.run();
+    }
     RunningServer server = spec.server;
     if (server == null) {
       exchange.status(HttpServletResponse.SC_SERVICE_UNAVAILABLE);

@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.servlet;
 import io.github.mcpgraft.internal.deploy.Deployment;
 import io.github.mcpgraft.internal.deploy.Settings;
 import io.github.mcpgraft.internal.deploy.SpringHost;
+import io.github.mcpgraft.internal.host.endpoint.EndpointClient;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -34,8 +35,19 @@ public final class WebEntry {
       Deployment.Setup setup) {
     this.context = context;
     this.initParameters = initParameters;
-    findSpring();
     List<String> names = Collections.list(initNames);
+    mount.lateStart =
+        () ->
+            deployment.retryIfEarly(
+                () -> {
+                  EndpointClient.loadPages(context);
+                  start(names, setup);
+                });
+    start(names, setup);
+  }
+
+  private void start(List<String> names, Deployment.Setup setup) {
+    findSpring();
     deployment.start(
         spring,
         () -> settings(names),

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One server's way into the application's endpoints. Nothing is opened before the first call. */
@@ -56,12 +57,36 @@ public final class EndpointClient {
     application = new WebApplication(spec);
   }
 
-  /** Whether the application's URL rules refuse the thread's user, whatever the arguments. */
-  public boolean refuses(RequestLine line, HostUser user) {
+  /**
+   * Whether the application's URL rules refuse the call's user, whatever the arguments.
+   *
+   * @param roles the user must have one of these, if there are any
+   */
+  public boolean refuses(HostCall call, RequestLine line, Collection<String> roles) {
+    HostUser user = call.user();
+    boolean knowsRoles = !usesApplicationLogin || call.call.exchange() != null;
+    Predicate<String> holds = role -> hasRole(user, role);
+    if (knowsRoles
+        && ((!roles.isEmpty() && roles.stream().noneMatch(holds))
+            || (entrance != null && entrance.refuses(line, holds)))) {
+      return true;
+    }
     if (rules == null) {
       rules = new UrlRules(application, new SpringSecurityChains(application, this));
     }
     return rules.refuse(line, user);
+  }
+
+  /** Has Tomcat load the servlets of Spring MVC that wait for their first request. */
+  public static void loadPages(Object servletContext) {
+    WebSpec spec = new WebSpec();
+    spec.contexts.add(servletContext);
+    Object tomcat = TomcatEntrance.contextOf(servletContext);
+    if (tomcat != null) {
+      new WebApplication(spec)
+          .unloadedPages()
+          .forEach(name -> TomcatEntrance.load(tomcat, name, new Methods()));
+    }
   }
 
   /** Learns from a list's request what a later call that runs as a task, and has none, needs. */
@@ -96,13 +121,18 @@ public final class EndpointClient {
     visitor.entersFirst = ofSpring ? chains.chains.isEmpty() : !usesApplicationLogin;
     visitor.isContainersUser = !ofSpring && !(user instanceof ShiroUser);
     Stream.concat(open.roles().stream(), roles.stream())
-        .filter(role -> user.hasAuthority(role) || (ofSpring && user.hasAuthority("ROLE_" + role)))
+        .filter(role -> hasRole(user, role))
         .forEach(visitor.roles::add);
     if (user instanceof ShiroUser && !usesApplicationLogin) {
       shiroManagers.computeIfAbsent(
           ((ShiroUser) user).manager, manager -> ShiroSubjects.install(manager, this));
     }
     return visitor;
+  }
+
+  private static boolean hasRole(HostUser user, String role) {
+    return user.hasAuthority(role)
+        || (user instanceof SpringSecurityUser && user.hasAuthority("ROLE_" + role));
   }
 
   private void place(Visitor visitor, Call call, Object request) {
@@ -155,6 +185,7 @@ public final class EndpointClient {
       found.install();
       chains = found;
     }
+    JettyFilter.install(context, methods);
     entrance = tomcat != null ? new TomcatEntrance(tomcat) : new SharedEntrance(request, methods);
     return entrance;
   }

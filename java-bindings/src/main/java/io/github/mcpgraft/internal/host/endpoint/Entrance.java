@@ -1,6 +1,8 @@
 package io.github.mcpgraft.internal.host.endpoint;
 
+import io.github.mcpgraft.internal.spec.RequestLine;
 import java.util.Collection;
+import java.util.function.Predicate;
 
 /** Where our requests enter the container. */
 interface Entrance {
@@ -9,6 +11,9 @@ interface Entrance {
 
   /** The roles that the container's own rules name. */
   Collection<String> roles();
+
+  /** Whether those rules refuse a user who holds the roles that pass a test. */
+  boolean refuses(RequestLine line, Predicate<String> holds);
 
   /** Whether the requests need threads of the pool that also serves MCP's. */
   boolean sharesThreads();

@@ -2,8 +2,10 @@ package io.github.mcpgraft.internal.host.endpoint;
 
 import io.github.mcpgraft.internal.model.Methods;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.RequestLine;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The application's own port, in any container. A filter of ours takes the ticket there. */
@@ -43,6 +45,11 @@ final class SharedEntrance implements Entrance {
   @Override
   public Collection<String> roles() {
     return Collections.emptySet();
+  }
+
+  @Override
+  public boolean refuses(RequestLine line, Predicate<String> holds) {
+    return false;
   }
 
   @Override

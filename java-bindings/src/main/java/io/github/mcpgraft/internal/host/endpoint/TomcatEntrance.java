@@ -3,12 +3,15 @@ package io.github.mcpgraft.internal.host.endpoint;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Methods;
 import io.github.mcpgraft.internal.model.Reflect;
+import io.github.mcpgraft.internal.spec.RequestLine;
 import java.security.Principal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A connector of our own on loopback, in Tomcat. It has its own threads, so a request that waits
@@ -50,6 +53,11 @@ final class TomcatEntrance implements Entrance {
       inner = isTomcats ? Methods.read(inner, "context") : null;
     }
     return null;
+  }
+
+  /** Loads a servlet that would otherwise wait for its first request. */
+  static void load(Object context, String servlet, Methods methods) {
+    methods.call(methods.call(context, "findChild", servlet), "load");
   }
 
   TomcatEntrance(Object context) {
@@ -205,6 +213,22 @@ final class TomcatEntrance implements Entrance {
   @Override
   public Collection<String> roles() {
     return roles;
+  }
+
+  /** Only if every constraint on the path does, whichever of them Tomcat would choose. */
+  @Override
+  public boolean refuses(RequestLine line, Predicate<String> holds) {
+    boolean refuses = false;
+    for (Object constraint : (Object[]) methods.call(context, "findConstraints")) {
+      if ((Boolean) methods.call(constraint, "included", line.path.fill(name -> "1"), line.verb)) {
+        String[] wanted = (String[]) methods.call(constraint, "findAuthRoles");
+        if (wanted.length == 0 || Stream.of(wanted).anyMatch(holds)) {
+          return false;
+        }
+        refuses = true;
+      }
+    }
+    return refuses;
   }
 
   @Override

@@ -16,11 +16,14 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The web application whose endpoints are tools: its contexts, and its routes. */
 public final class WebApplication {
   private static final String SPRING_CONTEXT = "org.springframework.context.ApplicationContext";
+
+  private static final String PAGES = "org.springframework.web.servlet.FrameworkServlet.CONTEXT.";
 
   final Methods methods = new Methods();
 
@@ -101,7 +104,34 @@ public final class WebApplication {
       routes = null;
       found = best(line);
     }
+    List<String> unloaded = found == null ? unloadedPages() : Collections.emptyList();
+    if (!unloaded.isEmpty() && isWar()) {
+      throw new PagesNotLoaded(unloaded.get(0));
+    }
     return found;
+  }
+
+  /** Boot has its routes before its servlet is loaded. */
+  private boolean isWar() {
+    return spec.contexts.stream()
+            .anyMatch(context -> !Reflect.is(context.getClass(), SPRING_CONTEXT))
+        && routes().stream().allMatch(route -> route.isJaxRs);
+  }
+
+  /** The names of the servlets of Spring MVC that have no context yet. */
+  public List<String> unloadedPages() {
+    List<String> names = new ArrayList<>();
+    Optional.ofNullable(servlets())
+        .orElse(Collections.emptyMap())
+        .forEach(
+            (name, servlet) -> {
+              if (String.valueOf(methods.call(servlet, "getClassName"))
+                      .endsWith("DispatcherServlet")
+                  && methods.call(servletContext(), "getAttribute", PAGES + name) == null) {
+                names.add(name.toString());
+              }
+            });
+    return names;
   }
 
   private Route best(RequestLine line) {
@@ -161,20 +191,26 @@ public final class WebApplication {
 
   /** The URL patterns of its servlets; null if the container is too old to tell. */
   private Set<String> mappings() {
-    Object context = servletContext();
+    Map<?, ?> servlets = servlets();
+    if (servlets == null) {
+      return null;
+    }
     Set<String> mappings = new HashSet<>();
+    for (Object servlet : servlets.values()) {
+      Collection<?> own = (Collection<?>) methods.call(servlet, "getMappings");
+      (own == null ? Collections.emptyList() : own).forEach(one -> mappings.add(one.toString()));
+    }
+    return mappings;
+  }
+
+  private Map<?, ?> servlets() {
+    Object context = servletContext();
     try {
-      Map<?, ?> servlets =
-          context == null
-              ? Collections.emptyMap()
-              : (Map<?, ?>) methods.call(context, "getServletRegistrations");
-      for (Object servlet : servlets.values()) {
-        Collection<?> own = (Collection<?>) methods.call(servlet, "getMappings");
-        (own == null ? Collections.emptyList() : own).forEach(one -> mappings.add(one.toString()));
-      }
+      return context == null
+          ? Collections.emptyMap()
+          : (Map<?, ?>) methods.call(context, "getServletRegistrations");
     } catch (NoSuchMethodError | AbstractMethodError | UnsupportedOperationException unknown) {
       return null;
     }
-    return mappings;
   }
 }

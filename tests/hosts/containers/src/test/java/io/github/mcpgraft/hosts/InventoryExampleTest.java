@@ -45,9 +45,19 @@ class InventoryExampleTest {
   void aRealClientListsAndCalls(RealClient client, String route) {
     JsonObject outcome =
         client.call(alice.url() + route, "get_product", "{\"id\":1}", "X-API-Key", Container.KEY);
-    assertThat(outcome.getArray("tools")).hasSize(4);
+    assertThat(outcome.getArray("tools")).hasSize(5);
     assertThat(Rpc.text(outcome))
         .isEqualTo("{\"id\":1,\"name\":\"Green tea 绿茶\",\"price\":12.50,\"status\":1}");
+  }
+
+  @Test
+  void anEndpointGivesThePagesOwnAnswer() {
+    JsonObject outcome =
+        RealClient.TYPESCRIPT_1.call(
+            alice.url(), "product_names", "{}", "X-API-Key", Container.KEY);
+    assertThat(Rpc.text(outcome))
+        .contains("绿茶")
+        .isEqualTo(alice.at("/inventory/pages/products").header("Accept", null).get().body());
   }
 
   @Test

@@ -52,6 +52,19 @@ final class War {
         type.getName());
   }
 
+  /** Has the container ask for a password and this role, under a path. */
+  War guarded(String pattern, String role) {
+    return add(
+        "<security-constraint><web-resource-collection><web-resource-name>%2$s</web-resource-name>"
+            + "<url-pattern>%1$s</url-pattern></web-resource-collection><auth-constraint>"
+            + "<role-name>%2$s</role-name></auth-constraint></security-constraint>",
+        pattern, role);
+  }
+
+  War basicLogin() {
+    return add("<login-config><auth-method>BASIC</auth-method></login-config>");
+  }
+
   private War add(String format, Object... values) {
     xml.append(String.format(format, values));
     return this;

@@ -24,7 +24,11 @@ class HelpdeskExampleTest {
   @BeforeAll
   static void start() {
     helpdesk =
-        Jvm.jar(Outside.file("examples-java8/boot-helpdesk/target/helpdesk.jar"), "--server.port=0")
+        Jvm.jar(
+                Outside.file("examples-java8/boot-helpdesk/target/helpdesk.jar"),
+                "--server.port=0",
+                "--spring.sql.init.data-locations=classpath:data.sql,file:"
+                    + Outside.file("tests/hosts/spring/src/test/resources/helpdesk-passwords.sql"))
             .env("ALICE_KEY", Accounts.keyOf("alice"))
             .env("BOB_KEY", Accounts.keyOf("bob"))
             .start();
@@ -88,9 +92,13 @@ class HelpdeskExampleTest {
   }
 
   @Test
-  void aControllerBehindAUrlRuleNeedsThatRoleAndLeaksNoHash() {
-    assertThat(bob.call("list_agents", "{}").text()).contains("ROLE_MANAGER");
-    assertThat(alice.call("list_agents", "{}").text()).contains("bob").doesNotContain("hash");
+  void eachEndpointGivesEachUserTheApplicationsOwnAnswerLessSecrets() {
+    Comparison comparison =
+        new Comparison("passwordHash")
+            .read("list_agents", "{}", "/admin/agents")
+            .read("find_tickets", "{}", "/tickets")
+            .read("find_tickets", "{\"subject\":\"无法\"}", "/tickets?subject=%E6%97%A0%E6%B3%95");
+    assertThat(comparison.run(alice.url(), "alice", "bob")).isEqualTo("5 equal, 1 refused by both");
   }
 
   @Test

@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import org.eclipse.jetty.annotations.AnnotationConfiguration;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.webapp.Configuration;
 import org.eclipse.jetty.webapp.JettyWebXmlConfiguration;
 import org.eclipse.jetty.webapp.WebAppContext;
@@ -19,6 +20,8 @@ public final class Jetty9Launcher extends Launcher {
   @Override
   int start() throws Exception {
     Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
+    ((QueuedThreadPool) server.getThreadPool()).setMinThreads(4);
+    ((QueuedThreadPool) server.getThreadPool()).setMaxThreads(Integer.getInteger("threads", 200));
     Configuration.ClassList.setServerDefault(server)
         .addBefore(
             JettyWebXmlConfiguration.class.getName(), AnnotationConfiguration.class.getName());

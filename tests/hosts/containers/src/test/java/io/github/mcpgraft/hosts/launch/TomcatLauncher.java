@@ -24,6 +24,11 @@ public final class TomcatLauncher extends Launcher {
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.getConnector().setProperty("maxThreads", System.getProperty("threads", "200"));
+    for (String name : new String[] {"alice", "bob"}) {
+      tomcat.addUser(name, "sample-password");
+      tomcat.addRole(name, "staff");
+    }
+    tomcat.addRole("alice", "admin");
     tomcat.getHost();
     tomcat.start();
     return tomcat.getConnector().getLocalPort();

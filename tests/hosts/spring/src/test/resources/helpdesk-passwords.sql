@@ -1,0 +1,1 @@
+UPDATE agent SET password_hash = '{noop}sample-password';
