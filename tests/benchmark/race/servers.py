@@ -15,6 +15,7 @@ SPRING_AI = Project("spring-ai", ("spring-ai", "shared"))
 BARE_SERVLET = Project("bare-servlet", ("bare-servlet", "shared", "shared-tomcat"))
 QUARKUS = Project("quarkus", ("quarkus", "shared"))
 QUARKUS_JWT = Project("quarkus-jwt", QUARKUS.folders, (*QUARKUS.command, "-Pjwt", "-Dsecured=true"))
+FASTMCP = Project("fastmcp", ("fastmcp",), ("bash", "install"))
 RMCP = Project("rmcp", ("rmcp",), ("cargo", "build", "--quiet", "--release", "--locked"))
 
 
@@ -71,6 +72,8 @@ SERVERS = {
         Server("graft", "mcp-graft", GRAFT, 8, ("listener",)),
         Server("graft-servlet", "mcp-graft in Tomcat 9", GRAFT, 8, ("servlet",)),
         Server("graft-stdio", "mcp-graft on stdio", GRAFT, 8, ("stdio",)),
+        Server("graft-endpoint", "mcp-graft, an endpoint", GRAFT, 8, main="bench.EndpointMain"),
+        Server("fastmcp", "FastMCP's OpenAPI gateway", FASTMCP, None, main="gateway"),
         Server("quarkus", "Quarkus MCP", QUARKUS, 25),
         Server("quarkus-loop", "Quarkus MCP, event loop", QUARKUS, 25, tools={"getOrder": "getOrderOnLoop"}),
         Server("rmcp", "rmcp (Rust)", RMCP, None, main="rmcp-peer"),

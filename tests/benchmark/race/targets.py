@@ -34,6 +34,7 @@ MAIN = (
     against("graft-servlet", "result", 2, "sdk", "spring-ai"),
     against("graft-servlet", "arguments", 1.25, "bare-servlet"),
     against("graft-servlet", "arguments", 2, "sdk", "spring-ai"),
+    against("graft-endpoint", "endpoint", 20, "fastmcp"),
     against("graft-stdio", "stdio", 2, "sdk-stdio"),
 )
 

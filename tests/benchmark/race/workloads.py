@@ -87,5 +87,6 @@ MAIN = (
     one_order("single", HTTP, 1),
     many_orders_out("result", HTTP, 500),
     many_orders_in("arguments", HTTP, 500),
+    one_order("endpoint", ("graft-endpoint", "fastmcp"), 32),
     one_order("stdio", ("graft-stdio", "sdk-stdio"), 32),
 )

@@ -34,7 +34,8 @@ import org.springframework.web.context.request.WebRequest;
 public class Application {
   @Bean
   UserDetailsService users() {
-    return name -> new User(name, "unused", AuthorityUtils.createAuthorityList("greet:" + name));
+    return name ->
+        new User(name, "unused", AuthorityUtils.createAuthorityList("ROLE_USER", "greet:" + name));
   }
 
   @Bean

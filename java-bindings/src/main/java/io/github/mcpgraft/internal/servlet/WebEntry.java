@@ -35,6 +35,7 @@ public final class WebEntry {
       Deployment.Setup setup) {
     this.context = context;
     this.initParameters = initParameters;
+    context.setAttribute(AgentFilter.ENTRY_STARTED, true);
     List<String> names = Collections.list(initNames);
     mount.lateStart =
         () ->

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mcpgraft.hosts.war.Actions;
 import io.github.mcpgraft.hosts.war.ActionsEntry;
-import io.github.mcpgraft.hosts.war.HostFilter;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
 import io.github.mcpgraft.support.Wait;
@@ -90,7 +89,7 @@ class WarEndpointsTest {
     ExecutorService callers = Executors.newFixedThreadPool(200);
     try (Container container =
         new Container(kind, folder, "-Dthreads=8", "-XX:ActiveProcessorCount=2")) {
-      container.deploy("/shop", isFiltered ? site().filter(HostFilter.class) : site());
+      container.deploy("/shop", isFiltered ? site().filter(Actions.Passing.class) : site());
       Http alice = container.at("/shop/mcp").header("X-API-Key", "sample-key-of-alice");
       List<Future<String>> calls = new ArrayList<>();
       for (int i = 0; i < 200; i++) {

@@ -205,11 +205,16 @@ class EndpointUsersTest {
       out.writeShort(body.length);
       out.write(body);
 
+      socket.setSoTimeout((int) Wait.PATIENCE.toMillis());
       StringBuilder reply = new StringBuilder();
       DataInputStream in = new DataInputStream(socket.getInputStream());
       for (byte[] packet = {0}; packet[0] != 5; reply.append(new String(packet, ISO_8859_1))) {
         packet = new byte[in.readInt() & 0xffff];
         in.readFully(packet);
+        if (packet[0] == 6) {
+          // It asks for more of the body, and an empty packet says that there is none.
+          out.writeInt(0x1234_0000);
+        }
       }
       assertThat(reply).contains("bob 192.0.2.7 https");
     }

@@ -27,8 +27,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.web.embedded.tomcat.TomcatConnectorCustomizer;
 import org.springframework.boot.web.embedded.tomcat.TomcatWebServer;
 import org.springframework.boot.web.servlet.context.ServletWebServerApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Spring MVC's endpoints as tools, behind Spring Security with CSRF protection, on 8 threads. */
@@ -39,15 +41,18 @@ class EndpointsTest {
   private static Http bob;
 
   @Import({Library.class, LibraryEntry.class})
-  static class Application {}
+  static class Application {
+    @Bean
+    TomcatConnectorCustomizer eightThreads() {
+      return connector -> connector.setProperty("maxThreads", "8");
+    }
+  }
 
   @BeforeAll
   static void start() {
     boot =
         new Boot(
             Application.class,
-            "server.tomcat.threads.max=8",
-            "server.tomcat.threads.min-spare=1",
             "spring.jackson.date-format=yyyy-MM-dd HH:mm:ss",
             "spring.jackson.time-zone=GMT+8");
     books = boot.context.getBean(Library.Books.class);

@@ -124,7 +124,8 @@ class JaxRsEndpointsTest {
       assertThat(bob.call("add", "{\"label\":\"箱\",\"dry\":true}").text()).isEqualTo("箱 true");
       assertThat(bob.call("stop", "{\"id\":4,\"n\":2}").text()).isEqualTo("4/2");
       String parcel = "{\"id\":5,\"parcel\":{\"label\":\"a\",\"grams\":10}}";
-      assertThat(alice.call("put", parcel).text()).isEqualTo("{\"label\":\"a\",\"grams\":15}");
+      assertThat(Rpc.parse(alice.call("put", parcel).text()))
+          .isEqualTo(Rpc.parse("{\"label\":\"a\",\"grams\":15}"));
       assertThat(bob.call("put", parcel).text()).contains("HTTP status 403");
       assertThat(bob.post(Rpc.request(1, "tools/list", "{}")).body())
           .contains("\"from\"")
