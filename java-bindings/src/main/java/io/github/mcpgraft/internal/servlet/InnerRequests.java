@@ -71,6 +71,11 @@ public final class InnerRequests implements Filter {
     return true;
   }
 
+  /** The request as it would be had the ticket's caller sent it. */
+  public ServletRequest visit(HttpServletRequest request, Ticket ticket) {
+    return new Visit(request, ticket);
+  }
+
   private static boolean goesOn(ServletRequest request) {
     try {
       return request.isAsyncStarted();
@@ -79,7 +84,6 @@ public final class InnerRequests implements Filter {
     }
   }
 
-  /** The request as it would be had the caller sent it. */
   private static final class Visit extends HttpServletRequestWrapper {
     private final String address;
     private final Visitor visitor;

@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.host.endpoint;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.model.HostClasses;
 import io.github.mcpgraft.internal.model.Methods;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.spec.RequestLine;
@@ -182,6 +183,15 @@ final class TomcatEntrance implements Entrance {
     visitor.attributes.forEach((name, value) -> methods.call(request, "setAttribute", name, value));
     if (visitor.isContainersUser || !visitor.roles.isEmpty()) {
       methods.call(request, "setUserPrincipal", principal(visitor));
+    }
+    Object facade = methods.call(request, "getRequest");
+    // Tomcat's principal has only the roles that are declared. From 8.5, the user can be asked for
+    // any.
+    if (visitor.isContainersUser && Methods.has(request, "setRequest", facade)) {
+      String api =
+          Reflect.is(facade.getClass(), "jakarta.servlet.ServletRequest") ? "jakarta" : "javax";
+      Object wrapping = Methods.create(HostClasses.servletTwin(api, "InnerRequests"));
+      methods.call(request, "setRequest", methods.call(wrapping, "visit", facade, ticket));
     }
     return ticket;
   }
