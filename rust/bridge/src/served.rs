@@ -71,8 +71,11 @@ impl Served {
     pub(crate) fn files_of(&self, job: u64) -> Result<Arc<Mutex<CallFiles>>, Answer> {
         let mut running = self.running.lock();
         let files = running.get_mut(&job).filter(|running| !running.job.is_cancelled()).and_then(|running| {
-            let open =
-                || Some(Arc::new(Mutex::new(self.server.engine.open_files(running.job.context.as_ref()?)?)));
+            let open = || {
+                Some(Arc::new(Mutex::new(CallFiles::new(
+                    self.server.engine.open_files(running.job.context.as_ref()?)?,
+                ))))
+            };
             running.files = running.files.take().or_else(open);
             running.files.clone()
         });
@@ -90,7 +93,7 @@ impl Served {
         let context = self.running.lock().get(&job).and_then(|running| running.job.context.clone());
         // An update whose caller has given up while its record was read must not go on to write.
         Ok(Answer::reply(match context.filter(|context| !context.is_cancelled()) {
-            Some(context) => self.endpoints.call(&plan, &input, &context),
+            Some(context) => self.endpoints.call(&self.server.engine, &plan, &input, &context),
             None => Reply::Failed("The call ended before its request was sent.".into()),
         }))
     }

@@ -13,7 +13,7 @@ use crate::caller::Caller;
 use crate::catalogue::Catalogue;
 use crate::changes::{self, Change};
 use crate::context::CallContext;
-use crate::files::{CallFiles, Disk, FileSettings, Files};
+use crate::files::{CallerFiles, Disk, FileSettings, Files};
 use crate::lifecycle::{Signal, WaitGroup};
 use crate::monitor;
 use crate::policy::Policy;
@@ -88,11 +88,11 @@ impl Engine {
     }
 
     /// The way from one of a call's jobs to its caller's files.
-    pub fn open_files(&self, context: &CallContext) -> Option<CallFiles> {
+    pub fn open_files(&self, context: &CallContext) -> Option<CallerFiles> {
         let files = self.files.get()?;
         let endpoint =
             context.head.as_ref().map(|head| self.policy.access.public_url(head, files.settings.is_secure));
-        Some(CallFiles::new(files.clone(), context.caller.clone(), endpoint))
+        Some(CallerFiles { files: files.clone(), caller: context.caller.clone(), endpoint })
     }
 
     /// Runs one of the host's commands, without blocking. The error lists every problem.

@@ -5,12 +5,13 @@ use std::io::Read;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use graft_engine::Engine;
 use graft_engine::context::CallContext;
-use graft_engine::endpoint::{self, Outgoing, Plan};
+use graft_engine::endpoint::{self, FIRST_BYTES, Outgoing, Plan};
 use graft_engine::host::Reply;
 use parking_lot::RwLock;
-use ureq::Agent;
 use ureq::tls::TlsConfig;
+use ureq::{Agent, SendBody};
 
 const MOST_PLANS: usize = 4096;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -33,10 +34,12 @@ pub struct Endpoints {
 
 impl Endpoints {
     /// Makes one request for a running job. The plan and the request are JSON from the host.
-    pub fn call(&self, plan: &[u8], outgoing: &[u8], context: &CallContext) -> Reply {
+    pub fn call(&self, engine: &Engine, plan: &[u8], outgoing: &[u8], context: &CallContext) -> Reply {
         let described = self.plan(plan).and_then(|plan| Ok((plan, serde_json::from_slice(outgoing)?)));
         match described {
-            Ok((plan, outgoing)) => self.exchange(&plan, &outgoing, context).unwrap_or_else(Reply::Failed),
+            Ok((plan, outgoing)) => {
+                self.exchange(engine, &plan, &outgoing, context).unwrap_or_else(Reply::Failed)
+            }
             Err(cause) => {
                 Reply::Failed(format!("The engine cannot read the endpoint's description: {cause}."))
             }
@@ -55,16 +58,34 @@ impl Endpoints {
         Ok(plan)
     }
 
-    fn exchange(&self, plan: &Plan, outgoing: &Outgoing<'_>, context: &CallContext) -> Result<Reply, String> {
-        let (head, body) = outgoing.request(context.head.as_deref())?.into_parts();
+    fn exchange(
+        &self,
+        engine: &Engine,
+        plan: &Plan,
+        outgoing: &Outgoing<'_>,
+        context: &CallContext,
+    ) -> Result<Reply, String> {
+        let files = || engine.open_files(context).ok_or("This server keeps no files.");
+        let (mut head, body) = outgoing.request(context.head.as_deref())?.into_parts();
         let has_body = !body.is_empty() || matches!(head.method.as_str(), "POST" | "PUT" | "PATCH");
-        let response = match has_body {
-            true => self.send(http::Request::from_parts(head, body), context),
-            false => self.send(http::Request::from_parts(head, ()), context),
+        let response = if outgoing.sends_files() {
+            let mut body = outgoing.file_body(&files()?, &mut head.headers)?;
+            self.send(http::Request::from_parts(head, SendBody::from_reader(&mut body)), context)
+                .map_err(not_taken)
+        } else if has_body {
+            self.send(http::Request::from_parts(head, body), context).map_err(broken)
+        } else {
+            self.send(http::Request::from_parts(head, ()), context).map_err(broken)
         };
-        let (head, body) = response.map_err(broken)?.into_parts();
-        let body = read_whole(body.into_reader(), context)?;
-        Ok(endpoint::reply(plan, outgoing.expected, &head, &body, Some(context)))
+        let (head, body) = response?.into_parts();
+        let (mut rest, mut bytes) = (body.into_reader(), Vec::with_capacity(4096));
+        (&mut rest).take(FIRST_BYTES as u64).read_to_end(&mut bytes).map_err(broken)?;
+        if endpoint::is_file(plan, &head, &bytes) {
+            return endpoint::download(plan, &head, (&bytes, rest), &files()?, context);
+        } else if bytes.len() == FIRST_BYTES {
+            read_rest(rest, &mut bytes, context)?;
+        }
+        Ok(endpoint::reply(plan, outgoing.expected, &head, &bytes, Some(context)))
     }
 
     /// Waits for twice the call's time limit, since its permit should last for as long as the handler runs.
@@ -99,10 +120,10 @@ fn agent() -> Agent {
         .new_agent()
 }
 
-/// Reads an answer into memory that is charged to the caller.
-fn read_whole(mut body: impl Read, context: &CallContext) -> Result<Vec<u8>, String> {
-    let (mut bytes, mut room) = (Vec::with_capacity(4096), UNCOUNTED);
-    while (&mut body).take(room as u64).read_to_end(&mut bytes).map_err(broken)? == room {
+/// Reads the rest of an answer into memory that is charged to the caller.
+fn read_rest(mut body: impl Read, bytes: &mut Vec<u8>, context: &CallContext) -> Result<(), String> {
+    let mut room = UNCOUNTED - bytes.len();
+    while (&mut body).take(room as u64).read_to_end(bytes).map_err(broken)? == room {
         room = bytes.len() / 2;
         if context.query(format!("{{\"hold\":{}}}", COPIES * room).as_bytes()) != b"true" {
             return Err(format!(
@@ -113,7 +134,15 @@ fn read_whole(mut body: impl Read, context: &CallContext) -> Result<Vec<u8>, Str
         }
         bytes.reserve_exact(room);
     }
-    Ok(bytes)
+    Ok(())
+}
+
+/// A container hangs up on a large body that its application has refused, and its answer is then lost.
+fn not_taken(cause: ureq::Error) -> String {
+    format!(
+        "{} The application may have refused the file, for its size or for want of a permission.",
+        broken(cause)
+    )
 }
 
 fn broken(cause: impl std::fmt::Display) -> String {

@@ -7,6 +7,8 @@ use serde::Deserialize;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Plan {
+    /// The tool's name, after which a file is called that has none.
+    pub(super) name: String,
     /// The tool's own paths, from one row.
     pub(super) rule: Rule,
     pub(super) classes: Vec<Class>,

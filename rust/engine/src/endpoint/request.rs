@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
-use http::header::{ACCEPT, CONTENT_TYPE, COOKIE, HOST};
+use http::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE, HOST};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Request};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::answer::Expected;
+use super::upload::{FileBody, Part};
 use crate::exchange::RequestHead;
+use crate::files::CallerFiles;
 
 const TICKET: HeaderName = HeaderName::from_static("mcp-graft-ticket");
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -75,6 +77,10 @@ pub struct Outgoing<'a> {
     #[serde(borrow)]
     json: Option<&'a RawValue>,
     text: Option<String>,
+    /// What the caller wrote for a file that is the whole body.
+    file: Option<String>,
+    /// With these, the form goes in parts.
+    parts: Option<Vec<Part>>,
     content_type: Option<String>,
     accept: Option<String>,
     headers: Pairs<'a>,
@@ -111,6 +117,23 @@ impl Outgoing<'_> {
             headers.insert(CONTENT_TYPE, value(self.content_type.as_deref().unwrap_or(usual_type))?);
         }
         Ok(request)
+    }
+
+    /// Whether its body is a [`file_body`](Self::file_body), in place of the request's own.
+    pub fn sends_files(&self) -> bool {
+        self.file.is_some() || self.parts.is_some()
+    }
+
+    /// Opens the caller's files, and describes their body in the request's headers.
+    pub fn file_body(&self, owner: &CallerFiles, headers: &mut HeaderMap) -> Result<FileBody, String> {
+        let fields = self.form.iter().flatten().map(|(name, value)| (&**name, &**value));
+        let body = match &self.file {
+            Some(file) => FileBody::whole(owner, file)?,
+            None => FileBody::form(owner, fields, self.parts.as_deref().unwrap_or_default())?,
+        };
+        headers.insert(CONTENT_TYPE, value(self.content_type.as_ref().unwrap_or(&body.content_type))?);
+        headers.insert(CONTENT_LENGTH, body.length.into());
+        Ok(body)
     }
 
     fn url(&self) -> Result<String, String> {

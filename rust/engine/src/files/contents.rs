@@ -6,7 +6,7 @@ use data_encoding::BASE64;
 use encoding_rs::{Encoding, UTF_8, mem};
 
 use super::{FileRecord, Files};
-use crate::secrets::{Form, scrub};
+use crate::secrets::{Form, scrub, scrub_table};
 
 pub(crate) enum Contents {
     Text(String),
@@ -17,9 +17,10 @@ impl Contents {
     pub(crate) fn of(files: &Files, record: &FileRecord, bytes: &[u8]) -> Self {
         let revealed: Option<Vec<_>> =
             record.revealed.as_ref().map(|names| names.iter().map(|name| &**name).collect());
-        let scrubbed = |text: &str| match scrub(text, Form::Text, revealed.as_ref()?) {
-            Cow::Owned(scrubbed) => Some(scrubbed),
-            Cow::Borrowed(_) => None,
+        let scrubbed = |text: &str| {
+            let revealed = revealed.as_ref()?;
+            let table = scrub_table(text, revealed);
+            Some(scrub(&table, Form::Text, revealed)).filter(|clean| clean != text).map(Cow::into_owned)
         };
         if let Some(text) = decode(record, files.settings.usual_charset(), bytes) {
             return Self::Text(scrubbed(&text).unwrap_or_else(|| text.into_owned()));

@@ -1,43 +1,46 @@
 //! Downloads and uploads. A file's whole state lies on the disk, so replicas that share a folder share their files.
-//!
-//! A URL holds a random token, and the file's id is that token's digest. So an id, which is of use to its caller
-//! alone, may go into logs and records without giving the URL away.
 
 mod call;
+mod caller_files;
 mod contents;
 mod data_url;
 mod disk;
+mod download;
 mod draft;
+mod error;
+mod input;
 mod naming;
+mod record;
+mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use data_encoding::HEXLOWER;
-use encoding_rs::Encoding;
 use futures_util::FutureExt;
-use ring::digest::{SHA256, digest};
-use serde::{Deserialize, Serialize};
 
 use crate::aside::aside;
-use crate::caller::{ANONYMOUS, Caller, HOST, KEY, OAUTH, STDIO};
-use crate::exchange::FILE_ROUTE;
+use crate::caller::{Caller, STDIO};
 use crate::services::Services;
-use crate::shared::{decode, encode, is_token, now_millis, random_token};
+use crate::shared::{decode, encode, now_millis, random_token};
 use crate::shares::{Holder, Lease, Reserve, Shares};
+use record::{id_in, id_of};
 
 pub use call::CallFiles;
+pub use caller_files::CallerFiles;
 pub(crate) use contents::Contents;
 pub use disk::{Disk, Readable};
+pub(crate) use download::{Description, Download};
 pub(crate) use draft::Draft;
-pub(crate) use naming::{Label, name_in_disposition};
+pub(crate) use error::FileError;
+pub(crate) use input::Input;
+pub(crate) use naming::{Label, is_text_type, name_in_disposition};
+pub use record::is_id;
+pub(crate) use record::{FileRecord, SCHEME};
+pub use settings::FileSettings;
 
-/// How a file's id starts where callers see it.
-pub(crate) const SCHEME: &str = "mcp-file:";
 /// How much of a file is in memory at once.
 pub(crate) const CHUNK: usize = 128 << 10;
 /// How long one upload or download may take.
@@ -49,118 +52,6 @@ const LEAST_SPACE: u64 = 16 << 10;
 const TIMER_BYTES: usize = 512;
 const MOST_TRANSFERS: usize = 64;
 const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
-
-/// The limits of files, and where they lie.
-#[derive(Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct FileSettings {
-    /// A folder that replicas share, and that outlasts them.
-    pub folder: Option<PathBuf>,
-    /// Where the server otherwise makes a folder of its own.
-    pub temporary_folder: Option<PathBuf>,
-    /// Whether our own listener speaks TLS.
-    #[serde(skip)]
-    pub is_secure: bool,
-    /// The charset of texts and names that name none, and are not UTF-8.
-    charset: Option<String>,
-    max_file: u64,
-    max_disk: Option<u64>,
-    /// How much of the disk was free at the start, if that is known.
-    free_disk: Option<u64>,
-    keep_millis: u64,
-}
-
-impl Default for FileSettings {
-    fn default() -> Self {
-        Self {
-            folder: None,
-            temporary_folder: None,
-            is_secure: false,
-            charset: None,
-            max_file: 256 << 20,
-            max_disk: None,
-            free_disk: None,
-            keep_millis: 900_000,
-        }
-    }
-}
-
-impl FileSettings {
-    /// What is wrong with these settings, if anything.
-    pub fn problem(&self) -> Option<String> {
-        let unknown = self.charset.as_ref().filter(|_| self.usual_charset().is_none())?;
-        Some(format!("fileCharset must be a charset such as GBK or windows-1252, but is {unknown:?}."))
-    }
-
-    pub(crate) fn usual_charset(&self) -> Option<&'static Encoding> {
-        Encoding::for_label(self.charset.as_ref()?.as_bytes())
-    }
-
-    /// Unless set, room for eight of the largest files and at least 2 GiB, but half of what is free stays the host's.
-    fn disk_space(&self) -> u64 {
-        let usual = self.max_file.saturating_mul(8).max(2 << 30);
-        self.max_disk.unwrap_or_else(|| self.free_disk.map_or(usual, |free| usual.min(free / 2)))
-    }
-}
-
-/// Why a file cannot be stored or had.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FileError {
-    /// There is none, it has expired, or it is another caller's.
-    Unknown,
-    TooLarge,
-    NoRoom,
-    /// Its upload has been made, or is being made.
-    Taken,
-    /// The log has the cause.
-    Disk,
-}
-
-impl From<std::io::Error> for FileError {
-    fn from(cause: std::io::Error) -> Self {
-        tracing::error!("The folder for files cannot be used (see fileFolder): {cause}");
-        Self::Disk
-    }
-}
-
-/// What is known of a file besides its bytes.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct FileRecord {
-    pub(crate) id: String,
-    authenticator: String,
-    caller: String,
-    address: Option<String>,
-    /// Lets the URL end with the caller's key.
-    pub(crate) voucher: Option<String>,
-    /// In milliseconds since 1970.
-    expires: u64,
-    pub(crate) is_upload: bool,
-    pub(crate) label: Label,
-    /// `None` until all of it is there.
-    pub(crate) size: Option<u64>,
-    /// The names whose values its text may show; `None` if it is not scanned at all.
-    revealed: Option<Vec<String>>,
-}
-
-impl FileRecord {
-    /// Its caller, as far as limits and the audit record need one.
-    pub(crate) fn owner(&self) -> Caller {
-        if let Some(address) = &self.address {
-            return Caller::anonymous(&address.as_str().into());
-        }
-        let authenticator = [KEY, OAUTH, HOST, STDIO].into_iter().find(|known| *known == self.authenticator);
-        Caller::new(authenticator.unwrap_or(ANONYMOUS), &self.caller)
-    }
-
-    fn belongs_to(&self, caller: &Caller) -> bool {
-        self.authenticator == caller.authenticator && self.caller == caller.name
-    }
-
-    pub(crate) fn uri(&self) -> String {
-        format!("{SCHEME}{}", self.id)
-    }
-}
 
 /// A file's part of its caller's disk space and memory.
 pub(crate) struct Room {
@@ -193,42 +84,6 @@ impl Files {
     /// The most bytes that a file may have. A quarter of the space is kept for other callers.
     pub(crate) fn size_limit(&self) -> u64 {
         self.settings.max_file.min(self.space.capacity() as u64 / 4 * 3)
-    }
-
-    /// How long a file is kept, in words.
-    pub(crate) fn lifetime(&self) -> String {
-        match self.settings.keep_millis.div_ceil(1000) {
-            1 => "1 second".to_owned(),
-            seconds @ ..120 => format!("{seconds} seconds"),
-            seconds => format!("{} minutes", seconds / 60),
-        }
-    }
-
-    /// What to tell the caller.
-    pub(crate) fn explain(&self, error: FileError) -> String {
-        let (limit, lifetime) = (self.size_limit(), self.lifetime());
-        match error {
-            FileError::Unknown if self.settings.folder.is_some() => {
-                format!("This caller has no such file. A file is kept for {lifetime}.")
-            }
-            FileError::Unknown => format!(
-                "This caller has no such file. A file is kept for {lifetime}, and only by the replica that made \
-                 it, unless all replicas are given the same fileFolder."
-            ),
-            FileError::TooLarge if limit < self.settings.max_file => format!(
-                "The file is too large: the limit is {limit} bytes (three quarters of the server's maxDiskBytes)."
-            ),
-            FileError::TooLarge => {
-                format!("The file is too large: the limit is {limit} bytes (the server's maxFileBytes).")
-            }
-            FileError::NoRoom => format!(
-                "This caller's room for files is full (maxDiskBytes). Try again later: a file is kept for {lifetime}."
-            ),
-            FileError::Taken => "This URL takes one file, and has been used. Ask for a new one.".to_owned(),
-            FileError::Disk => {
-                "The server cannot use its folder for files. Its log has the cause.".to_owned()
-            }
-        }
     }
 
     /// A place among the uploads and downloads that are under way, and their buffers.
@@ -362,22 +217,6 @@ impl Files {
     pub(crate) fn close(&self) {
         self.disk.close();
     }
-}
-
-fn id_of(token: &str) -> String {
-    HEXLOWER.encode(&digest(&SHA256, token.as_bytes()).as_ref()[..16])
-}
-
-/// The id that a caller means: with its scheme or without, or by the file's URL.
-fn id_in(written: &str) -> Option<String> {
-    let in_url = written.rsplit_once(FILE_ROUTE).and_then(|(_, rest)| rest.trim().split('/').next());
-    let lower = || written.trim().to_ascii_lowercase().trim_start_matches(SCHEME).to_owned();
-    Some(in_url.filter(|token| is_token(token)).map_or_else(lower, id_of)).filter(|id| is_id(id))
-}
-
-/// Whether a text has the form of a file's id, without its scheme.
-pub fn is_id(text: &str) -> bool {
-    text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 fn as_amount(bytes: u64) -> usize {

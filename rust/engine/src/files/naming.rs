@@ -124,9 +124,7 @@ impl Label {
     }
 
     pub(crate) fn is_text(&self) -> bool {
-        let subtype = self.mime_type.rsplit(['/', '+', '-']).next().unwrap_or_default();
-        self.mime_type.starts_with("text/")
-            || ["json", "ndjson", "xml", "csv", "yaml", "sql", "javascript"].contains(&subtype)
+        is_text_type(&self.mime_type)
     }
 
     pub(super) fn is_unknown(&self) -> bool {
@@ -160,6 +158,13 @@ impl Label {
         let encoded = utf8_percent_encode(&self.name, kept);
         format!("attachment; filename=\"{}\"; filename*=UTF-8''{encoded}", self.portable_name())
     }
+}
+
+/// Whether a type, in lower case and without parameters, is a kind of text.
+pub(crate) fn is_text_type(mime_type: &str) -> bool {
+    let subtype = mime_type.rsplit(['/', '+', '-']).next().unwrap_or_default();
+    mime_type.starts_with("text/")
+        || ["json", "ndjson", "xml", "csv", "yaml", "sql", "javascript"].contains(&subtype)
 }
 
 /// The start may end inside a character.

@@ -5,9 +5,11 @@ mod members;
 mod names;
 mod scrub;
 mod shapes;
+mod table;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 pub use names::{Held, Place, is_secret};
 pub use scrub::{Form, MARKER_START, scrub};
+pub use table::scrub_table;

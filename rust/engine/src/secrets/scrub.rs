@@ -111,24 +111,24 @@ fn scrub_json<'a>(json: &'a str, revealed: &[&str]) -> Cow<'a, str> {
 }
 
 /// A text that is copied only once something in it is replaced.
-struct Edited<'a> {
+pub(super) struct Edited<'a> {
     text: &'a str,
     copy: String,
     done: usize,
 }
 
 impl<'a> Edited<'a> {
-    fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self { text, copy: String::new(), done: 0 }
     }
 
-    fn replace(&mut self, range: Range<usize>, with: &str) {
+    pub(super) fn replace(&mut self, range: Range<usize>, with: &str) {
         self.copy.push_str(&self.text[self.done..range.start.max(self.done)]);
         self.copy.push_str(with);
         self.done = range.end;
     }
 
-    fn finish(self) -> Cow<'a, str> {
+    pub(super) fn finish(self) -> Cow<'a, str> {
         if self.copy.is_empty() { self.text.into() } else { (self.copy + &self.text[self.done..]).into() }
     }
 }

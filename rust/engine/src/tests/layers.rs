@@ -10,7 +10,7 @@ const LAYERS: &[&str] = &[
     // What they mean.
     "serve console",
     "engine",
-    "session catalogue monitor files",
+    "session catalogue monitor",
     // Finding tools by words, and answering questions about their rows.
     "search query",
     // Who may call what, and within which limits.
@@ -25,7 +25,9 @@ const LAYERS: &[&str] = &[
     // The record of it.
     "audit metrics",
     // One call, and what runs it.
-    "timetable aside endpoint",
+    "endpoint",
+    "files",
+    "timetable aside",
     "services",
     "host",
     "context",

@@ -245,6 +245,7 @@ final class EndpointTool implements Procedure {
       if (plan == null) {
         Map<String, Object> described = answer.describe(isUnshaped || arguments.page != null);
         described.put("unshaped", isUnshaped);
+        described.put("name", spec.name);
         plan = Json.write(described);
       }
       return plan;

@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.call.Upload;
+import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.io.File;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The types in which a method takes a caller's file. */
@@ -41,6 +43,14 @@ final class FileInputs {
         || type == Path.class
         || RESOURCES.contains(type.getName())
         || isPart(type);
+  }
+
+  /** The class of a type's items, or of its value if it is optional; else its own. */
+  static Class<?> item(JavaType type) {
+    return (TypeInputs.isList(type)
+            ? type.items()
+            : type.raw == Optional.class ? type.argument(Optional.class, 0) : type)
+        .raw;
   }
 
   /** The engine's model of a file: text that names one. */

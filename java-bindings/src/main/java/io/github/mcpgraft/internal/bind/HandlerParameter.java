@@ -28,7 +28,8 @@ final class HandlerParameter {
     /** A bean whose properties are such parameters. */
     BEAN,
     BODY,
-    FILE,
+    /** A part of a multipart request. */
+    PART,
     PAGE,
     /** It lets the handler read any parameter, such as the request itself. */
     ANY,
@@ -53,7 +54,6 @@ final class HandlerParameter {
   };
   private static final Pattern WHOLE_REQUEST =
       Pattern.compile(".*(ServletRequest|WebRequest|\\.UriInfo)");
-  private static final Pattern FILE = Pattern.compile(".*\\.(MultipartFile|http\\.Part)");
   private static final Pattern PAGE =
       Pattern.compile(".*\\.data\\.domain\\.(Pageable|Sort)|com\\.baomidou\\..*Page");
 
@@ -150,8 +150,9 @@ final class HandlerParameter {
       return Source.PATH;
     } else if (annotations.has("QueryParam", "FormParam")) {
       return annotations.has("QueryParam") ? Source.QUERY : Source.FORM;
-    } else if (annotations.has("FormDataParam") || type.is(InputStream.class)) {
-      return Source.FILE;
+    } else if (annotations.has("FormDataParam")) {
+      // Jersey gives a part's name and type as a second parameter.
+      return type.raw.getName().endsWith("ContentDisposition") ? Source.HOST : Source.PART;
     }
     return type.raw.getName().matches(".*\\.(MultivaluedMap|core\\.Form)")
         ? Source.ANY
@@ -160,12 +161,12 @@ final class HandlerParameter {
 
   private Source inSpring(Route route, WireTypes wire) {
     String typeName = (TypeInputs.isList(type) ? type.items() : type).raw.getName();
-    if (FILE.matcher(typeName).matches() || annotations.has("RequestPart")) {
-      return Source.FILE;
+    if (FileInputs.isPart(FileInputs.item(type)) || annotations.has("RequestPart")) {
+      return Source.PART;
     } else if (Reflect.is(type.raw, "org.springframework.http.HttpEntity")) {
       type = type.argument(type.raw, 0);
       return type.raw == Void.class ? Source.HOST : Source.BODY;
-    } else if (annotations.has("RequestBody")) {
+    } else if (annotations.has("RequestBody") || type.raw == InputStream.class) {
       return Source.BODY;
     } else if (annotations.has("PathVariable")) {
       return type.is(Map.class) ? Source.HOST : Source.PATH;
@@ -198,6 +199,8 @@ final class HandlerParameter {
       // Spring's annotation holds line breaks when it has no default.
       String usual = (String) annotations.values("RequestParam.defaultValue").get(0);
       return usual.startsWith("\n\t\t\n") && !annotations.says(false, "RequestParam.required");
+    } else if (annotations.has("RequestPart")) {
+      return !annotations.says(false, "RequestPart.required");
     } else if (source == Source.BODY) {
       return !annotations.says(false, "RequestBody.required");
     }

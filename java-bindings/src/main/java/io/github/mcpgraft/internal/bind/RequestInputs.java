@@ -17,6 +17,7 @@ import io.github.mcpgraft.internal.spec.InputRule;
 import io.github.mcpgraft.internal.spec.InputRules;
 import io.github.mcpgraft.internal.spec.PagingRules;
 import io.github.mcpgraft.internal.spec.RequestLine;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -48,6 +50,14 @@ public final class RequestInputs {
   WireField body;
 
   boolean isBodyText;
+
+  /** Whether the form goes in parts, and those of them that are JSON. */
+  boolean isMultipart;
+
+  final List<WireField> jsonParts = new ArrayList<>();
+
+  /** The type that the handler demands of a file that is the whole body, or null. */
+  String fileType;
 
   /** The keys of a record that the body or the form takes; null if it takes any. */
   Set<String> storedKeys;
@@ -90,10 +100,21 @@ public final class RequestInputs {
     supplyPage(all, route);
     addVariables(all, route);
     of(all, Source.PARAMETER, Source.QUERY, Source.FORM).forEach(this::addParameter);
-    of(all, Source.FILE).forEach(this::addFile);
+    of(all, Source.PART).forEach(part -> addPart(part, of(all, Source.BEAN).isEmpty()));
     of(all, Source.BEAN).forEach(this::addBean);
-    of(all, Source.BODY).forEach(this::addBody);
+    for (HandlerParameter whole : of(all, Source.BODY)) {
+      if (FileInputs.isFile(whole.type.raw) || whole.type.raw == byte[].class) {
+        addFileBody(whole, route);
+      } else {
+        addBody(whole);
+      }
+    }
     addListed(route == null || !of(all, Source.ANY).isEmpty(), endpoint.jsonBody);
+    isMultipart |= wire.takesFiles && body == null;
+    if (isMultipart && line.verb.equals("GET")) {
+      throw new Misuse(
+          "it takes a file, which a GET cannot carry. Make it \"POST %s\".", line.path);
+    }
     paging.addInputs(wire.arguments, null);
     Stream.of(endpoint.loadFirst, endpoint.confirmationLookup)
         .filter(Objects::nonNull)
@@ -205,14 +226,18 @@ public final class RequestInputs {
     return site(name, parameter, rule);
   }
 
-  private void addParameter(HandlerParameter parameter) {
+  private static String nameOf(HandlerParameter parameter) {
     if (parameter.name == null) {
       throw new Misuse(
           "parameter %s of its handler has no name that can be recovered. Compile with -parameters"
               + " or -g.",
           parameter.position + 1);
     }
-    InputRule rule = unplaced.remove(parameter.name);
+    return parameter.name;
+  }
+
+  private void addParameter(HandlerParameter parameter) {
+    InputRule rule = unplaced.remove(nameOf(parameter));
     Site site = simple(parameter.name, parameter, rule);
     boolean isWanted = rule != null || !rules.restricted || parameter.isRequired();
     if (isWanted && !wire.byName.containsKey(parameter.name)) {
@@ -222,8 +247,36 @@ public final class RequestInputs {
     }
   }
 
-  private void addFile(HandlerParameter parameter) {
-    problems.accept("its handler takes the file " + parameter.name + ", which cannot be sent.");
+  /** A file, a text or JSON. Beside a bean, a file with no mark is as likely an extra. */
+  private void addPart(HandlerParameter parameter, boolean standsAlone) {
+    Class<?> item = FileInputs.item(parameter.type);
+    if (parameter.type.raw == byte[].class || item.getName().endsWith("BodyPart")) {
+      JavaType file = JavaType.of(InputStream.class);
+      parameter.type = parameter.type.is(List.class) ? file.list() : file;
+    }
+    boolean isFile = FileInputs.isFile(FileInputs.item(parameter.type));
+    boolean isMarked = parameter.annotations.has("RequestParam", "RequestPart", "Nullable");
+    boolean required =
+        parameter.isRequired()
+            || (isFile && standsAlone && !isMarked && parameter.type.raw != Optional.class);
+    InputRule rule = unplaced.remove(nameOf(parameter));
+    isMultipart = true;
+    if (rule != null || !rules.restricted || required) {
+      wire.json = !isFile && !wire.isSimple(parameter.type);
+      Site site = site(parameter.name, parameter, rule);
+      site.open |= site.rule.children.isEmpty();
+      (wire.json ? jsonParts : form).add(wire.argument(site, parameter.name, required));
+      wire.json = false;
+    }
+  }
+
+  /** A file that is the request's whole body. */
+  private void addFileBody(HandlerParameter parameter, Route route) {
+    String name = Objects.toString(parameter.name, "file");
+    parameter.type = JavaType.of(InputStream.class);
+    body = wire.argument(site(name, parameter, unplaced.remove(name)), name, true);
+    fileType =
+        route.consumes.stream().filter(media -> !media.contains("*")).findFirst().orElse(null);
   }
 
   /** The site of a bean, with the team's paths that start at its name or at its properties. */

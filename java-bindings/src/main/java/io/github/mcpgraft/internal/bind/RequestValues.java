@@ -37,7 +37,7 @@ public final class RequestValues {
     }
     // Now, while the call's hooks are around it.
     for (Collection<WireField> fields :
-        Arrays.asList(inputs.variables.values(), inputs.query, inputs.form)) {
+        Arrays.asList(inputs.variables.values(), inputs.query, inputs.form, inputs.jsonParts)) {
       fields.forEach(this::value);
     }
     value(inputs.body);
@@ -148,7 +148,10 @@ public final class RequestValues {
       form.remove(fixed[0]);
     }
     query.forEach((key, value) -> addPairs(Json.asList(request.get("query")), key, value));
-    if (inputs.body == null && (!form.isEmpty() || inputs.line.verb.equals("POST"))) {
+    if (body instanceof WireFile) {
+      request.putAll(
+          Json.object("file", ((WireFile) body).argument, "contentType", inputs.fileType));
+    } else if (inputs.body == null && (!form.isEmpty() || inputs.line.verb.equals("POST"))) {
       List<Object> pairs = new ArrayList<>();
       form.forEach((key, value) -> addPairs(pairs, key, value));
       request.put("form", pairs);
@@ -157,11 +160,28 @@ public final class RequestValues {
     } else if (inputs.body != null && inputs.body.index < 0) {
       request.put("json", Json.object());
     }
+    if (inputs.isMultipart) {
+      request.put("parts", takeParts(request));
+    }
     if (page != null) {
       Object asked = Json.object("number", page.number, "size", page.size, "applied", page.applied);
       request.put("expected", Json.object("page", asked));
     }
     return request;
+  }
+
+  /** Takes the files out of a request's pairs, and adds the parts that are JSON. */
+  private List<Object> takeParts(Map<String, Object> request) {
+    List<Object> parts = new ArrayList<>();
+    members(inputs.jsonParts)
+        .forEach(
+            (name, json) ->
+                parts.add(Json.object("name", name, "json", json == Checked.NULL ? null : json)));
+    for (String place : Arrays.asList("query", "form")) {
+      List<Object> pairs = Json.asList(request.getOrDefault(place, new ArrayList<>()));
+      pairs.removeIf(pair -> pair instanceof Map && parts.add(pair));
+    }
+    return parts;
   }
 
   private Map<String, Object> members(List<WireField> fields) {
@@ -194,7 +214,9 @@ public final class RequestValues {
    * Names what lies inside as Spring MVC and Struts do: {@code lines[0].note}, {@code map[key]}.
    */
   private static void addPairs(List<Object> pairs, String name, Object value) {
-    if (value instanceof Map) {
+    if (value instanceof WireFile) {
+      pairs.add(Json.object("name", name, "file", ((WireFile) value).argument));
+    } else if (value instanceof Map) {
       boolean keyed = value instanceof WireObject.Keyed;
       Json.asObject(value)
           .forEach(

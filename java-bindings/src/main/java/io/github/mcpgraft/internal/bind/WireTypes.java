@@ -45,6 +45,9 @@ final class WireTypes {
   /** Whether what is being described goes in a JSON body, and not in a path, query or form. */
   boolean json;
 
+  /** Whether any argument is a file. */
+  boolean takesFiles;
+
   private final Binding binding;
   private final TypeModel types;
   private final Route route;
@@ -170,7 +173,12 @@ final class WireTypes {
   private Wire plain(JavaType type, Site site, int layer) {
     Kind kind = layer > MOST_LAYERS ? Kind.OPAQUE : types.kind(type.raw);
     boolean hasKeys = !site.rule.children.isEmpty();
-    if (kind.isScalar() && hasKeys) {
+    if (!json
+        && FileInputs.isFile(type.raw)
+        && (site.parent == null || site.isNamed() || FileInputs.isPart(type.raw))) {
+      takesFiles = true;
+      return new Wire(FileInputs.model(binding), in -> new WireFile(in.string()));
+    } else if (kind.isScalar() && hasKeys) {
       String child = site.rule.children.keySet().iterator().next();
       throw site.misuse("has no properties. Remove the path \"" + site.pathOf(child) + "\".");
     } else if (kind.isScalar() || (kind == Kind.ANY && !hasKeys)) {
@@ -392,7 +400,10 @@ final class WireTypes {
       inner.description = Descriptions.of(property.annotations, bean.type, property.javaName);
       if (json && property.mapped.spread && types.kind(held.raw) == Kind.BEAN) {
         addProperties(object, held, inner, members);
-      } else if (json || rule != null || isSimple(held)) {
+      } else if (json
+          || rule != null
+          || isSimple(held)
+          || FileInputs.isPart(FileInputs.item(held))) {
         // A form's bean is often a whole entity, whose relations no search reads.
         add(object, inner, json ? property.name : property.javaName, members);
       }
