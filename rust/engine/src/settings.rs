@@ -32,6 +32,8 @@ pub struct ProtocolSettings {
     /// List only the pinned tools, and let callers search for the others.
     pub(crate) tool_search: bool,
     pub(crate) query: QuerySettings,
+    /// A list of tools that is longer is condensed.
+    pub(crate) list_bytes: usize,
 }
 
 /// Whether there is a `query` tool, and its caps.
@@ -91,6 +93,7 @@ impl Default for ProtocolSettings {
             task_millis: 3_600_000,
             list_cache_millis: 0,
             tool_search: false,
+            list_bytes: 60_000,
             query: QuerySettings::default(),
         }
     }

@@ -88,7 +88,10 @@ fn name_before(text: &str) -> Option<&str> {
 
 /// Valid JSON with its secrets masked, and whether there were any.
 pub(super) fn redact(json: String) -> (String, bool) {
-    if first_secret(&json).is_none() && matches!(scrub(&json, Form::Text, &[]), Cow::Borrowed(_)) {
+    if first_secret(&json).is_none()
+        && !json.contains(r#""field""#)
+        && matches!(scrub(&json, Form::Text, &[]), Cow::Borrowed(_))
+    {
         return (json, false);
     }
     let masked = mask(json.trim_start(), MAX_DEPTH);
@@ -103,8 +106,12 @@ fn mask(json: &str, depth: usize) -> String {
     let masked = match json.as_bytes().first() {
         _ if depth == 0 => None,
         Some(b'{') => serde_json::from_str::<BTreeMap<String, &RawValue>>(json).ok().map(|members| {
+            // A condition names its field beside its value.
+            let field = members.get("field").and_then(|name| serde_json::from_str::<String>(name.get()).ok());
             let member = |(name, value): (String, &RawValue)| {
-                let is_hidden = is_secret(&name, Place::Key, Held::of_json(value.get()));
+                let is_under = |name: &str| is_secret(name, Place::Key, Held::of_json(value.get()));
+                let is_hidden =
+                    is_under(&name) || (name.starts_with("value") && field.as_deref().is_some_and(is_under));
                 format!(
                     "{}:{}",
                     json!(scrub(&name, Form::Text, &[])),

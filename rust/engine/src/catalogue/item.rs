@@ -78,6 +78,8 @@ pub(crate) struct Item {
     /// Listed even where tools are searched for.
     pub(crate) pinned: bool,
     pub(crate) own: Option<OwnTool>,
+    /// Whether its input schema is generated.
+    pub(super) is_modelled: bool,
     /// Runs the tool for a query, which takes all the rows that its method returns.
     pub(crate) rows_operation: Option<OperationId>,
     /// The paths that its rows are declared to have.
@@ -93,7 +95,7 @@ pub(crate) struct Item {
     pub(super) effect: Option<Effect>,
     pub(super) idempotent: bool,
     pub(super) closed_world: bool,
-    /// The input schema with its mirrored arguments marked, if that differs from the input's own.
+    /// The schema to list, if that is not the input's own, as when arguments are mirrored.
     pub(super) marked_schema: Option<String>,
     pub(super) output_schema: Option<Box<RawValue>>,
     /// Its entry in a list, for each revision that has asked.
@@ -150,6 +152,7 @@ impl Item {
             closed_world: definition.closed_world,
             pinned: definition.pinned,
             own: None,
+            is_modelled: definition.input_model.is_some(),
             rows_operation: definition.rows_operation,
             row_fields: definition.row_fields,
             subjects: OnceLock::new(),

@@ -12,16 +12,17 @@ const NO_ARGUMENTS: &str = r#"{"type":"object","properties":{}}"#;
 
 impl Item {
     pub(crate) fn listed(&self, revision: Revision) -> &[u8] {
-        self.listed[revision as usize].get_or_init(|| self.entry_with(revision, self.description.as_deref()))
+        self.listed[revision as usize]
+            .get_or_init(|| self.entry_with(revision, self.description.as_deref(), self.listed_schema()))
     }
 
-    pub(crate) fn entry_with(&self, revision: Revision, description: Option<&str>) -> Vec<u8> {
+    pub(crate) fn entry_with(&self, revision: Revision, description: Option<&str>, schema: &str) -> Vec<u8> {
         let mut entry = Writer::opening("{");
         entry.key("name").string(&self.name);
         entry.optional("title", self.title.as_ref().filter(|_| revision.has_titles()));
         entry.optional("description", description);
         match self.kind {
-            ItemKind::Tool => self.list_tool(&mut entry, revision),
+            ItemKind::Tool => self.list_tool(&mut entry, revision, schema),
             ItemKind::Resource => entry.key("uri").string(self.key()),
             ItemKind::Template => entry.key("uriTemplate").string(self.key()),
             ItemKind::Prompt => entry.key("arguments").value(&self.prompt_arguments()),
@@ -36,8 +37,12 @@ impl Item {
         self.input.as_ref().map_or(NO_ARGUMENTS, |input| input.schema().get())
     }
 
-    fn list_tool<'a>(&self, entry: &'a mut Writer, revision: Revision) -> &'a mut Writer {
-        entry.key("inputSchema").raw(self.marked_schema.as_deref().unwrap_or(self.input_schema()));
+    pub(crate) fn listed_schema(&self) -> &str {
+        self.marked_schema.as_deref().unwrap_or(self.input_schema())
+    }
+
+    fn list_tool<'a>(&self, entry: &'a mut Writer, revision: Revision, schema: &str) -> &'a mut Writer {
+        entry.key("inputSchema").raw(schema);
         entry.optional(
             "outputSchema",
             self.output_schema.as_ref().filter(|_| revision.has_structured_content()),

@@ -1,5 +1,6 @@
 //! The tools, resources and prompts on offer. Readers see a snapshot and take no lock.
 
+mod condense;
 mod item;
 mod listing;
 mod mirror;
@@ -20,6 +21,7 @@ use crate::context::OperationId;
 use crate::item_kind::ItemKind;
 use crate::policy::{Policy, PolicySettings};
 use crate::settings::ProtocolSettings;
+use condense::CondensedLists;
 use item::Definition;
 use replace::Retired;
 use searchable::Searchable;
@@ -77,6 +79,7 @@ pub(crate) struct Catalogue {
     changing: Mutex<()>,
     retired: Retired,
     own: Vec<Arc<Item>>,
+    pub(crate) condensed: CondensedLists,
 }
 
 /// Some items of a list, and where the rest starts.

@@ -50,6 +50,7 @@ impl OwnTool {
         let definition = serde_json::from_str(&definition.to_string()).expect("it has a definition's form");
         let mut item = Item::new(ItemKind::Tool, definition, 0, policy).expect("its definition is sound");
         item.own = Some(self);
+        item.marked_schema = (self == Self::Query).then(|| Question::listed_schema().to_string());
         item.effect = Some(if self == Self::CallWrite { Effect::Destructive } else { Effect::ReadOnly });
         item
     }
@@ -60,7 +61,9 @@ impl OwnTool {
                 "Finds this server's other tools, with their input schemas. Search before saying that something \
                  cannot be done."
             }
-            Self::CallRead => "Calls a read-only tool that search_tools has found.",
+            Self::CallRead => {
+                "Calls a read-only tool that search_tools has found, with its inputs inside arguments."
+            }
             Self::CallWrite => "Calls a tool that search_tools has found, and that may change data.",
             Self::Query => {
                 "Filters, sorts, groups, counts and sums the rows of a read-only tool, exactly and across all its \

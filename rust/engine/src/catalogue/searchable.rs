@@ -31,7 +31,12 @@ impl Searchable {
 fn document(tool: &Item) -> Document {
     let description =
         tool.title.iter().chain(&tool.description).map(String::as_str).collect::<Vec<_>>().join(" ");
-    let mut document = Document { name: tool.name.clone(), description, ..Document::default() };
+    let mut document = Document {
+        name: tool.name.clone(),
+        description,
+        is_read_only: tool.is_read_only(),
+        ..Document::default()
+    };
     let schema = tool.schema();
     let mut open = vec![&schema];
     while let Some(schema) = open.pop() {

@@ -32,11 +32,28 @@ pub(super) struct Course {
     is_promised: bool,
     is_repeat: bool,
     pub(super) total: Option<u64>,
+    /// The input by which the caller has chosen one page. With no size beside it, it may well be a filter.
+    chosen: Option<String>,
+    /// What the caller should know of its arguments.
+    pub(super) note: Option<String>,
 }
 
 impl Course {
     pub(super) fn new(schema: &Value, arguments: &str) -> Self {
-        let paging = Paging::of(schema);
+        let mut paging = Paging::of(schema);
+        let given = paging
+            .position
+            .clone()
+            .map(|(_, name)| name)
+            .filter(|name| paging.number_in(arguments, name).is_some());
+        let (chosen, note) = match given {
+            Some(name) if paging.size.is_none() => (paging.position.take().and(Some(name)), None),
+            Some(name) => (
+                None,
+                Some(format!("{name} in arguments was passed over, since a query starts at the first page.")),
+            ),
+            None => (None, None),
+        };
         let number = if let Some((Position::Number(Some(first)), _)) = paging.position { first } else { 0 };
         let (arguments, last_start, total) = (arguments.to_owned(), None, None);
         Self {
@@ -50,6 +67,8 @@ impl Course {
             is_promised: false,
             is_repeat: false,
             total,
+            chosen,
+            note,
         }
     }
 
@@ -118,6 +137,9 @@ impl Course {
             }
             (before, now) => self.total = before.or(now),
         }
+        if let Some(name) = &self.chosen {
+            return Next::Doubt(format!("Only the {name} in arguments was read. Leave it out to read all."));
+        }
         let says_more = page.has_more == Some(true) || page.next_cursor.is_some();
         let Some((position, _)) = self.paging.position else {
             return match (&self.paging.size, self.paging.size_in(&self.arguments)) {
@@ -129,6 +151,12 @@ impl Course {
                     "The tool gave as many rows as its {} allows. Raise that in arguments.",
                     size.name
                 )),
+                (Some(size), Some(_)) if read > 0 && (read.is_multiple_of(10) || read.is_multiple_of(25)) => {
+                    Next::Doubt(format!(
+                        "That is a round number, so the tool may have cut its {} down to it.",
+                        size.name
+                    ))
+                }
                 (Some(size), None) if read > 0 => Next::Doubt(format!(
                     "The tool may have a {} of its own. Give a large one in arguments.",
                     size.name

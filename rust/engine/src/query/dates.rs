@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use graft_schema::DateReader;
 use jiff::SignedDuration;
-use jiff::civil::{DateTime, Time};
+use jiff::civil::{Date, DateTime, Time};
 
 use crate::settings::Zone;
 
@@ -57,6 +57,22 @@ impl DateForm {
             clock.time() == Time::midnight() && offset_seconds.is_none() && !text.contains(':');
         Ok(Moment { clock, offset_seconds, is_whole_day })
     }
+}
+
+/// All of the year `2026`, or of the month `2026-03`.
+pub(super) fn period(text: &str, zone: &Zone) -> Option<Range<Instant>> {
+    let text = text.trim().trim_end_matches(['年', '月']);
+    let (year, month) =
+        text.split_once(['-', '/', '年']).map_or((text, None), |(year, month)| (year, Some(month)));
+    let first = Date::new(
+        year.parse().ok().filter(|_| year.len() == 4)?,
+        month.map_or(Some(1), |it| it.parse().ok())?,
+        1,
+    )
+    .ok()?;
+    let last = if month.is_some() { first.last_of_month() } else { first.last_of_year() };
+    let day = |date: Date| Moment { clock: date.into(), offset_seconds: None, is_whole_day: true }.span(zone);
+    Some(day(first).start..day(last).end)
 }
 
 /// The two numbers of `25/03/2026 09:30`, and the rest from the year on.

@@ -24,6 +24,8 @@ pub(super) struct Field {
     folded: String,
     pub(super) dates: DateForm,
     seen: bool,
+    /// Whether its path has led through a list.
+    pub(super) is_in_list: bool,
     /// Whether some row has a key of just this spelling, which then rules out the others.
     seen_exactly: bool,
 }
@@ -83,7 +85,7 @@ impl Fields {
         self.all.iter().position(|field| field.name == name).unwrap_or_else(|| {
             let seen_exactly = self.declared.iter().any(|path| path == name);
             let (name, folded, dates) = (name.to_owned(), fold(name), DateForm::default());
-            self.all.push(Field { name, folded, dates, seen: false, seen_exactly });
+            self.all.push(Field { name, folded, dates, seen: false, is_in_list: false, seen_exactly });
             self.all.len() - 1
         })
     }
@@ -142,6 +144,7 @@ impl Fields {
             if !self.all[id].seen_exactly || self.all[id].name == key.path {
                 found[id].values.push(json);
                 found[id].in_list |= in_list;
+                self.all[id].is_in_list |= in_list;
             }
         }
         if key.leads_to_a_field || self.explores {
@@ -189,6 +192,14 @@ impl Fields {
     pub(super) fn check(&self, tool: &str, ended: bool) -> Result<(), String> {
         let is_wrong = |field: &&Field| !field.seen && !self.declares(&field.folded, !ended);
         let Some(wrong) = self.all.iter().find(is_wrong) else { return Ok(()) };
+        let is_column = wrong.name.contains('(') || wrong.folded == "count";
+        if is_column && ended {
+            return Err(format!(
+                "No row of {tool} has a field {}. Only groupBy takes day(field), month(field) and year(field); in where, \
+                 give a date field a value such as 2026-03. Conditions on count or sum(field) go in having.",
+                echo_quoted(&wrong.name)
+            ));
+        }
         let mut paths: Vec<&str> =
             self.declared.iter().map(|path| path.trim_end_matches(['*', '.'])).collect();
         paths.extend(
@@ -202,7 +213,7 @@ impl Fields {
         let last = |path: &str| fold(path.rsplit('.').next().unwrap_or_default());
         let moved = || paths.iter().copied().find(|path| last(path) == last(&wrong.name));
         let guess = moved().or_else(|| nearest(&wrong.name, paths.iter().copied()));
-        if guess.is_none() && !ended {
+        if (guess.is_none() || is_column) && !ended {
             return Ok(());
         }
         let guess = guess.map_or(String::new(), |path| format!(" Did you mean {}?", echo_quoted(path)));

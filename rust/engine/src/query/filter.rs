@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use bigdecimal::BigDecimal;
-use graft_schema::echo_quoted;
+use graft_schema::{echo_quoted, nearest};
+use serde_json::value::RawValue;
 
-use super::dates::Instant;
+use super::dates::{Instant, period};
 use super::fields::{Field, FieldId, Fields, Found};
 use super::json;
 use super::question::{Condition, Op};
@@ -15,6 +16,11 @@ use crate::settings::Zone;
 
 /// Each row may be compared with all of them.
 const MOST_VALUES: usize = 1000;
+/// How many of a field's values are named when one of the question's equals none.
+const VALUES_SHOWN: usize = 12;
+const LONGEST_SHOWN: usize = 100;
+/// From here on, a double lacks some whole numbers.
+const LARGEST_EXACT: i64 = 1 << 53;
 
 pub(super) struct Filter(Vec<Test>);
 
@@ -26,7 +32,8 @@ struct Test {
     compared: bool,
     /// Why some value could not.
     misfit: Option<String>,
-    matched: bool,
+    /// The first texts of the field, each once.
+    samples: Vec<String>,
     /// A value that would have been equal but for its letter case.
     near_miss: Option<String>,
 }
@@ -38,6 +45,10 @@ struct Operand {
     is_string: bool,
     number: Option<BigDecimal>,
     span: Result<Range<Instant>, Option<String>>,
+    /// A year or a month, which only a date can lie in.
+    period: Option<Range<Instant>>,
+    is_structure: bool,
+    matched: bool,
 }
 
 /// A value of a row, read only in the ways that its operands call for.
@@ -51,7 +62,8 @@ struct Cell<'j> {
 impl Filter {
     pub(super) fn new(conditions: &[Condition], fields: &mut Fields, zone: &Zone) -> Result<Self, String> {
         let mut room = MOST_VALUES;
-        let tests = conditions.iter().map(|condition| Test::new(condition, fields, &mut room));
+        let conditions = conditions.iter().map(without_between).collect::<Result<Vec<_>, _>>()?;
+        let tests = conditions.iter().flatten().map(|condition| Test::new(condition, fields, &mut room));
         let mut filter = Self(tests.collect::<Result<_, _>>()?);
         filter.read_dates(fields, zone);
         Ok(filter)
@@ -62,8 +74,13 @@ impl Filter {
         for Test { field, operands, .. } in &mut self.0 {
             for operand in operands {
                 operand.span = fields.all[*field].dates.read(&operand.text).map(|moment| moment.span(zone));
+                operand.period = period(&operand.text, zone);
             }
         }
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.0.iter().map(|test| test.field)
     }
 
     pub(super) fn admits(&mut self, row: &[Found<'_>], fields: &Fields, zone: &Zone) -> Result<bool, String> {
@@ -79,20 +96,34 @@ impl Filter {
     pub(super) fn conclude(&self, fields: &Fields) -> Result<Vec<String>, String> {
         let mut notes = Vec::new();
         for test in &self.0 {
-            match (&test.misfit, &test.near_miss) {
+            let name = &fields.all[test.field].name;
+            match (&test.misfit, test.operands.iter().find(|operand| !operand.matched)) {
+                (_, Some(operand)) if operand.is_structure => {
+                    return Err(format!(
+                        "The condition on {name} needs a single value. For any of several, use in."
+                    ));
+                }
                 (Some(misfit), _) if !test.compared => return Err(misfit.clone()),
                 (Some(misfit), _) => notes
                     .push(format!("{misfit} Such rows count as different, and as neither less nor more.")),
-                (None, Some(value)) if !test.matched => notes.push(format!(
-                    "Letter case counts, except for contains and startsWith: {} holds {}.",
-                    fields.all[test.field].name,
-                    echo_quoted(value)
-                )),
-                _ => {}
+                (None, Some(operand)) => notes.extend(test.hint(name, operand)),
+                (None, None) => {}
             }
         }
         Ok(notes)
     }
+}
+
+/// The conditions that one stands for.
+fn without_between(condition: &Condition) -> Result<Vec<Condition>, String> {
+    if condition.op != Op::Between {
+        return Ok(vec![condition.clone()]);
+    }
+    let ends =
+        condition.value.as_ref().and_then(|list| serde_json::from_str::<[Box<RawValue>; 2]>(list.get()).ok());
+    let ends = ends.ok_or("between needs a list of the least value and the greatest.")?;
+    let half = |(op, end)| Condition { field: condition.field.clone(), op, value: Some(end) };
+    Ok([Op::Ge, Op::Le].into_iter().zip(ends).map(half).collect())
 }
 
 impl Test {
@@ -115,19 +146,44 @@ impl Test {
             (Op::In | Op::NotIn, Some(text)) if text.contains([',', '，']) => {
                 return Err(format!("The condition on {name} needs a list, such as [\"a\", \"b\"]."));
             }
-            (Op::Contains | Op::StartsWith, Some(value)) => (condition.op, vec![value]),
-            (_, Some(many)) if many.starts_with(['[', '{']) => {
-                return Err(format!(
-                    "The condition on {name} needs a single value. For any of several, use in."
-                ));
-            }
             (op, Some(value)) => (op, vec![value]),
         };
         *room =
             room.checked_sub(values.len()).ok_or(format!("where may hold {MOST_VALUES} values in all."))?;
-        let operands = values.into_iter().map(Operand::new).collect();
+        let operands: Vec<_> = values.into_iter().map(Operand::new).collect();
+        let is_rounded = |it: &Operand| {
+            !it.is_string
+                && it.text.contains('e')
+                && it.number.as_ref().is_some_and(|number| number.abs() >= LARGEST_EXACT)
+        };
+        if matches!(op, Op::Eq | Op::Ne | Op::In | Op::NotIn) && operands.iter().any(is_rounded) {
+            return Err(format!("The value for {name} looks rounded. Send every digit, as a string."));
+        }
         let field = fields.add(&condition.field);
-        Ok(Self { field, op, operands, compared: false, misfit: None, matched: false, near_miss: None })
+        Ok(Self { field, op, operands, compared: false, misfit: None, samples: Vec::new(), near_miss: None })
+    }
+
+    /// Why a value may have matched no text, which a model would else take for "there is none".
+    fn hint(&self, field: &str, operand: &Operand) -> Option<String> {
+        let (first, given) = (self.samples.first()?, echo_quoted(&operand.text));
+        let is_exact = !matches!(self.op, Op::Contains | Op::StartsWith);
+        let why = if let Some(value) = &self.near_miss {
+            format!("Letter case counts, and it holds {}.", echo_quoted(value))
+        } else if let Some(masked) = self.samples.iter().find(|value| value.contains("****")) {
+            format!("It is masked, as in {}, so nothing can be told of its real values.", echo_quoted(masked))
+        } else if operand.text.contains(['%', '*']) {
+            "There are no wildcards: use contains or startsWith with the bare text.".into()
+        } else if is_exact && self.samples.len() <= VALUES_SHOWN {
+            let guess = nearest(&operand.text, self.samples.iter().map(String::as_str));
+            let guess = guess.map_or(String::new(), |value| format!(" Did you mean {}?", echo_quoted(value)));
+            let values: Vec<_> = self.samples.iter().map(|value| echo_quoted(value)).collect();
+            format!("It holds {}.{guess}", values.join(", "))
+        } else if is_exact && !self.operands.iter().any(|operand| operand.matched) {
+            format!("It holds values such as {}.", echo_quoted(first))
+        } else {
+            return None;
+        };
+        Some(format!("No {field} matched {given}. {why}"))
     }
 
     /// Of a list, any value may match; but for `ne` and `notIn`, none may be equal.
@@ -137,7 +193,6 @@ impl Test {
         for json in found.scalars() {
             has_value = true;
             if self.matches(json, field, zone)? {
-                self.matched = true;
                 return Ok(!is_negated);
             }
         }
@@ -145,41 +200,49 @@ impl Test {
     }
 
     fn matches(&mut self, json: &str, field: &Field, zone: &Zone) -> Result<bool, String> {
+        let text = json::plain(json);
+        let is_new = || text.len() <= LONGEST_SHOWN && !self.samples.iter().any(|value| *value == text);
+        let compares_text = !matches!(self.op, Op::Lt | Op::Le | Op::Gt | Op::Ge) && json.starts_with('"');
+        if compares_text && self.samples.len() <= VALUES_SHOWN && is_new() {
+            self.samples.push(text.to_string());
+        }
         let (wanted, is_ordered): (fn(Ordering) -> bool, _) = match self.op {
             Op::IsNull => return Ok(false),
             Op::NotNull => return Ok(true),
-            Op::Contains => {
-                return Ok(json::plain(json).to_lowercase().contains(&self.operands[0].lower_case));
+            Op::Contains | Op::StartsWith => {
+                let (text, operand) = (text.to_lowercase(), &mut self.operands[0]);
+                let found =
+                    text.find(&operand.lower_case).is_some_and(|at| at == 0 || self.op == Op::Contains);
+                operand.matched |= found;
+                return Ok(found);
             }
-            Op::StartsWith => {
-                return Ok(json::plain(json).to_lowercase().starts_with(&self.operands[0].lower_case));
-            }
+            Op::Between => unreachable!("it has become two conditions"),
             Op::Eq | Op::Ne | Op::In | Op::NotIn => (Ordering::is_eq, false),
             Op::Lt => (Ordering::is_lt, true),
             Op::Le => (Ordering::is_le, true),
             Op::Gt => (Ordering::is_gt, true),
             Op::Ge => (Ordering::is_ge, true),
         };
-        let text = json::plain(json);
         let wants_number = self.operands.iter().any(|operand| operand.number.is_some());
-        let wants_date = is_ordered || self.operands.iter().any(|operand| !matches!(operand.span, Err(None)));
-        let instant =
-            if wants_date { field.dates.read(&text).map(|moment| moment.instant(zone)) } else { Err(None) };
+        let instant = field.dates.read(&text).map(|moment| moment.instant(zone));
         let cell = Cell { json, number: wants_number.then(|| number(json)).flatten(), instant, text };
-        for operand in &self.operands {
+        let mut found = false;
+        for operand in &mut self.operands {
             let Some(ordering) = cell.compare(operand, is_ordered, field)? else {
-                self.misfit.get_or_insert_with(|| operand.misfit(&cell, field));
+                if self.misfit.is_none() && !cell.text.trim().is_empty() {
+                    self.misfit = Some(operand.misfit(&cell, field));
+                }
                 continue;
             };
             self.compared = true;
             if wanted(ordering) {
-                return Ok(true);
-            }
-            if !is_ordered && self.near_miss.is_none() && cell.text.eq_ignore_ascii_case(&operand.text) {
+                (found, operand.matched) = (true, true);
+            } else if !is_ordered && self.near_miss.is_none() && cell.text.eq_ignore_ascii_case(&operand.text)
+            {
                 self.near_miss = Some(cell.text.to_string());
             }
         }
-        Ok(false)
+        Ok(found)
     }
 }
 
@@ -187,7 +250,16 @@ impl Operand {
     fn new(json: &str) -> Self {
         let text = json::plain(json).into_owned();
         let (number, lower_case) = (parse(text.trim()), text.to_lowercase());
-        Self { is_string: json.starts_with('"'), number, lower_case, text, span: Err(None) }
+        Self {
+            is_string: json.starts_with('"'),
+            number,
+            lower_case,
+            text,
+            span: Err(None),
+            period: None,
+            is_structure: json.starts_with(['[', '{']),
+            matched: false,
+        }
     }
 
     fn misfit(&self, cell: &Cell<'_>, field: &Field) -> String {
@@ -214,10 +286,11 @@ impl Cell<'_> {
         let is_string = self.json.starts_with('"');
         let numbers = self.number.as_ref().zip(operand.number.as_ref());
         let is_date = field.dates.declared.is_some() || numbers.is_none();
+        let span = operand.span.as_ref().ok().or(operand.period.as_ref());
+        if let (Ok(instant), Some(span), true) = (&self.instant, span, is_date) {
+            return Ok(Some(if span.contains(instant) { Ordering::Equal } else { instant.cmp(&span.start) }));
+        }
         Ok(match (&self.instant, &operand.span, numbers) {
-            (Ok(instant), Ok(span), _) if is_date => {
-                Some(if span.contains(instant) { Ordering::Equal } else { instant.cmp(&span.start) })
-            }
             // Two strings may be codes or versions, among which 1.10 is not 1.1.
             (_, _, Some((held, given))) if is_ordered || !is_string || !operand.is_string => {
                 Some(held.cmp(given))
@@ -234,9 +307,9 @@ impl Cell<'_> {
             (Err(Some(why)), Err(Some(_)), _) if is_ambiguity(why) && is_ordered => {
                 return Err(unclear_date(field, &self.text, why));
             }
-            (Ok(_), Err(why), _) if self.number.is_none() && (is_ordered || why.is_some()) => None,
+            (Ok(_), Err(_), _) if number(self.json).is_none() => None,
             (Err(_), Ok(_), _) if is_ordered && operand.number.is_none() => None,
-            _ if is_ordered && !operand.is_string => None,
+            _ if is_ordered && (!operand.is_string || number(&json::quoted(&operand.text)).is_some()) => None,
             _ => Some((*self.text).cmp(&operand.text)),
         })
     }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use graft_schema::{echo_quoted, nearest};
 
 use super::fields::{Field, FieldId, Fields, Found};
+use super::filter::Filter;
 use super::json;
 use super::question::{Aggregate, Function, Order, Question};
 use super::shortlist::Shortlist;
@@ -27,6 +28,8 @@ pub(super) struct Groups {
     columns: Vec<String>,
     /// The column of each sort key.
     sorted_by: Vec<usize>,
+    /// The conditions on groups, and the columns that they name.
+    having: (Filter, Fields),
     numbers: HashMap<Box<str>, usize>,
     groups: Vec<Group>,
     identity: String,
@@ -47,14 +50,19 @@ struct Tally {
 }
 
 impl Groups {
-    pub(super) fn new(question: &Question, orders: &[Order], fields: &mut Fields) -> Result<Self, String> {
+    pub(super) fn new(
+        question: &Question,
+        orders: &[Order],
+        fields: &mut Fields,
+        zone: &Zone,
+    ) -> Result<Self, String> {
         let mut columns: Vec<String> = question.group_by.iter().map(|name| name.trim().to_owned()).collect();
         let keys =
             columns.iter().map(|name| period_of(name)).map(|(name, period)| (fields.add(name), period));
         let keys: Vec<_> = keys.collect();
-        let count = [Aggregate { function: Function::Count, field: None }];
+        let count = [Aggregate { function: Function::Count, field: None, alias: None }];
         let mut measures = Vec::new();
-        for Aggregate { function, field } in
+        for Aggregate { function, field, alias } in
             if question.aggregate.is_empty() { &count[..] } else { &question.aggregate }
         {
             let word = format!("{function:?}").to_lowercase();
@@ -62,7 +70,12 @@ impl Groups {
             if field.is_none() && *function != Function::Count {
                 return Err(format!("{word} needs a field."));
             }
-            let column = field.map_or(word.clone(), |field| format!("{word}({field})"));
+            let column = alias
+                .clone()
+                .unwrap_or_else(|| field.map_or(word.clone(), |field| format!("{word}({field})")));
+            if alias.is_some() && columns.contains(&column) {
+                return Err(format!("Two columns are called {}.", echo_quoted(&column)));
+            }
             if !columns[keys.len()..].contains(&column) {
                 // A field that is grouped by may be called count too.
                 columns.push(if columns.contains(&column) { "count(*)".into() } else { column });
@@ -79,6 +92,11 @@ impl Groups {
         let sorted_by = orders.iter().map(|order| column_named(&columns, &order.name));
         // Groups that tie are in the order of their keys.
         let sorted_by = sorted_by.chain((0..keys.len()).map(Ok)).collect::<Result<_, _>>()?;
+        let (mut conditions, mut named) = (question.having.clone(), Fields::new(&columns));
+        for condition in &mut conditions {
+            condition.field = columns[column_named(&columns, &condition.field)?].clone();
+        }
+        let having = (Filter::new(&conditions, &mut named, zone)?, named);
         // A total has its one row even if nothing matches.
         let whole = keys
             .is_empty()
@@ -89,11 +107,17 @@ impl Groups {
             measures,
             columns,
             sorted_by,
+            having,
             numbers,
             groups: whole.into_iter().collect(),
             identity,
             bytes: 0,
         })
+    }
+
+    /// The fields that are grouped by.
+    pub(super) fn keys(&self) -> impl Iterator<Item = FieldId> {
+        self.keys.iter().map(|(id, _)| *id)
     }
 
     pub(super) fn add(&mut self, row: &[Found<'_>], fields: &Fields, zone: &Zone) -> Result<(), String> {
@@ -133,15 +157,30 @@ impl Groups {
         Ok(())
     }
 
-    /// Offers each group as a row, and gives their number. The groups are let go of as they are offered.
-    pub(super) fn finish(&mut self, shortlist: &mut Shortlist, fields: &Fields, zone: &Zone) -> usize {
+    /// Offers each group that the conditions admit as a row, and lets go of it. Gives their number, and any notes.
+    pub(super) fn finish(
+        &mut self,
+        shortlist: &mut Shortlist,
+        fields: &Fields,
+        zone: &Zone,
+    ) -> Result<(usize, Vec<String>), String> {
         self.numbers = HashMap::default();
-        let (names, count): (Vec<_>, _) =
-            (self.columns.iter().map(|name| json::quoted(name)).collect(), self.groups.len());
+        let (names, mut count): (Vec<_>, _) =
+            (self.columns.iter().map(|name| json::quoted(name)).collect(), 0);
+        let (having, named) = &mut self.having;
         for Group { keys, tallies } in std::mem::take(&mut self.groups) {
             let results =
                 tallies.iter().zip(&self.measures).map(|(tally, (function, _))| tally.json(*function));
             let cells: Vec<String> = keys.into_iter().map(String::from).chain(results).collect();
+            let row = || json::object(names.iter().zip(&cells));
+            if !named.all.is_empty() {
+                let (row, mut found) = (row(), Vec::new());
+                named.read(&row, &mut found);
+                if !having.admits(&found, named, zone)? {
+                    continue;
+                }
+            }
+            count += 1;
             let value = |column: &usize| {
                 let json = &cells[*column];
                 let as_text = || Value::Text(json::plain(json).into());
@@ -158,10 +197,9 @@ impl Groups {
                         .or_else(|| json.parse().ok().map(Value::Number)),
                 }
             };
-            shortlist
-                .offer(self.sorted_by.iter().map(value).collect(), || json::object(names.iter().zip(&cells)));
+            shortlist.offer(self.sorted_by.iter().map(value).collect(), row);
         }
-        count
+        Ok((count, having.conclude(named)?))
     }
 }
 
@@ -243,12 +281,15 @@ fn key_of<'j>(
     let json = found.json();
     let Some(length) = period.filter(|_| json != "null") else { return Ok(json) };
     let text = json::plain(&json);
+    if text.trim().is_empty() {
+        return Ok("null".into());
+    }
     let moment = field.dates.read(&text).map_err(|why| {
         format!(
-            "{} holds {}, which is no clear date. {}",
+            "{} holds {}, which is no clear date.{}",
             field.name,
             echo_quoted(&text),
-            why.unwrap_or_default()
+            why.map_or(String::new(), |why| format!(" {why}"))
         )
     })?;
     Ok(json::quoted(&moment.day(zone)[..length]).into())
@@ -266,6 +307,6 @@ fn column_named(columns: &[String], name: &str) -> Result<usize, String> {
     exact.or_else(whole).or_else(|| in_part.next().filter(|_| in_part.next().is_none())).ok_or_else(|| {
         let guess = nearest(name, columns.iter().map(String::as_str));
         let guess = guess.map_or(String::new(), |column| format!(" Did you mean {}?", echo_quoted(column)));
-        format!("Groups cannot be sorted by {}.{guess} They have: {}.", echo_quoted(name), columns.join(", "))
+        format!("Groups have no column {}.{guess} They have: {}.", echo_quoted(name), columns.join(", "))
     })
 }

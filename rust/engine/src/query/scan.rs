@@ -254,9 +254,11 @@ impl Scan {
             Some(Halt::Complete) | None => None,
         };
         if read > 0 {
-            self.tabulation.fields.check(&self.question.tool, true)?;
+            let withheld = self.withheld.as_ref().map_or(String::new(), |note| format!(" {note}"));
+            self.tabulation.fields.check(&self.question.tool, true).map_err(|why| why + &withheld)?;
         }
         let Table { rows, groups, mut notes } = self.tabulation.finish()?;
+        notes.extend(self.course.note.take());
         // Whoever chooses the fields misses no others.
         notes.extend(self.withheld.take().filter(|_| groups.is_none() && self.question.fields.is_empty()));
         let mut members = Vec::from_iter(warning.map(|warning| ("\"incomplete\"", json::quoted(&warning))));

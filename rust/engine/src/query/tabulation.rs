@@ -1,6 +1,6 @@
 //! Takes rows one at a time, and keeps only what the answer needs of them.
 
-use graft_schema::DateReader;
+use graft_schema::{DateReader, fold};
 
 use super::fields::{FieldId, Fields, Found};
 use super::filter::Filter;
@@ -18,6 +18,8 @@ const EXPLORED: usize = 20;
 
 pub(super) struct Tabulation {
     pub(super) fields: Fields,
+    /// The folded name of the list whose items become rows.
+    unnest: Option<String>,
     filter: Filter,
     groups: Option<Groups>,
     /// The fields to show, by their quoted names; with none, rows are shown whole.
@@ -50,11 +52,12 @@ impl Tabulation {
         zone: Zone,
     ) -> Result<Self, String> {
         let (mut fields, orders) = (Fields::new(declared), question.orders()?);
+        let unnest = question.unnest.as_ref().inspect(|name| _ = fields.add(name)).map(|name| fold(name));
         let filter = Filter::new(&question.conditions, &mut fields, &zone)?;
         let mut descending: Vec<_> = orders.iter().map(|order| order.descending).collect();
         let (mut groups, mut shown, mut sorted_by) = (None, Vec::new(), Vec::new());
         if question.is_grouped() {
-            groups = Some(Groups::new(question, &orders, &mut fields)?);
+            groups = Some(Groups::new(question, &orders, &mut fields, &zone)?);
             descending.extend(question.group_by.iter().map(|_| false));
         } else {
             sorted_by.extend(orders.iter().map(|order| fields.add(&order.name)));
@@ -67,6 +70,7 @@ impl Tabulation {
         let shortlist = Shortlist::new(descending, wanted);
         Ok(Self {
             fields,
+            unnest,
             filter,
             groups,
             shown,
@@ -94,6 +98,7 @@ impl Tabulation {
             self.learn_dates(&found);
         }
         self.fields.explores = false;
+        self.fields.all.iter_mut().for_each(|field| field.is_in_list = false);
         self.filter.read_dates(&self.fields, &self.zone);
     }
 
@@ -110,6 +115,20 @@ impl Tabulation {
 
     /// `found` is room to work in.
     pub(super) fn add<'j>(&mut self, row: &'j str, found: &mut Vec<Found<'j>>) -> Result<(), String> {
+        let Some(unnest) = &self.unnest else { return self.add_one(row, found) };
+        let (mut others, mut list) = (Vec::new(), (String::new(), "null"));
+        json::each_member(row, |key, value| match fold(key) == *unnest {
+            true => list = (json::quoted(key), value),
+            false => others.push((json::quoted(key), value)),
+        });
+        let single = (!list.1.starts_with('[') && list.1 != "null").then_some(list.1);
+        json::items(list.1).chain(single).try_for_each(|item| {
+            let members = others.iter().map(|(key, value)| (key, *value)).chain([(&list.0, item)]);
+            self.add_one(&json::object(members), &mut Vec::new())
+        })
+    }
+
+    fn add_one<'j>(&mut self, row: &'j str, found: &mut Vec<Found<'j>>) -> Result<(), String> {
         self.fields.read(row, found);
         if self.learn_dates(found) {
             self.filter.read_dates(&self.fields, &self.zone);
@@ -162,9 +181,20 @@ impl Tabulation {
     }
 
     pub(super) fn finish(&mut self) -> Result<Table, String> {
-        let notes = self.filter.conclude(&self.fields)?;
-        let groups =
-            self.groups.as_mut().map(|groups| groups.finish(&mut self.shortlist, &self.fields, &self.zone));
+        let (mut notes, mut groups) = (self.filter.conclude(&self.fields)?, None);
+        if let Some(grouped) = &mut self.groups {
+            let (count, of_having) = grouped.finish(&mut self.shortlist, &self.fields, &self.zone)?;
+            let mut judged = self.filter.fields().chain(grouped.keys()).map(|id| &self.fields.all[id]);
+            notes.extend(judged.find(|field| field.is_in_list).map(|field| {
+                format!(
+                    "{} is in a list, so whole rows were matched and grouped, with all their items. To take each \
+                     item by itself, name that list in unnest.",
+                    field.name
+                )
+            }));
+            notes.extend(of_having);
+            groups = Some(count);
+        }
         let skipped = if self.is_in_order() { 0 } else { self.offset };
         Ok(Table { rows: self.shortlist.finish().into_iter().skip(skipped).collect(), groups, notes })
     }

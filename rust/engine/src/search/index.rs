@@ -11,6 +11,10 @@ const FIELD_WEIGHTS: [f32; 4] = [2.0, 1.0, 0.6, 0.4];
 /// BM25's usual constants: how soon repeats stop counting, and how much a field's length does.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
+/// How much a document must share with a query: more than the ending of a word.
+const LEAST_SHARED: f32 = 0.25;
+/// Whoever names a subject and no action mostly wants to read.
+const READING: f32 = 1.2;
 
 /// A tool's text.
 #[derive(Default)]
@@ -19,12 +23,13 @@ pub(crate) struct Document {
     pub(crate) description: String,
     pub(crate) parameter_names: String,
     pub(crate) parameter_descriptions: String,
+    pub(crate) is_read_only: bool,
 }
 
 pub(crate) struct Index {
     /// For each term, the documents that hold it, and what it adds to their scores.
     postings: HashMap<u64, Vec<(u32, f32)>>,
-    size: usize,
+    is_read_only: Vec<bool>,
 }
 
 impl Document {
@@ -35,7 +40,8 @@ impl Document {
 
 impl Index {
     pub(crate) fn new(documents: impl Iterator<Item = Document>) -> Self {
-        let analysed: Vec<_> = documents.map(|document| document.fields().map(terms)).collect();
+        let (analysed, is_read_only): (Vec<_>, _) =
+            documents.map(|document| (document.fields().map(terms), document.is_read_only)).unzip();
         let mut postings = HashMap::<u64, Vec<(u32, f32)>>::default();
         let length = |number: usize, field: usize| {
             analysed[number][field].iter().filter(|term| term.is_word).count() as f32
@@ -64,22 +70,30 @@ impl Index {
             holders.iter_mut().for_each(|(_, count)| *count = rarity * *count / (*count + K1));
             holders.shrink_to_fit();
         }
-        Self { postings, size: analysed.len() }
+        Self { postings, is_read_only }
     }
 
     /// The numbers of the documents that share a term with the query, best first, and then in their own order.
     pub(crate) fn rank(&self, query: &str) -> impl Iterator<Item = usize> + use<> {
         let mut terms = terms(query);
         terms.sort_unstable_by_key(|term| term.key);
-        let mut scores = vec![0f32; self.size];
+        let mut scores = vec![(0f32, 0f32); self.is_read_only.len()];
         for same in terms.chunk_by(|one, other| one.key == other.key) {
             let weight = same[0].weight * (same.len() as f32).sqrt();
             for (number, score) in self.postings.get(&same[0].key).into_iter().flatten() {
-                scores[*number as usize] += weight * score;
+                let (sum, shared) = &mut scores[*number as usize];
+                (*sum, *shared) = (*sum + weight * score, *shared + weight);
             }
         }
+        let reading = if terms.iter().any(|term| term.acts) { 1.0 } else { READING };
+        let found = scores
+            .iter()
+            .zip(&self.is_read_only)
+            .enumerate()
+            .filter(|(_, ((_, shared), _))| *shared >= LEAST_SHARED);
+        let found =
+            found.map(|(number, ((sum, _), reads))| (number, if *reads { sum * reading } else { *sum }));
         // The bits of positive floats are in the floats' order.
-        let found = scores.iter().enumerate().filter(|(_, score)| **score > 0.0);
         let mut best: BinaryHeap<_> =
             found.map(|(number, score)| (score.to_bits(), !(number as u32))).collect();
         std::iter::from_fn(move || best.pop().map(|(_, number)| !number as usize))

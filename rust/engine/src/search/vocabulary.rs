@@ -20,7 +20,7 @@ const ACTIONS: &str = "
     calculate compute calc 计算 計算
     count 统计 統計 集計 件数
     run execute invoke exec 执行 运行 執行 実行
-    cancel revoke 取消 撤销 キャンセル
+    cancel revoke 取り消 取消 撤销 キャンセル
     send 发送 發送 送信
     check verify validate 校验 验证 检查 検証 確認
     reset 重置 リセット
@@ -33,7 +33,8 @@ const ACTIONS: &str = "
 /// What business software is about: abbreviations from code, and the words of descriptions in Chinese and Japanese.
 const THINGS: &str = "
     user 用户 用戶 ユーザ
-    customer 客户 客戶 顧客
+    person people
+    customer 客户 客戶 顧客 カスタマ
     member 会员 会員
     employee staff emp 员工 社員 従業員
     department dept 部门 部門 部署
@@ -98,6 +99,13 @@ const FILLERS: &str = "
 pub(super) struct Meaning {
     line: usize,
     pub(super) is_action: bool,
+}
+
+impl Meaning {
+    /// It is the first of the actions, after the empty line.
+    pub(super) fn is_finding(self) -> bool {
+        self.is_action && self.line == 1
+    }
 }
 
 /// The most characters in a Chinese or Japanese word above.

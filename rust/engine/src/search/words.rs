@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::vocabulary::{LONGEST_WORD, is_filler, meaning};
+use super::vocabulary::{LONGEST_WORD, Meaning, is_filler, meaning};
 
 /// A longer word is an id or data, and only its start is kept.
 const MOST_LETTERS: usize = 40;
@@ -22,6 +22,8 @@ pub(super) struct Term {
     pub(super) weight: f32,
     /// Whether it adds to the length of its text.
     pub(super) is_word: bool,
+    /// Whether it is the meaning of an action other than finding.
+    pub(super) acts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,19 +41,35 @@ fn script(letter: char) -> Script {
         '々' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' => {
             Script::Unspaced
         }
-        '\u{ff66}'..='\u{ff9f}' | '\u{20000}'.. => Script::Unspaced,
+        '\u{20000}'.. => Script::Unspaced,
         _ if letter.is_numeric() => Script::Digit,
         _ => Script::Letter,
     }
 }
 
+/// Full-width Latin and half-width katakana as they are usually written.
+fn usual_width(text: &str) -> Vec<char> {
+    const KATAKANA: &str = "ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン";
+    let mut letters: Vec<char> = Vec::with_capacity(text.len());
+    for letter in text.chars() {
+        let code = u32::from(letter);
+        let usual = match letter {
+            '\u{ff01}'..='\u{ff5e}' => char::from_u32(code - 0xfee0),
+            'ｦ'..='ﾝ' => KATAKANA.chars().nth((code - u32::from('ｦ')) as usize),
+            // A voiced letter follows its plain one in Unicode, and a half-voiced one follows that.
+            'ﾞ' | 'ﾟ' => {
+                letters.pop().and_then(|plain| char::from_u32(u32::from(plain) + 1 + code - u32::from('ﾞ')))
+            }
+            _ => Some(letter),
+        };
+        letters.extend(usual);
+    }
+    letters
+}
+
 /// Splits at gaps, at changes of script, and inside `camelCase` and `HTTPServer`. The words are in lower case.
 fn split(text: &str) -> Vec<(Script, String)> {
-    let narrow = |letter: char| match letter {
-        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(letter) - 0xfee0) as u8),
-        _ => letter,
-    };
-    let letters: Vec<char> = text.chars().map(narrow).collect();
+    let letters = usual_width(text);
     let is_lower = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
     let (mut words, mut before) = (Vec::<(Script, String)>::new(), Script::Gap);
     for (at, &letter) in letters.iter().enumerate() {
@@ -94,14 +112,24 @@ struct Terms(Vec<Term>);
 
 impl Terms {
     fn add(&mut self, what: impl Hash, weight: f32, is_word: bool) {
-        self.0.push(Term { key: FixedState::default().hash_one(what), weight, is_word });
+        self.0.push(Term { key: FixedState::default().hash_one(what), weight, is_word, acts: false });
+    }
+
+    fn add_meaning(&mut self, meaning: Meaning) {
+        let key = FixedState::default().hash_one(meaning);
+        self.0.push(Term {
+            key,
+            weight: MEANING,
+            is_word: false,
+            acts: meaning.is_action && !meaning.is_finding(),
+        });
     }
 
     fn add_word(&mut self, word: &str) {
         let stemmed = stem(word);
         let meaning = meaning(&stemmed);
         if let Some(meaning) = meaning {
-            self.add(meaning, MEANING, false);
+            self.add_meaning(meaning);
         }
         self.add(("word", &stemmed), if meaning.is_some() { WORD_OF_A_MEANING } else { 1.0 }, true);
         // Pieces find a word that is misspelt, cut short, or joined to another as in "operlog".
@@ -128,7 +156,7 @@ impl Terms {
             if let Some((length, meaning)) =
                 lengths.find_map(|length| Some((length, meaning(&String::from_iter(&rest[..length]))?)))
             {
-                self.add(meaning, MEANING, false);
+                self.add_meaning(meaning);
                 known_until = at + length;
             }
             let weight = if at + 1 < known_until { WORD_OF_A_MEANING } else { 1.0 };

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 use super::{Request, own};
 use crate::catalogue::{Item, OwnTool};
 use crate::item_kind::ItemKind;
@@ -30,21 +32,36 @@ pub(super) async fn list(request: &Request<'_>, kind: ItemKind) -> Result<Result
     if searches {
         (items, unlisted) = items.into_iter().partition(|item| item.pinned);
     }
-    if kind == ItemKind::Tool && page.next.is_none() {
-        let own = engine.catalogue.own_tools().iter();
-        items.extend(
-            own.filter(|tool| engine.policy.permissions.may_see(&request.peer.caller, &tool.entry)).cloned(),
-        );
-    }
-    let mut result = request.result(items.iter().map(|item| item.listed(revision).len() + 1).sum());
+    let bytes = items.iter().map(|item| item.listed(revision).len() + 1).sum();
+    let mut result = request.result(bytes);
     result.key(kind.plural()).syntax("[");
-    for item in &items {
-        match item.own {
-            Some(OwnTool::Search) => result.syntax(own::search_entry(request, item, &unlisted)),
-            _ => result.syntax(item.listed(revision)),
+    if kind == ItemKind::Tool && bytes > engine.settings.list_bytes {
+        result.syntax(condensed(request, items).await?);
+    } else {
+        items.iter().for_each(|item| _ = result.syntax(item.listed(revision)));
+    }
+    let own = engine.catalogue.own_tools().iter().filter(|_| kind == ItemKind::Tool && page.next.is_none());
+    for tool in own.filter(|tool| engine.policy.permissions.may_see(&request.peer.caller, &tool.entry)) {
+        match tool.own {
+            Some(OwnTool::Search) => result.syntax(own::search_entry(request, tool, &unlisted)),
+            _ => result.syntax(tool.listed(revision)),
         };
     }
     result.syntax("]").optional("nextCursor", page.next.map(|number| number.to_string()));
     request.add_cache_hint(&mut result, engine.settings.list_cache_millis);
     Ok(result)
+}
+
+async fn condensed(request: &Request<'_>, tools: Vec<Arc<Item>>) -> Result<Bytes, Fault> {
+    let (engine, revision) = (request.engine.clone(), request.client.revision);
+    match engine.catalogue.condensed.find(&tools, revision) {
+        Some(entries) => Ok(entries),
+        None => {
+            request
+                .compute(move || {
+                    engine.catalogue.condensed.make(&tools, revision, engine.settings.list_bytes)
+                })
+                .await
+        }
+    }
 }

@@ -205,6 +205,19 @@ impl Request<'_> {
         })
     }
 
+    /// Computes where it holds up nobody's I/O.
+    async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Fault> {
+        if self.peer.host.lends_request_thread() {
+            return Ok(work());
+        }
+        aside(self.engine.services.spawner.clone(), async move { work() }.boxed())
+            .await
+            .ok_or_else(Fault::panicked)
+    }
+
     /// Starts this request's result, with room for `capacity` bytes of members.
     pub(crate) fn result(&self, capacity: usize) -> ResultWriter {
         ResultWriter::new(Some(self.id), capacity)

@@ -98,7 +98,10 @@ fn date(temporal: &Temporal, draft: &mut Draft) {
 fn number(rules: &NumberRules) -> Draft {
     if rules.as_string {
         let mut draft = Draft::of_type("string");
-        draft.note(&rules.expected());
+        // An id is copied from a result, so only its limits are worth words.
+        if rules.min.is_some() || rules.max.is_some() || !rules.allowed.is_empty() {
+            draft.note(&rules.expected());
+        }
         return draft;
     }
     let mut draft = Draft::of_type(if rules.kind.is_whole() { "integer" } else { "number" });

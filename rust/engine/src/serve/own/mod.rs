@@ -13,7 +13,6 @@ use graft_schema::{echo_quoted, nearest};
 use parking_lot::Mutex;
 
 use super::{Call, Request, Round, Served};
-use crate::aside::aside;
 use crate::catalogue::{Item, OwnTool};
 use crate::host::{Host, Job, Reply};
 use crate::item_kind::ItemKind;
@@ -34,6 +33,12 @@ enum Failure {
 impl From<String> for Failure {
     fn from(why: String) -> Self {
         Self::Shown(why)
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
     }
 }
 
@@ -98,21 +103,24 @@ async fn run(request: &Request<'_>, call: &Call, own: OwnTool, arguments: &str) 
         OwnTool::Search => search::search(request, arguments).await,
         OwnTool::Query => query::query(request, call, arguments).await.map(Reply::Text),
         // A call that reaches its tool does not come here.
-        OwnTool::CallRead | OwnTool::CallWrite => Err(relay::refusal(request, arguments).await.into()),
+        OwnTool::CallRead | OwnTool::CallWrite => Err(relay::refusal(request, call, arguments).await.into()),
     }
 }
 
 /// The read-only tool of this name, whether or not the caller may use it; or what to tell the caller.
-async fn read_only_tool(request: &Request<'_>, name: &str) -> Result<Arc<Item>, String> {
+async fn read_only_tool(request: &Request<'_>, call: &Call, name: &str) -> Result<Arc<Item>, String> {
     let catalogue = &request.engine.catalogue;
     let searches = catalogue.own(OwnTool::Search.name()).is_some();
     match catalogue.find(ItemKind::Tool, name.trim()) {
         Some(tool) if tool.is_read_only() => return Ok(tool),
-        Some(tool) if !request.visible(vec![tool.clone()]).await.is_empty() => {
-            let way = if searches { "with call_write_tool" } else { "directly" };
-            return Err(format!("{} is not read-only, so it did not run. Call it {way}.", tool.name));
+        Some(tool) => {
+            call.context.set_denied();
+            if !request.visible(vec![tool.clone()]).await.is_empty() {
+                let way = if searches { "with call_write_tool" } else { "directly" };
+                return Err(format!("{} is not read-only, so it did not run. Call it {way}.", tool.name));
+            }
         }
-        _ => {}
+        None => {}
     }
     let mut candidates = catalogue.tools();
     candidates.retain(|tool| nearest(name, [&*tool.name].into_iter()).is_some());
@@ -121,16 +129,4 @@ async fn read_only_tool(request: &Request<'_>, name: &str) -> Result<Arc<Item>, 
     let guess = guess.map_or(String::new(), |name| format!(" Did you mean {}?", echo_quoted(name)));
     let way = if searches { " search_tools finds them." } else { "" };
     Err(format!("This caller has no tool named {}.{guess}{way}", echo_quoted(name)))
-}
-
-/// Computes where it holds up nobody's I/O.
-async fn compute<T: Send + 'static>(
-    request: &Request<'_>,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Failure> {
-    if request.peer.host.lends_request_thread() {
-        return Ok(work());
-    }
-    let done = aside(request.engine.services.spawner.clone(), Box::pin(async move { work() })).await;
-    done.ok_or_else(|| Failure::Fault(Fault::panicked()))
 }

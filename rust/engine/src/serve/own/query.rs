@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Failure, compute, read_only_tool};
+use super::{Failure, read_only_tool};
 use crate::catalogue::TaskMode;
 use crate::context::RowReader;
 use crate::host::Reply;
@@ -66,7 +66,7 @@ impl Reader {
 pub(super) async fn query(request: &Request<'_>, call: &Call, arguments: &str) -> Result<String, Failure> {
     let (engine, caller) = (request.engine, &request.peer.caller);
     let question = Question::parse(arguments)?;
-    let tool = read_only_tool(request, &question.tool).await?;
+    let tool = read_only_tool(request, call, &question.tool).await?;
     if tool.task == TaskMode::Required && engine.policy.permissions.may_see(caller, &tool.entry) {
         return Err(format!(
             "{} runs only as a task, which query cannot wait for. Call it directly.",
@@ -91,6 +91,9 @@ pub(super) async fn query(request: &Request<'_>, call: &Call, arguments: &str) -
         let mut abandoned = CancelOnDrop(Some(&page.context));
         let round = page.round(engine, Some(&arguments), &request.peer.host).await;
         abandoned.0 = None;
+        if page.context.is_denied() || !engine.policy.permissions.may_see(caller, &tool.entry) {
+            call.context.set_denied();
+        }
         let reply = match round {
             Round::Replied(reply) => reply,
             // Such as a demand for more scopes, which the client can meet.
@@ -103,11 +106,11 @@ pub(super) async fn query(request: &Request<'_>, call: &Call, arguments: &str) -
         let reader = reader.clone();
         next = match &reply {
             Reply::Text(text) | Reply::Structured(text) | Reply::Json(text) if text.len() > SMALL_PAGE => {
-                compute(request, move || reader.take_reply(&reply)).await?
+                request.compute(move || reader.take_reply(&reply)).await?
             }
             _ => reader.take_reply(&reply),
         };
         engine.policy.limits.share_pages(&tool.entry, caller, unshared.swap(0, Relaxed)).await;
     }
-    Ok(compute(request, move || reader.0.lock().answer()).await??)
+    Ok(request.compute(move || reader.0.lock().answer()).await??)
 }

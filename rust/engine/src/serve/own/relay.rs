@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::read_only_tool;
 use crate::catalogue::{Item, OwnTool};
 use crate::item_kind::ItemKind;
-use crate::serve::Request;
+use crate::serve::{Call, Request};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,8 +54,8 @@ pub(in crate::serve) fn relayed<'a>(
 }
 
 /// Why a call with these checked arguments reached no tool.
-pub(super) async fn refusal(request: &Request<'_>, arguments: &str) -> String {
+pub(super) async fn refusal(request: &Request<'_>, call: &Call, arguments: &str) -> String {
     let name = serde_json::from_str(arguments).map_or(String::new(), |relay: Relay<'_>| relay.name);
-    let found = read_only_tool(request, &name).await;
+    let found = read_only_tool(request, call, &name).await;
     found.map_or_else(|why| why, |tool| format!("{} did not run. Try again.", tool.name))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Failure, compute};
+use super::Failure;
 use crate::catalogue::{Item, OwnTool, overview};
 use crate::host::Reply;
 use crate::item_kind::ItemKind;
@@ -24,7 +24,7 @@ struct Search {
 /// The entry of `search_tools` in the list of a caller who may use these tools.
 pub(in crate::serve) fn search_entry(request: &Request<'_>, search: &Item, visible: &[Arc<Item>]) -> Vec<u8> {
     let description = format!("{} {}", search.description.as_deref().unwrap_or_default(), subjects(visible));
-    search.entry_with(request.client.revision, Some(&description))
+    search.entry_with(request.client.revision, Some(&description), search.listed_schema())
 }
 
 fn subjects(visible: &[Arc<Item>]) -> String {
@@ -43,11 +43,12 @@ pub(super) async fn search(request: &Request<'_>, arguments: &str) -> Result<Rep
     let searchable = match catalogue.indexed() {
         Some(searchable) => searchable,
         None => {
-            compute(request, {
-                let engine = engine.clone();
-                move || engine.catalogue.index()
-            })
-            .await?
+            request
+                .compute({
+                    let engine = engine.clone();
+                    move || engine.catalogue.index()
+                })
+                .await?
         }
     };
     let named = catalogue.find(ItemKind::Tool, query);

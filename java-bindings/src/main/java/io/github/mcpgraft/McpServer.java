@@ -381,6 +381,14 @@ public final class McpServer implements AutoCloseable {
       return record(() -> spec.query.put("on", true));
     }
 
+    /**
+     * The size past which a list of tools is condensed, by saying once what many tools repeat;
+     * 60,000 unless set.
+     */
+    public Builder condenseListsPast(int bytes) {
+      return record(() -> spec.protocol.number("condenseListsPast", "listBytes", bytes, 0));
+    }
+
     /** How many rows one query may read; a million unless set. */
     public Builder maxQueryRows(int rows) {
       return record(() -> spec.query.number("maxQueryRows", "maxRows", rows, 1));

@@ -191,6 +191,10 @@ class QueryAgainstSqlTest extends Served {
       shown.addAll(measures);
       sortable = shown;
       from.append(tieBreakers.isEmpty() ? "" : " group by " + String.join(", ", tieBreakers));
+      if (measures.contains("count(*)") && random.nextBoolean()) {
+        question.put("having", Json.object("field", "count(*)", "op", "gt", "value", 2));
+        from.append(" having count(*) > 2");
+      }
     }
     List<String> orders = some(sortable, 0, 2);
     orders.replaceAll(column -> column + (random.nextBoolean() ? " desc" : ""));

@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -101,7 +102,7 @@ class QueryTest extends Served {
       return part(offset, Math.min(limit, 70));
     }
 
-    public Map<String, Object> cursor(java.util.Optional<String> cursor) {
+    public Map<String, Object> cursor(Optional<String> cursor) {
       int from = Integer.parseInt(cursor.orElse("0"));
       return Json.object(
           "items", part(from, 400), "nextCursor", from < 800 ? "" + (from + 400) : null);
@@ -109,6 +110,14 @@ class QueryTest extends Served {
 
     public List<Sale> first(int limit) {
       return part(0, limit);
+    }
+
+    public List<Sale> atMost(Optional<Integer> limit) {
+      return part(0, Math.min(limit.orElse(20), 100));
+    }
+
+    public List<Sale> onPage(int page) {
+      return part(7 * page, 7);
     }
 
     public Map<String, Object> firstOfMany() {
@@ -171,7 +180,8 @@ class QueryTest extends Served {
       assertThat(query(TOTAL)).as(method).isEqualTo(ALL);
     }
     serveSales("page", ToolBuilder::structured, b -> b.maxResultBytes(5000));
-    assertThat(query("'arguments':{'page':3,'page_size':5}," + TOTAL)).isEqualTo(ALL);
+    assertThat(query("'arguments':{'page':3,'page_size':5}," + TOTAL))
+        .contains("'rowsRead':1050", "page in arguments was passed over");
     assertThat(sales.runs).hasValue(6);
     serveSales("all", ToolBuilder::paged, b -> {});
     assertThat(query(TOTAL)).isEqualTo(ALL);
@@ -183,6 +193,9 @@ class QueryTest extends Served {
     String[][] cases = {
       {"firstOfMany", "{}", "10 of 1050", "no input to page by"},
       {"first", "{'limit':10}", "10", "as many rows as its limit"},
+      {"atMost", "{'limit':500}", "100", "round number"},
+      {"atMost", "{}", "20", "a limit of its own"},
+      {"onPage", "{'page':3}", "7", "Only the page in arguments"},
       {"stuck", "{}", "200", "same page twice"},
       {"failing", "{}", "400 of 1050", "The database is away."},
       {"endless", "{}", "2000", "2000 rows (maxQueryRows)"},
@@ -273,6 +286,12 @@ class QueryTest extends Served {
       {"'where':[{'field':'day','op':'eq','value':'2026-02-30'}]", "no such day"},
       {"'where':[{'field':'id','op':'eq'}]", "needs a value"},
       {"'where':[{'field':'id','op':'like','value':1}]", "must be one of"},
+      {"'where':[{'field':'day','op':'eq','value':'today'}]", "Write a date such as"},
+      {"'where':[{'field':'id','op':'eq','value':1.9e18}]", "looks rounded"},
+      {"'where':[{'field':'region','op':'eq','value':['North']}]", "use in"},
+      {"'groupBy':['region'],'where':[{'field':'count','op':'gt','value':1}]", "go in having"},
+      {"'groupBy':['week(day)']", "Only groupBy takes day(field)"},
+      {"'aggregate':[{'function':'median','field':'id'}]", "count, sum, min, max or avg"},
       {"'arguments':{'colour':1}", "it failed:"},
     };
     for (String[] row : cases) {
@@ -284,18 +303,57 @@ class QueryTest extends Served {
   }
 
   @Test
+  void aValueThatMatchesNothingIsExplained() {
+    serveSales("all", t -> t.mask("phone", 3, 2), b -> {});
+    String[][] cases = {
+      {"'region','op':'ne','value':'Nort'", "It holds 'South', 'North'. Did you mean 'North'?"},
+      {"'phone','op':'eq','value':'13812345678'", "It is masked"},
+      {"'region','op':'contains','value':'%or%'", "no wildcards"},
+    };
+    for (String[] row : cases) {
+      assertThat(
+              query("'aggregate':['count'],'where':[{'field':" + row[0] + "}]").replace("\\", ""))
+          .contains(row[1]);
+    }
+    serveRows("[{'n':'1,234.50'},{'n':'10.00'},{'n':''},{'n':'[1]'}]");
+    assertThat(query("'where':[{'field':'n','op':'gt','value':'100'}]"))
+        .contains("cannot be compared");
+    assertThat(rows("'where':[{'field':'n','op':'eq','value':'[1]'}]")).isEqualTo("[{'n':'[1]'}]");
+  }
+
+  @Test
+  void groupsAreMadeOfItemsAndFilteredInTurn() {
+    serveRows(
+        "[{'no':1,'lines':[{'sku':'A','n':1},{'sku':'B','n':2}]},{'no':2,'lines':[{'sku':'B','n':4}]},{'no':3}]");
+    String bySku =
+        "'groupBy':['lines.sku'],'aggregate':[{'function':'sum','field':'lines.n','as':'sold'}]";
+
+    assertThat(query(bySku)).contains("name that list in unnest");
+    assertThat(query("'unnest':'lines'," + bySku))
+        .isEqualTo(
+            "{'rowsRead':3,'rowsMatched':3,'groups':2,'rows':[{'lines.sku':'A','sold':1},{'lines.sku':'B','sold':6}]}");
+    assertThat(
+            rows(
+                "'unnest':'lines','having':[{'field':'sold','op':'between','value':[2,6]}],"
+                    + bySku))
+        .isEqualTo("[{'lines.sku':'B','sold':6}]");
+    assertThat(query("'unnest':'line'")).contains("Did you mean 'lines'?");
+  }
+
+  @Test
   void spellingsOfOneQuestionGiveOneAnswer() {
     serveSales("all", t -> {}, b -> {});
     String expected =
-        "[{'region':'South','sum(amount)':3640.00},{'region':'North','sum(amount)':1826.25}]";
+        String.format(
+            "[{'region':'South','sum(amount)':%s},{'region':'North','sum(amount)':%s}]",
+            sum("South"), sum("North"));
     for (String question :
         new String[] {
           "'where':[{'field':'id','op':'gt','value':100}],'groupBy':['region'],'aggregate':[{'function':'sum','field':'amount'}],'sortBy':['sum(amount) desc']",
           "'where':{'field':'ID','op':'>','value':'100'},'group_by':'region','aggregate':{'function':'SUM','field':'amount'},'sort_by':'-sum_amount'",
           "'where':'[{\\'field\\':\\'id\\',\\'op\\':\\'GE\\',\\'value\\':101}]','groupBy':['region'],'aggregate':[{'function':'sum','field':'amount'}],'sortBy':[{'field':'amount','direction':'DESC'}]"
         }) {
-      assertThat(rows(question))
-          .isEqualTo(expected.replace("3640.00", sum("South")).replace("1826.25", sum("North")));
+      assertThat(rows(question)).isEqualTo(expected);
     }
   }
 
@@ -321,6 +379,10 @@ class QueryTest extends Served {
       assertThat(query("'where':[{'field':'at','op':'eq','value':'" + day + "'}]"))
           .contains("'rowsMatched':2");
     }
+    assertThat(query("'where':[{'field':'at','op':'eq','value':'2026-07'}]"))
+        .contains("'rowsMatched':2");
+    assertThat(query("'where':[{'field':'at','op':'lte','value':2026}]"))
+        .contains("'rowsMatched':3");
     assertThat(rows("'groupBy':['month(at)']"))
         .isEqualTo(
             "[{'month(at)':'2026-06','count':1},{'month(at)':'2026-07','count':2},{'month(at)':null,'count':1}]");

@@ -88,6 +88,8 @@ class ToolSearchTest extends Served {
       {"プリンタを追加", "t4"},
       {"ｉｎｖｏｉｃｅ", "find_invoice"},
       {"get_order", "get_order"},
+      {"users", "selectUserList"},
+      {"ﾌﾟﾘﾝﾀｰ", "t4"},
     };
     for (String[] row : cases) {
       assertThat(found(row[0])).as(row[0]).startsWith(row[1]).hasSizeLessThanOrEqualTo(5);
@@ -96,6 +98,7 @@ class ToolSearchTest extends Served {
         .isEqualTo(
             "[{'name':'insertUser','description':'Hires somebody','inputSchema':{'type':'object','properties':{'id':{'type':'number'}}},'callWith':'call_write_tool'}]");
     assertThat(found("zzzz")).isEmpty();
+    assertThat(found("salaries")).isEmpty();
     assertThat(note("search_tools", "{'query':'zzzz'}")).contains("No tool matches", "user (3)");
   }
 
@@ -133,6 +136,7 @@ class ToolSearchTest extends Served {
             .apiKey("alice", ALICE, "hr")
             .apiKey("bob", BOB)
             .allowWrites("alice")
+            .queryTool()
             .auditSink(audit::add);
     office(builder);
     add(builder, "list_salaries", "Pay of users", t -> t.readOnly().scopes("hr"));
@@ -157,6 +161,8 @@ class ToolSearchTest extends Served {
       assertThat(failure("call_read_tool", "{'name':'find_invoice'}"))
           .contains("rate limit of find_invoice");
       assertThat(ran).containsExactly("find_invoice");
+      failure("call_read_tool", "{'name':'deleteUserById'}");
+      failure("query", "{'tool':'t3','where':[{'field':'password','op':'eq','value':'sekret98'}]}");
 
       client.header("X-API-Key", ALICE);
       assertThat(found("salary")).containsExactly("list_salaries");
@@ -168,6 +174,11 @@ class ToolSearchTest extends Served {
         .hasSize(2)
         .noneMatch(record -> record.contains("call_read_tool"));
     assertThat(audit).anyMatch(record -> record.contains("\"search_tools\""));
+    assertThat(audit)
+        .anyMatch(record -> record.contains("deleteUserById") && record.contains("\"denied\""));
+    assertThat(audit)
+        .anyMatch(record -> record.contains("password"))
+        .noneMatch(record -> record.contains("sekret98"));
   }
 
   @Test
