@@ -4,7 +4,8 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::words::terms;
+use super::vocabulary::FINDING;
+use super::words::{Term, terms};
 
 /// What a term is worth in each of a document's fields.
 const FIELD_WEIGHTS: [f32; 4] = [2.0, 1.0, 0.6, 0.4];
@@ -15,6 +16,10 @@ const B: f32 = 0.75;
 const LEAST_SHARED: f32 = 0.25;
 /// Whoever names a subject and no action mostly wants to read.
 const READING: f32 = 1.2;
+/// What is left of the score of a tool that does something else than was asked, such as adding for deleting.
+const OTHER_ACTION: f32 = 0.7;
+/// In a longer query, a verb may be part of the story and not the request.
+const FEW_WORDS: usize = 4;
 
 /// A tool's text.
 #[derive(Default)]
@@ -30,6 +35,8 @@ pub(crate) struct Index {
     /// For each term, the documents that hold it, and what it adds to their scores.
     postings: HashMap<u64, Vec<(u32, f32)>>,
     is_read_only: Vec<bool>,
+    /// The actions in each document's name and description.
+    actions: Vec<u32>,
 }
 
 impl Document {
@@ -70,7 +77,9 @@ impl Index {
             holders.iter_mut().for_each(|(_, count)| *count = rarity * *count / (*count + K1));
             holders.shrink_to_fit();
         }
-        Self { postings, is_read_only }
+        let actions =
+            analysed.iter().map(|[name, description, ..]| actions(name) | actions(description)).collect();
+        Self { postings, is_read_only, actions }
     }
 
     /// The numbers of the documents that share a term with the query, best first, and then in their own order.
@@ -85,17 +94,23 @@ impl Index {
                 (*sum, *shared) = (*sum + weight * score, *shared + weight);
             }
         }
-        let reading = if terms.iter().any(|term| term.acts) { 1.0 } else { READING };
-        let found = scores
-            .iter()
-            .zip(&self.is_read_only)
-            .enumerate()
-            .filter(|(_, ((_, shared), _))| *shared >= LEAST_SHARED);
-        let found =
-            found.map(|(number, ((sum, _), reads))| (number, if *reads { sum * reading } else { *sum }));
+        let asked = actions(&terms);
+        let is_short = terms.iter().filter(|term| term.is_word).count() <= FEW_WORDS;
+        let fitness = |number: usize| {
+            let done = self.actions[number];
+            let reading = if asked & !FINDING == 0 && self.is_read_only[number] { READING } else { 1.0 };
+            reading
+                * if is_short && asked != 0 && done != 0 && asked & done == 0 { OTHER_ACTION } else { 1.0 }
+        };
+        let found = scores.iter().enumerate().filter(|(_, (_, shared))| *shared >= LEAST_SHARED);
+        let found = found.map(|(number, (sum, _))| (number, sum * fitness(number)));
         // The bits of positive floats are in the floats' order.
         let mut best: BinaryHeap<_> =
             found.map(|(number, score)| (score.to_bits(), !(number as u32))).collect();
         std::iter::from_fn(move || best.pop().map(|(_, number)| !number as usize))
     }
+}
+
+fn actions(terms: &[Term]) -> u32 {
+    terms.iter().fold(0, |all, term| all | term.action)
 }

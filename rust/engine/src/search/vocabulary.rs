@@ -101,10 +101,13 @@ pub(super) struct Meaning {
     pub(super) is_action: bool,
 }
 
+/// The bit of the first action, after the empty line.
+pub(super) const FINDING: u32 = 1 << 1;
+
 impl Meaning {
-    /// It is the first of the actions, after the empty line.
-    pub(super) fn is_finding(self) -> bool {
-        self.is_action && self.line == 1
+    /// Each action has a bit of its own.
+    pub(super) fn action(self) -> u32 {
+        if self.is_action { 1 << self.line } else { 0 }
     }
 }
 

@@ -22,8 +22,8 @@ pub(super) struct Term {
     pub(super) weight: f32,
     /// Whether it adds to the length of its text.
     pub(super) is_word: bool,
-    /// Whether it is the meaning of an action other than finding.
-    pub(super) acts: bool,
+    /// The bit of the action that it means, if any.
+    pub(super) action: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,17 +112,12 @@ struct Terms(Vec<Term>);
 
 impl Terms {
     fn add(&mut self, what: impl Hash, weight: f32, is_word: bool) {
-        self.0.push(Term { key: FixedState::default().hash_one(what), weight, is_word, acts: false });
+        self.0.push(Term { key: FixedState::default().hash_one(what), weight, is_word, action: 0 });
     }
 
     fn add_meaning(&mut self, meaning: Meaning) {
         let key = FixedState::default().hash_one(meaning);
-        self.0.push(Term {
-            key,
-            weight: MEANING,
-            is_word: false,
-            acts: meaning.is_action && !meaning.is_finding(),
-        });
+        self.0.push(Term { key, weight: MEANING, is_word: false, action: meaning.action() });
     }
 
     fn add_word(&mut self, word: &str) {
@@ -162,7 +157,11 @@ impl Terms {
             let weight = if at + 1 < known_until { WORD_OF_A_MEANING } else { 1.0 };
             if let Some(next) = after.first() {
                 let weight = if is_ending(letter) || is_ending(next) { 0.2 } else { weight };
-                self.add((letter, next), if is_kana(letter) { weight / 2.0 } else { weight }, at % 2 == 0);
+                self.add(
+                    (letter, next),
+                    if is_kana(letter) { weight / 2.0 } else { weight },
+                    at.is_multiple_of(2),
+                );
             }
             if !is_kana(letter) {
                 self.add(letter, if at < known_until { 0.1 } else { 0.3 }, false);
