@@ -85,7 +85,8 @@ impl Endpoints {
         } else if bytes.len() == FIRST_BYTES {
             read_rest(rest, &mut bytes, context)?;
         }
-        Ok(endpoint::reply(plan, outgoing.expected, &head, &bytes, Some(context)))
+        let reply = endpoint::reply(plan, outgoing.expected, &head, &bytes, Some(context));
+        Ok(if outgoing.sends_files() { endpoint::explain_refused_file(reply) } else { reply })
     }
 
     /// Waits for twice the call's time limit, since its permit should last for as long as the handler runs.

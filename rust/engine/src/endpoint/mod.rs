@@ -15,4 +15,4 @@ pub use answer::{Expected, reply};
 pub use download::{FIRST_BYTES, download, is_file};
 pub use plan::Plan;
 pub use request::Outgoing;
-pub use upload::FileBody;
+pub use upload::{FileBody, explain_refused_file};

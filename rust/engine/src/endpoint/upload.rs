@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::files::{CallerFiles, Input};
+use crate::host::Reply;
 use crate::shared::random_token;
 
 /// A part of a form that is more than a text. `file` is what the caller wrote for one.
@@ -89,6 +90,18 @@ impl Read for FileBody {
             }
         }
         Ok(0)
+    }
+}
+
+/// Spring's and Tomcat's words for a file that is too large name their own classes, and would be withheld.
+pub fn explain_refused_file(reply: Reply) -> Reply {
+    let is_of_size =
+        |words: &str| words.contains("upload size exceeded") || words.contains("SizeLimitExceeded");
+    match reply {
+        Reply::Failed(words) if is_of_size(&words) => {
+            Reply::Failed("The file is larger than the application accepts.".into())
+        }
+        other => other,
     }
 }
 

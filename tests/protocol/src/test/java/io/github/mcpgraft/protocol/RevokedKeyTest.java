@@ -4,10 +4,14 @@ import static io.github.mcpgraft.conformance.Quoted.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mcpgraft.HttpServerTransport;
+import io.github.mcpgraft.McpServer;
 import io.github.mcpgraft.protocol.ShopServer.Mount;
+import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
+import io.github.mcpgraft.support.RunningServer;
 import io.github.mcpgraft.support.Wait;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -16,6 +20,7 @@ import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.StringJoiner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,6 +49,19 @@ class RevokedKeyTest {
         Wait.until("the stream ends", () -> stream.nextEvent() == null);
       }
       assertThat(ProxiesTest.callThrough(bens, bensPosts)).isEqualTo("42");
+    }
+  }
+
+  @Test
+  void theUrlsOfARevokedKeysFilesEndToo(@TempDir Path folder) throws Exception {
+    McpServer.Builder builder = McpServer.sync(new HttpServerTransport(0)).tools(new Archive());
+    try (RunningServer server = new RunningServer(builder.apiKeyFile(list(folder, ANN, BEN)))) {
+      Http anns = Http.to(FileTransfer.createUpload(server.client(ANN)).getString("url"));
+      Http bens = Http.to(FileTransfer.createUpload(server.client(BEN)).getString("url"));
+      assertThat(anns.get().status()).isEqualTo(200);
+      list(folder, BEN);
+      Wait.until("the URL is gone", () -> anns.get().status() == 404);
+      assertThat(bens.get().status()).isEqualTo(200);
     }
   }
 

@@ -18,7 +18,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.security.Principal;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
@@ -31,12 +33,15 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.util.StreamUtils;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RequestPart;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.multipart.MultipartFile;
 import org.springframework.web.multipart.MultipartHttpServletRequest;
 
@@ -114,8 +119,19 @@ class EndpointFilesTest {
     }
   }
 
+  @RestControllerAdvice
+  static class Errors {
+    @ExceptionHandler
+    Map<String, Object> tell(MultipartException failure) {
+      Map<String, Object> reply = new HashMap<>();
+      reply.put("code", 500);
+      reply.put("msg", failure.getMessage());
+      return reply;
+    }
+  }
+
   @EnableMcp
-  @Import({Security.class, Papers.class})
+  @Import({Security.class, Papers.class, Errors.class})
   @ImportAutoConfiguration(MultipartAutoConfiguration.class)
   static class Application {
     @Bean
@@ -168,7 +184,7 @@ class EndpointFilesTest {
   void theApplicationsOwnLimitHolds() {
     JsonObject reply =
         call(alice, "echo", "{'file':'" + upload(alice, "a.bin", noise(5_000_000)) + "'}");
-    assertThat(Rpc.text(reply)).contains("HTTP status");
+    assertThat(Rpc.text(reply)).contains("larger than the application accepts");
   }
 
   @Test

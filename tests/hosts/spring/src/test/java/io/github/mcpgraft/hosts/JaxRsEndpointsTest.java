@@ -6,8 +6,11 @@ import io.github.mcpgraft.ToolBuilder;
 import io.github.mcpgraft.spring.EnableMcp;
 import io.github.mcpgraft.spring.McpConfigurer;
 import io.github.mcpgraft.spring.SpringUsers;
+import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.Rpc;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import javax.annotation.security.RolesAllowed;
 import javax.ws.rs.BeanParam;
@@ -24,6 +27,9 @@ import javax.ws.rs.Produces;
 import javax.ws.rs.QueryParam;
 import javax.ws.rs.core.Context;
 import javax.ws.rs.core.SecurityContext;
+import org.glassfish.jersey.media.multipart.FormDataContentDisposition;
+import org.glassfish.jersey.media.multipart.FormDataParam;
+import org.glassfish.jersey.media.multipart.MultiPartFeature;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.glassfish.jersey.server.filter.RolesAllowedDynamicFeature;
 import org.glassfish.jersey.servlet.ServletContainer;
@@ -80,6 +86,25 @@ class JaxRsEndpointsTest {
       return label + " " + dry;
     }
 
+    @POST
+    @Path("photo")
+    @Consumes("multipart/form-data")
+    public String photo(
+        @FormDataParam("photo") InputStream photo,
+        @FormDataParam("photo") FormDataContentDisposition about,
+        @FormDataParam("side") String side)
+        throws IOException {
+      return about.getFileName() + " " + (char) photo.read() + " " + side;
+    }
+
+    @PUT
+    @Path("label")
+    @Consumes("application/octet-stream")
+    @Produces("application/pdf")
+    public byte[] label(byte[] scan) {
+      return scan;
+    }
+
     @Path("{id}/stops")
     public Stops stops() {
       return new Stops();
@@ -91,7 +116,8 @@ class JaxRsEndpointsTest {
   static class Application {
     @Bean
     ResourceConfig resources() {
-      return new ResourceConfig(Parcels.class, RolesAllowedDynamicFeature.class)
+      return new ResourceConfig(
+              Parcels.class, RolesAllowedDynamicFeature.class, MultiPartFeature.class)
           .property("jersey.config.server.wadl.disableWadl", true);
     }
 
@@ -110,6 +136,8 @@ class JaxRsEndpointsTest {
               .endpoint("list", "GET /api/parcels", ToolBuilder::readOnly)
               .endpoint("put", "PUT /api/parcels/{id}", ToolBuilder::writes)
               .endpoint("add", "POST /api/parcels", ToolBuilder::writes)
+              .endpoint("photo", "POST /api/parcels/photo", ToolBuilder::writes)
+              .endpoint("label", "PUT /api/parcels/label", ToolBuilder::writes)
               .endpoint("stop", "GET /api/parcels/{id}/stops/{n}", ToolBuilder::readOnly);
     }
   }
@@ -127,6 +155,14 @@ class JaxRsEndpointsTest {
       assertThat(Rpc.parse(alice.call("put", parcel).text()))
           .isEqualTo(Rpc.parse("{\"label\":\"a\",\"grams\":15}"));
       assertThat(bob.call("put", parcel).text()).contains("HTTP status 403");
+      assertThat(bob.call("photo", "{\"photo\":\"data:;name=a.png,x\",\"side\":\"top\"}").text())
+          .isEqualTo("a.png x top");
+      Http recent = bob.header("MCP-Protocol-Version", "2025-06-18");
+      assertThat(
+              FileTransfer.download(
+                  FileTransfer.link(recent.call("label", "{\"scan\":\"data:,abc\"}").json())))
+          .asString()
+          .isEqualTo("abc");
       assertThat(bob.post(Rpc.request(1, "tools/list", "{}")).body())
           .contains("\"from\"")
           .doesNotContain("\"put\"", "X-User", "claimed");
