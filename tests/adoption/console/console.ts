@@ -46,7 +46,10 @@ export class Console {
   }
 
   async choose(name: string, fields: Record<string, string> = {}) {
-    await this.page.locator("#items button").filter({ has: this.page.locator(`:scope:text-is("${name}")`) }).click();
+    await this.page
+      .locator("#items button")
+      .filter({ has: this.page.locator(`:scope:text-is("${name}")`) })
+      .click();
     for (const [label, value] of Object.entries(fields)) await this.field(label).fill(value);
   }
 
@@ -88,7 +91,11 @@ export class Console {
   async callDirectly(name: string, args: object = {}): Promise<string> {
     const headers = { Authorization: `Bearer ${this.setting.alice}`, "Content-Type": "application/json" };
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } });
-    const reply = await fetch(this.setting.endpoint, { method: "POST", headers: { ...headers, Accept: "application/json" }, body });
+    const reply = await fetch(this.setting.endpoint, {
+      method: "POST",
+      headers: { ...headers, Accept: "application/json" },
+      body,
+    });
     return (await reply.json()).result.content[0].text;
   }
 

@@ -5,7 +5,11 @@ import type { Cases } from "./console.ts";
 
 export const figures: Cases = {
   async "a call counts once, with failures and refusals as numbers, and the chart says whose they are"(ui) {
-    for (const [draft, accepts] of [["1", false], ["1", true], ["0", true]] as const) {
+    for (const [draft, accepts] of [
+      ["1", false],
+      ["1", true],
+      ["0", true],
+    ] as const) {
       await ui.choose("deleteDraft", { draft });
       await ui.button("Call").click();
       await (accepts ? ui.confirm() : ui.button("Decline").click());
@@ -18,7 +22,10 @@ export const figures: Cases = {
     );
     await recent.getByText("invalid").waitFor();
     assert.deepEqual((await ui.cells(chart))[0].slice(1, 6), ["4", "1", "1", "1", "1"]);
-    assert.deepEqual((await ui.cells(recent)).map((row) => row[2]), ["invalid", "failed", "ok", "declined"]);
+    assert.deepEqual(
+      (await ui.cells(recent)).map((row) => row[2]),
+      ["invalid", "failed", "ok", "declined"],
+    );
     await ui.picture("traffic");
   },
 
@@ -35,7 +42,10 @@ export const figures: Cases = {
       return records.getByRole("status").filter({ hasText: "record" }).innerText();
     };
     await ui.page.getByLabel("Outcome").selectOption("invalid");
-    assert.match(await search({ caller: "ALICE", name: "findorders", from: "2021-01-01T00:00" }), /^The newest 100 records/);
+    assert.match(
+      await search({ caller: "ALICE", name: "findorders", from: "2021-01-01T00:00" }),
+      /^The newest 100 records/,
+    );
     await ui.callDirectly("findOrders", { count: "later" });
     await ui.picture("audit");
     await ui.button("Show older").click();
@@ -52,7 +62,8 @@ export const figures: Cases = {
     await ui.connect(ui.setting.olga);
     const state = ui.page.locator("#tool-file");
     const refreshUntil = async (text: RegExp) => {
-      for (const end = Date.now() + 60_000; !text.test((await state.textContent())!) && Date.now() < end; ) await ui.view("Traffic");
+      for (const end = Date.now() + 60_000; !text.test((await state.textContent())!) && Date.now() < end;)
+        await ui.view("Traffic");
       await ui.view("Audit");
       assert.match(await state.innerText(), text);
     };

@@ -4,14 +4,22 @@ import type { Cases } from "./console.ts";
 
 export const forms: Cases = {
   async "beans, lists, maps, dates, enums, long text and bytes have controls, which survive a trip through JSON"(ui) {
-    await ui.choose("quote", { name: "张三", due: "2027-03-01", pickUp: "2027-03-02T09:30", askedAt: "2027-02-01T08:00:05" });
+    await ui.choose("quote", {
+      name: "张三",
+      due: "2027-03-01",
+      pickUp: "2027-03-02T09:30",
+      askedAt: "2027-02-01T08:00:05",
+    });
     const customer = ui.panel.getByRole("group", { name: "customer" });
     assert.match(await customer.innerText(), /^customer \*\s+Who asks\s+name \*[^]*As on the invoice/);
     const types = ["due", "pickUp", "askedAt", "logo"].map((name) => ui.field(name).getAttribute("type"));
     assert.deepEqual(await Promise.all(types), ["date", "datetime-local", "datetime-local", "file"]);
     await ui.button("Add address").click();
     await ui.field("city").fill("Bonn");
-    for (const [sku, price] of [["gone", "1"], ["A", "12345678901234567.10"]]) {
+    for (const [sku, price] of [
+      ["gone", "1"],
+      ["A", "12345678901234567.10"],
+    ]) {
       await ui.button("Add to lines").click();
       await ui.field("sku").last().fill(sku);
       await ui.field("price").last().fill(price);

@@ -55,7 +55,10 @@ const revisions: Cases = {
 };
 const wanted = new RegExp(process.env.CONSOLE_CASES ?? "");
 // Each lane has a page of its own, and they run side by side, since calls spend most of their time waiting.
-const lanes: Cases[] = [{ ...forms, ...results, ...figures }, { ...calls, ...revisions }];
+const lanes: Cases[] = [
+  { ...forms, ...results, ...figures },
+  { ...calls, ...revisions },
+];
 
 it("the page's JSON keeps every number as it was written", async () => {
   const { parseJson } = await import(new URL("../../../rust/engine/src/console/page/json.js", import.meta.url).href);
@@ -76,14 +79,22 @@ describe("the console", { concurrency: true }, () => {
     describe(setting.name, { concurrency: false }, async () => {
       const isPhone = setting.width < 600;
       const viewport = { width: setting.width, height: 800 };
-      const page = await browser.newPage({ viewport, isMobile: isPhone, hasTouch: isPhone, reducedMotion: "reduce", timezoneId: "Asia/Shanghai" });
+      const page = await browser.newPage({
+        viewport,
+        isMobile: isPhone,
+        hasTouch: isPhone,
+        reducedMotion: "reduce",
+        timezoneId: "Asia/Shanghai",
+      });
       page.setDefaultTimeout(Number(process.env.CONSOLE_PATIENCE ?? 60_000));
       const faults: string[] = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (entry) => /Content Security|Trusted/.test(entry.text()) && faults.push(entry.text()));
       page.on("request", (request) => {
         const url = request.url();
-        const isOurs = [setting.endpoint, setting.proxied, oldServer, "data:", "blob:"].some((start) => url.startsWith(start));
+        const isOurs = [setting.endpoint, setting.proxied, oldServer, "data:", "blob:"].some((start) =>
+          url.startsWith(start),
+        );
         if (!isOurs || url.includes(setting.alice)) faults.push(`requested ${url}`);
       });
       for (const [name, run] of Object.entries(cases).filter(([name]) => wanted.test(name))) {
@@ -91,7 +102,10 @@ describe("the console", { concurrency: true }, () => {
           const ui = new Console(page, setting);
           await ui.open();
           await run(ui);
-          assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= setting.width, "the page is too wide");
+          assert.ok(
+            (await page.evaluate(() => document.documentElement.scrollWidth)) <= setting.width,
+            "the page is too wide",
+          );
           assert.deepEqual(faults.splice(0), []);
         });
       }

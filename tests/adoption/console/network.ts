@@ -41,7 +41,11 @@ export class Proxy {
         const loss = headers["mcp-name"] === "book" && this.loss;
         if (!loss) return reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers));
         if (loss === "cut once") this.loss = undefined;
-        reply.resume().on("end", () => (loss === "gateway timeout" ? outgoing.writeHead(504).end("<h1>Timed out</h1>") : outgoing.destroy()));
+        reply
+          .resume()
+          .on("end", () =>
+            loss === "gateway timeout" ? outgoing.writeHead(504).end("<h1>Timed out</h1>") : outgoing.destroy(),
+          );
       });
       onward.on("error", () => outgoing.destroy());
       outgoing.on("close", () => onward.destroy());

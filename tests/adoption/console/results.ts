@@ -37,9 +37,14 @@ export const results: Cases = {
     assert.equal(await ui.outcome.locator(".block").count(), 1);
     await ui.choose("media");
     await ui.call();
-    await ui.page.waitForFunction(() => document.querySelector("img")!.naturalWidth === 1 && document.querySelector("audio")!.duration === 1);
+    await ui.page.waitForFunction(
+      () => document.querySelector("img")!.naturalWidth === 1 && document.querySelector("audio")!.duration === 1,
+    );
     const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.button("Download").last().click()]);
-    assert.deepEqual([download.suggestedFilename(), ...(await readFile(await download.path()))], ["label.bin", 0, 255, 7]);
+    assert.deepEqual(
+      [download.suggestedFilename(), ...(await readFile(await download.path()))],
+      ["label.bin", 0, 255, 7],
+    );
     await ui.button("Open").click();
     await ui.outcome.getByText("Thirty days").waitFor();
     await ui.picture("media");
@@ -51,7 +56,10 @@ export const results: Cases = {
     await ui.field("file").setInputFiles({ name: "库存 #1.bin", mimeType: "application/x-stock", buffer });
     assert.match(await ui.call(), /5,242,880 bytes/);
     await ui.picture("download");
-    const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.outcome.getByRole("link", { name: "Download" }).click()]);
+    const [download] = await Promise.all([
+      ui.page.waitForEvent("download"),
+      ui.outcome.getByRole("link", { name: "Download" }).click(),
+    ]);
     assert.ok(buffer.equals(await readFile(await download.path())));
   },
 

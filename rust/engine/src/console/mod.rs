@@ -40,8 +40,7 @@ const MODULES: &str = concat!(
 /// The page, under a policy that lets nothing run or load but what is in it.
 pub(crate) fn page() -> Response {
     // A browser hashes the text after dropping the carriage returns of a Windows checkout.
-    let style = STYLE.replace('\r', "");
-    let script = Vec::from_iter(MODULES.lines().filter(|line| !line.starts_with("import "))).join("\n");
+    let (style, script) = (STYLE.replace('\r', ""), without_imports(MODULES).replace('\r', ""));
     let policy = format!(
         "default-src 'none'; script-src '{}'; style-src '{}'; connect-src 'self'; img-src data:; media-src data:; \
          base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
@@ -59,6 +58,12 @@ pub(crate) fn page() -> Response {
     headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
+}
+
+fn without_imports(modules: &str) -> String {
+    let mut pieces = modules.split("\nimport ");
+    let start = pieces.next().into_iter();
+    start.chain(pieces.filter_map(|piece| Some(piece.split_once(';')?.1))).collect()
 }
 
 fn source_hash(text: &str) -> String {

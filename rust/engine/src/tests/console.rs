@@ -17,7 +17,7 @@ use crate::host::Reply;
 use crate::policy::PolicyIo;
 use crate::services::testing::World;
 
-/// An audit file that reads back as one block, so many times.
+/// An audit file that reads back as one block, so many times. With 0 its disk hangs.
 struct Log(Bytes, usize);
 
 impl AuditSink for Log {
@@ -30,6 +30,9 @@ impl AuditSink for Log {
     }
 
     fn read_back(&self, _most: usize) -> BoxStream<'static, Result<Bytes, String>> {
+        if self.1 == 0 {
+            return stream::pending().boxed();
+        }
         stream::repeat(Ok(self.0.clone())).take(self.1).boxed()
     }
 }
@@ -142,6 +145,15 @@ fn a_search_of_an_endless_log_ends() {
     let found = search(&rig, "outcome=ok").json();
     assert_eq!((found["records"].as_array().unwrap().len(), &found["more"]), (100, &json!(true)));
     assert_eq!(search(&rig, "outcome=failed").json()["records"], json!([]));
+}
+
+#[test]
+fn a_third_search_is_refused_until_one_ends() {
+    let rig = served(json!({}), Some(Log(Bytes::new(), 0)));
+    let (first, _second) = (search(&rig, ""), search(&rig, ""));
+    assert_eq!(search(&rig, "").status(), 503);
+    drop(first);
+    assert!(search(&rig, "").poll().is_none());
 }
 
 #[test]

@@ -1,5 +1,19 @@
 // The operator's search of recent audit records.
-import { button, copyButton, counted, duration, element, errorText, fill, localTime, messageOf, part, preformatted, table, tableRow } from "./dom.js";
+import {
+  button,
+  copyButton,
+  counted,
+  duration,
+  element,
+  errorText,
+  fill,
+  localTime,
+  messageOf,
+  part,
+  preformatted,
+  table,
+  tableRow,
+} from "./dom.js";
 import { asText, indented } from "./json.js";
 /** @import { Client } from "./client.js" */
 
@@ -23,7 +37,8 @@ function queryOf(form) {
   for (const [name, value] of new FormData(form)) {
     // Records have milliseconds, and the picker has not.
     const slack = { from: 0, to: 999 }[name];
-    if (value) query.set(name, slack === undefined ? String(value) : new Date(Date.parse(String(value)) + slack).toISOString());
+    if (value)
+      query.set(name, slack === undefined ? String(value) : new Date(Date.parse(String(value)) + slack).toISOString());
   }
   return query;
 }
@@ -59,8 +74,17 @@ function recordsView(client, query) {
 /** @param {any} record */
 function recordRow(record) {
   const { time, caller, kind, name = kind, outcome, durationMicros, omitted } = record;
-  const gist = omitted ? `stands for ${counted(omitted, "record")}` : asText(record.arguments ?? record.argumentsExcerpt ?? record.excerpt);
+  const gist = omitted
+    ? `stands for ${counted(omitted, "record")}`
+    : asText(record.arguments ?? record.argumentsExcerpt ?? record.excerpt);
   const details = element("details", {}, element("summary", {}, gist.slice(0, 60) || "whole record"));
   details.append(preformatted(indented(record)), copyButton(JSON.stringify(record)));
-  return tableRow([localTime(time), caller, name, outcome, durationMicros !== undefined && duration(durationMicros), details]);
+  return tableRow([
+    localTime(time),
+    caller,
+    name,
+    outcome,
+    durationMicros !== undefined && duration(durationMicros),
+    details,
+  ]);
 }

@@ -23,7 +23,9 @@ export async function runCall(client, { method, params, mirrored }, watcher) {
   const receive = async ({ method, params }) => {
     if (method === "elicitation/create") return watcher.ask(params);
     if (method !== "notifications/progress") return;
-    watcher.report(`${Number(params.progress)}${Number(params.total) ? ` of ${Number(params.total)}` : ""} ${params.message ?? ""}`);
+    watcher.report(
+      `${Number(params.progress)}${Number(params.total) ? ` of ${Number(params.total)}` : ""} ${params.message ?? ""}`,
+    );
   };
   const options = { mirrored, signal: watcher.signal, receive };
   let result = await client.request(method, params, options);
@@ -57,7 +59,8 @@ async function followTask(client, task, watcher) {
   };
   watcher.report("as a task");
   for (let wait = 100; ["working", "input_required"].includes(task.status); wait = Math.min(2 * wait, pollIntervalMs)) {
-    if (task.status === "input_required") await send("tasks/update", { inputResponses: await answersTo(task, watcher) });
+    if (task.status === "input_required")
+      await send("tasks/update", { inputResponses: await answersTo(task, watcher) });
     await pause(wait);
     if (watcher.signal.aborted) await send("tasks/cancel");
     task = await send("tasks/get");
@@ -78,7 +81,11 @@ export const fileUrl = (url) => ENDPOINT + url.replace(/^.*(?=\/files\/[^/]+\/?$
  */
 export async function uploadFile(client, file) {
   const name = UPLOAD_TOOL;
-  const { content, isError } = await client.request("tools/call", { name, arguments: {} }, { mirrored: { "Mcp-Name": name } });
+  const { content, isError } = await client.request(
+    "tools/call",
+    { name, arguments: {} },
+    { mirrored: { "Mcp-Name": name } },
+  );
   if (isError) throw new Error(content[0].text);
   const { id, url, maxBytes } = parseJson(content[0].text);
   if (file.size > maxBytes) throw new Error(`${file.name} is over the server's limit of ${maxBytes} bytes.`);

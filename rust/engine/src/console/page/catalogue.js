@@ -36,7 +36,9 @@ export async function listItems(client) {
   /** @type {any[]} */
   const searchable = listed.has("search_tools") ? await client.get("tools") : [];
   return [
-    ...searchable.filter((tool) => !listed.has(tool.name)).map((tool) => ({ ...toolItem(tool), group: "searchable tool" })),
+    ...searchable
+      .filter((tool) => !listed.has(tool.name))
+      .map((tool) => ({ ...toolItem(tool), group: "searchable tool" })),
     ...tools.map(toolItem),
     ...[...resources, ...templates].map((resource) => resourceItem(resource, schemas[`resource ${resource.name}`])),
     ...prompts.map((prompt) => promptItem(prompt, schemas[`prompt ${prompt.name}`])),
@@ -59,7 +61,9 @@ function toolItem(definition) {
 function mirroredArguments(schema, value) {
   if (value === undefined || value === null) return {};
   const header = schema["x-mcp-header"];
-  const inner = Object.entries(schema.properties ?? {}).map(([name, part]) => mirroredArguments(part, member(value, name)));
+  const inner = Object.entries(schema.properties ?? {}).map(([name, part]) =>
+    mirroredArguments(part, member(value, name)),
+  );
   return Object.assign(header ? { [`Mcp-Param-${header}`]: asText(value) } : {}, ...inner);
 }
 
@@ -72,10 +76,19 @@ function resourceItem(definition, known) {
   );
   /** @type {Item["request"]} */
   const request = (values) => {
-    const uri = definition.uri ?? template.replace(TEMPLATE_VARIABLES, (_, operator, names) => expansion(operator, names, values));
+    const uri =
+      definition.uri ??
+      template.replace(TEMPLATE_VARIABLES, (_, operator, names) => expansion(operator, names, values));
     return { method: "resources/read", params: { uri }, mirrored: { "Mcp-Name": uri } };
   };
-  return { kind: "resource", definition, schema: schemaOf(variables, known), effect: definition.uri ?? template, mayWrite: false, request };
+  return {
+    kind: "resource",
+    definition,
+    schema: schemaOf(variables, known),
+    effect: definition.uri ?? template,
+    mayWrite: false,
+    request,
+  };
 }
 
 /** @type {(operator: string, names: string, values: JsonObject) => string} */
@@ -94,7 +107,14 @@ function promptItem(definition, known) {
     const texts = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, asText(value)]));
     return { method: "prompts/get", params: { name, arguments: texts }, mirrored: { "Mcp-Name": name } };
   };
-  return { kind: "prompt", definition, schema: schemaOf(definition.arguments ?? [], known), effect: "prompt", mayWrite: false, request };
+  return {
+    kind: "prompt",
+    definition,
+    schema: schemaOf(definition.arguments ?? [], known),
+    effect: "prompt",
+    mayWrite: false,
+    request,
+  };
 }
 
 /**
@@ -103,7 +123,10 @@ function promptItem(definition, known) {
  */
 const schemaOf = (inputs, known) => ({
   properties: Object.fromEntries(
-    inputs.map(({ name, description }) => [name, Object.assign({ type: "string", description }, member(known?.properties, name))]),
+    inputs.map(({ name, description }) => [
+      name,
+      Object.assign({ type: "string", description }, member(known?.properties, name)),
+    ]),
   ),
   required: inputs.filter((input) => input.required).map((input) => input.name),
 });

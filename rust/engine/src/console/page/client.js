@@ -71,7 +71,8 @@ export class Client {
     /** @type {Record<string, string>} */
     const headers = { "X-Console-Request": crypto.getRandomValues(new Uint32Array(4)).join("-") };
     if (this.#revision === STATELESS) {
-      for (const [name, text] of Object.entries({ "Mcp-Method": method, ...mirrored })) headers[name] = headerValue(text);
+      for (const [name, text] of Object.entries({ "Mcp-Method": method, ...mirrored }))
+        headers[name] = headerValue(text);
       _meta[`${META}protocolVersion`] = STATELESS;
       _meta[`${META}clientInfo`] = CLIENT_INFO;
       _meta[`${META}clientCapabilities`] = CAPABILITIES;
@@ -106,7 +107,8 @@ export class Client {
   async #fetch(path, own, options) {
     const headers = { ...own, ...Object.fromEntries(this.#headers) };
     const response = await fetch(ENDPOINT + path, { ...options, headers, redirect: "manual" }).catch(broken);
-    if (response.type === "opaqueredirect") throw new Refusal(401, { message: "A filter redirected the request, perhaps to a login page." });
+    if (response.type === "opaqueredirect")
+      throw new Refusal(401, { message: "A filter redirected the request, perhaps to a login page." });
     return response;
   }
 }
@@ -122,9 +124,14 @@ async function bodyOf(response) {
   const body = jsonOrNothing(text);
   if (body?.jsonrpc && body.error) throw new Refusal(response.status, body.error);
   if (response.ok && body) return body;
-  const message = `HTTP ${response.status}: ${text.replace(/(<[^>]*>|\s)+/g, " ").trim().slice(0, 200)}`;
+  const message = `HTTP ${response.status}: ${text
+    .replace(/(<[^>]*>|\s)+/g, " ")
+    .trim()
+    .slice(0, 200)}`;
   // A proxy that answers 502 or 504 may have passed the request on.
-  throw response.status >= 400 && response.status < 500 ? new Refusal(response.status, { message }) : new LostReply(message);
+  throw response.status >= 400 && response.status < 500
+    ? new Refusal(response.status, { message })
+    : new LostReply(message);
 }
 
 /** @param {Response} response @returns {AsyncGenerator<any>} */
@@ -134,7 +141,7 @@ async function* messagesOf(response) {
   }
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let read; !(read = await reader.read().catch(broken)).done; ) {
+  for (let read; !(read = await reader.read().catch(broken)).done;) {
     const lines = read.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

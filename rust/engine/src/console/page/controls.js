@@ -54,7 +54,10 @@ function choiceControl({ required }, choices, chosen) {
  * @type {(slot: Slot) => Control}
  */
 function numberControl({ schema, required, initial }) {
-  const bounds = [schema.minimum !== undefined && ` from ${schema.minimum}`, schema.maximum !== undefined && ` up to ${schema.maximum}`];
+  const bounds = [
+    schema.minimum !== undefined && ` from ${schema.minimum}`,
+    schema.maximum !== undefined && ` up to ${schema.maximum}`,
+  ];
   const placeholder = (schema.type === "integer" ? "whole number" : "number") + bounds.filter(Boolean).join("");
   const input = element("input", { required, placeholder: defaultOf(schema) ?? placeholder, value: asText(initial) });
   const read = () => {
@@ -79,7 +82,12 @@ export function emptySwitch(checked = false) {
  */
 function textControl({ name, schema, required, initial }) {
   const className = isLongText(name, schema) ? "long" : "";
-  const input = element("textarea", { rows: 1, className, value: asText(initial), placeholder: defaultOf(schema) ?? schema.format ?? "" });
+  const input = element("textarea", {
+    rows: 1,
+    className,
+    value: asText(initial),
+    placeholder: defaultOf(schema) ?? schema.format ?? "",
+  });
   const shown = input.value;
   const { box, label } = emptySwitch(initial === "");
   const update = () => {
@@ -137,7 +145,12 @@ const base64Of = (file) =>
 
 /** @type {(slot: Slot) => Control} */
 export function jsonControl({ schema, required, initial }) {
-  const input = element("textarea", { className: "long code", required, placeholder: "JSON", value: indented(initial) });
+  const input = element("textarea", {
+    className: "long code",
+    required,
+    placeholder: "JSON",
+    value: indented(initial),
+  });
   const beside = element("small", { className: "error", role: "alert" });
   const read = () => (input.value.trim() ? parseJson(input.value) : undefined);
   input.oninput = () => {

@@ -39,7 +39,11 @@ export const tableRow = (cells) => element("tr", {}, ...cells.map((cell) => elem
 
 /** @type {(headings: string[], body: HTMLElement) => HTMLElement} */
 export function table(headings, body) {
-  const head = element("thead", {}, element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text))));
+  const head = element(
+    "thead",
+    {},
+    element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text))),
+  );
   return element("div", { className: "scroller", tabIndex: 0 }, element("table", {}, head, body));
 }
 

@@ -34,7 +34,12 @@ export class FormBuilder {
   /** The fields of an object. @param {Schema} schema @param {Json | undefined} initial */
   properties(schema, initial, depth = 0) {
     const fields = Object.entries(schema.properties ?? {}).map(([name, property]) => {
-      const slot = { name, schema: property, required: schema.required?.includes(name) ?? false, initial: member(initial, name) };
+      const slot = {
+        name,
+        schema: property,
+        required: schema.required?.includes(name) ?? false,
+        initial: member(initial, name),
+      };
       return { name, ...this.#field(slot, element("span", {}, property.title ?? name), depth) };
     });
     const node = element("div", { className: "fields" }, ...fields.map((field) => field.node));
@@ -59,7 +64,10 @@ export class FormBuilder {
     const { input, beside, hint: ownHint = schema.description ?? "", read } = controlFor(slot, this.#upload);
     hint.textContent = ownHint;
     Object.assign(input, { id, spellcheck: false, autocapitalize: "off" }).setAttribute("aria-describedby", hint.id);
-    return { node: element("div", { className: "field" }, element("label", { htmlFor: id }, ...heading), input, beside, hint), read };
+    return {
+      node: element("div", { className: "field" }, element("label", { htmlFor: id }, ...heading), input, beside, hint),
+      read,
+    };
   };
 
   /** @param {Slot} slot @param {number} depth @returns {Field | undefined} */
@@ -67,7 +75,8 @@ export class FormBuilder {
     const { schema, initial } = slot;
     if (schema.type === "array" && (initial === undefined || Array.isArray(initial))) {
       /** @type {(caption: HTMLElement, item?: Json) => Field} */
-      const row = (caption, item) => this.#field({ ...slot, schema: schema.items ?? {}, required: true, initial: item }, caption, depth);
+      const row = (caption, item) =>
+        this.#field({ ...slot, schema: schema.items ?? {}, required: true, initial: item }, caption, depth);
       return rowsField(slot, initial, row, (items) => items);
     }
     if (schema.type !== "object") return;
@@ -78,11 +87,16 @@ export class FormBuilder {
     const properties = { key: { type: "string" }, value: schema.additionalProperties };
     const entry = { ...slot, schema: { properties, required: ["key", "value"] }, required: true };
     const entries = initial && Object.entries(initial).map(([key, value]) => ({ key, value }));
-    return rowsField(slot, entries, (caption, initial) => this.#field({ ...entry, initial }, caption, depth), (rows) => {
-      const map = Object.fromEntries(rows.map((row) => [member(row, "key"), member(row, "value")]));
-      if (Object.keys(map).length < rows.length) throw new Error(`${slot.name} has a key twice.`);
-      return map;
-    });
+    return rowsField(
+      slot,
+      entries,
+      (caption, initial) => this.#field({ ...entry, initial }, caption, depth),
+      (rows) => {
+        const map = Object.fromEntries(rows.map((row) => [member(row, "key"), member(row, "value")]));
+        if (Object.keys(map).length < rows.length) throw new Error(`${slot.name} has a key twice.`);
+        return map;
+      },
+    );
   }
 
   /** An optional one is left out until it is added. @param {Slot} slot @param {number} depth @returns {Field} */
@@ -159,7 +173,9 @@ export function submittingForm(submit, ...children) {
     // An input method's Enter only picks a word.
     if (event.key !== "Enter" || event.isComposing) return;
     const { target } = event;
-    const startsLine = target instanceof HTMLTextAreaElement && (event.shiftKey || target.matches(".long") || target.value.includes("\n"));
+    const startsLine =
+      target instanceof HTMLTextAreaElement &&
+      (event.shiftKey || target.matches(".long") || target.value.includes("\n"));
     if (startsLine && !event.ctrlKey && !event.metaKey) return;
     if (!event.repeat && /** @type {Element} */ (target).matches("a, button, [type=file]")) return;
     event.preventDefault();

@@ -12,13 +12,16 @@ const REFRESH_MILLIS = 5000;
 let disconnect = () => [];
 
 /** @type {(text: string, className?: string) => void} */
-const setStatus = (text, className = "") => void Object.assign(part(document, "status"), { textContent: text, className });
+const setStatus = (text, className = "") =>
+  void Object.assign(part(document, "status"), { textContent: text, className });
 
 /** Each key gets a page of its own, so nothing that is meant for one can show under the next. @param {string} key */
 async function connect(key) {
   const abandoned = disconnect();
   part(document, "notice").textContent =
-    abandoned.length > 0 ? `Still running under the last key: ${abandoned.join(", ")}. It may have run: check its effect.` : "";
+    abandoned.length > 0
+      ? `Still running under the last key: ${abandoned.join(", ")}. It may have run: check its effect.`
+      : "";
   const root = element("div", {}, /** @type {HTMLTemplateElement} */ (part(document, "views")).content.cloneNode(true));
   const ending = new AbortController();
   const ended = ending.signal;
@@ -70,7 +73,10 @@ function refresher(root, client, workbench, ended) {
   const refresh = async () => {
     try {
       const activity = await client.get("activity");
-      const offer = JSON.stringify([activity.loadedMillis, activity.tools.map((/** @type {{name: string}} */ usage) => usage.name)]);
+      const offer = JSON.stringify([
+        activity.loadedMillis,
+        activity.tools.map((/** @type {{name: string}} */ usage) => usage.name),
+      ]);
       if (offer !== (lastOffer ?? offer)) await workbench.reload();
       [lastOffer, isShutOut] = [offer, false];
       showTraffic(root, activity);

@@ -69,12 +69,19 @@ export class Panel {
     const note = element("small", {}, "This runs the real method, as you.");
     if (editor.node.querySelector("textarea:not(.long)")) note.append(" Shift+Enter starts a new line.");
     const buttons = toolbar(this.#submit, editor.toggle, this.#cancel, this.#progress, note);
-    fill(this.#form, submittingForm(() => this.#run(editor.read), editor.node, buttons));
+    fill(
+      this.#form,
+      submittingForm(() => this.#run(editor.read), editor.node, buttons),
+    );
     fill(
       this.node,
       this.#heading,
       definition.title && element("h3", {}, definition.title),
-      element("p", { className: "prose" }, definition.description ?? "No description: the model has only the name to go by."),
+      element(
+        "p",
+        { className: "prose" },
+        definition.description ?? "No description: the model has only the name to go by.",
+      ),
       this.#form,
       this.#questions,
       this.#outcome,
@@ -109,16 +116,29 @@ export class Panel {
     const ask = async (/** @type {Question} */ question) => (lastAnswer = await this.#ask(question));
     const report = (/** @type {string} */ text) => (this.#progress.textContent = `Running: ${text}`);
     try {
-      const values = await readArguments().catch((failure) => Promise.reject(new Error(`Not called. ${messageOf(failure)}`)));
+      const values = await readArguments().catch((failure) =>
+        Promise.reject(new Error(`Not called. ${messageOf(failure)}`)),
+      );
       const result = await runCall(client, item.request(values), { ask, report, signal });
       const views = resultViews(result, { client, ask });
-      if (lastAnswer && lastAnswer.action !== "accept") this.#show("", result.isError ? "Declined" : "Answered, after you declined", ...views);
+      if (lastAnswer && lastAnswer.action !== "accept")
+        this.#show("", result.isError ? "Declined" : "Answered, after you declined", ...views);
       else if (result.isError) this.#show("error", "Error", ...views);
-      else this.#show("ok", lastAnswer ? "Answered" : `Answered in ${duration((performance.now() - started) * 1000)}`, ...views);
+      else
+        this.#show(
+          "ok",
+          lastAnswer ? "Answered" : `Answered in ${duration((performance.now() - started) * 1000)}`,
+          ...views,
+        );
     } catch (failure) {
       if (signal.aborted) this.#show("warning", `Cancelled. ${item.mayWrite ? MAY_HAVE_RUN : ""}`);
       else if (!(failure instanceof LostReply)) this.#show("error", "Error", preformatted(messageOf(failure)));
-      else this.#show("warning", `No reply came. ${item.mayWrite ? MAY_HAVE_RUN : "It only reads, so try again."}`, preformatted(failure.message));
+      else
+        this.#show(
+          "warning",
+          `No reply came. ${item.mayWrite ? MAY_HAVE_RUN : "It only reads, so try again."}`,
+          preformatted(failure.message),
+        );
     }
     if (document.activeElement === this.#cancel) this.#submit.focus();
     this.#enter("finished");

@@ -34,9 +34,13 @@ export function questionForm({ message, url, requestedSchema = {} }, withdrawn) 
 
   const answered = new AbortController();
   const until = { signal: answered.signal };
-  addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !event.repeat && !event.isComposing && node.checkVisibility()) cancel();
-  }, until);
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key === "Escape" && !event.repeat && !event.isComposing && node.checkVisibility()) cancel();
+    },
+    until,
+  );
   withdrawn.addEventListener("abort", cancel, until);
   if (withdrawn.aborted) cancel();
   return { node, answer: promise.finally(() => (answered.abort(), node.remove())) };

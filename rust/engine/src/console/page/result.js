@@ -23,7 +23,10 @@ export function resultViews({ content = [], structuredContent, contents = [], me
     structured && textView(structured, "Structured content"),
     ...content.map((/** @type {any} */ block) => !isRepeat(block) && blockView(block, reader)),
     ...contents.map(resourceView),
-    ...messages.flatMap((/** @type {any} */ { role, content }) => [element("h3", {}, role), blockView(content, reader)]),
+    ...messages.flatMap((/** @type {any} */ { role, content }) => [
+      element("h3", {}, role),
+      blockView(content, reader),
+    ]),
     _meta?.[WITHHELD] && textView(_meta[WITHHELD], "Note"),
   ].filter(Boolean);
 }
@@ -88,5 +91,10 @@ function linkView({ uri, name, mimeType, size, _meta }, reader) {
   const facts = [name, !url && uri, mimeType, size !== undefined && counted(size, "byte")].filter(Boolean).join(", ");
   const download = url && element("a", { href: fileUrl(url), download: name }, `Download ${name}`);
   const canOpen = !url || /^(image|audio)\//.test(mimeType);
-  return element("div", { className: "block" }, toolbar(element("small", {}, facts), download, webLink(uri, "Visit") || (canOpen && open)), opened);
+  return element(
+    "div",
+    { className: "block" },
+    toolbar(element("small", {}, facts), download, webLink(uri, "Visit") || (canOpen && open)),
+    opened,
+  );
 }

@@ -71,7 +71,8 @@ export function dateInputType({ format, description = "" }) {
  */
 export function fileEncoding({ format, contentEncoding, description = "" }) {
   if (format === "binary" || description.includes("A file: the id from create_upload")) return "upload";
-  if (format === "byte" || contentEncoding === "base64" || /(^|[.!?。！？] )Base64 data/.test(description)) return "base64";
+  if (format === "byte" || contentEncoding === "base64" || /(^|[.!?。！？] )Base64 data/.test(description))
+    return "base64";
 }
 
 /**
@@ -79,7 +80,10 @@ export function fileEncoding({ format, contentEncoding, description = "" }) {
  * @type {(schema: Schema) => string}
  */
 export const withoutSpelling = ({ description = "" }) =>
-  description.replace(/A (date and time|date|time of day) (such as|in the form) .*?\.( |$)|A file: the id from create_upload.*?DATA\./, "");
+  description.replace(
+    /A (date and time|date|time of day) (such as|in the form) .*?\.( |$)|A file: the id from create_upload.*?DATA\./,
+    "",
+  );
 
 /** @type {(name: string, schema: Schema) => boolean} */
 export const isLongText = (name, { maxLength }) => (maxLength === undefined ? PROSE.test(name) : maxLength > 255);

@@ -14,13 +14,17 @@ export function showToolFile(root, file) {
     part(root, "tool-file"),
     element("h2", {}, "Tool file", element("small", {}, path)),
     element("p", {}, `In force: ${counted(tools, "tool")}, loaded at ${localTime(loadedMillis)}.`),
-    problems.length > 0 ? findingsView("error", trouble, problems) : element("p", { className: "ok" }, "The file has no problems."),
+    problems.length > 0
+      ? findingsView("error", trouble, problems)
+      : element("p", { className: "ok" }, "The file has no problems."),
     waitingForRestart.length > 0 && findingsView("", "These changes wait for a restart:", waitingForRestart),
   );
 }
 
 /** @type {(tone: string, lead: string, findings: Finding[]) => HTMLElement} */
 function findingsView(tone, lead, findings) {
-  const items = findings.map(({ line, text }) => element("li", { className: "cell" }, line ? `Line ${line}: ${text}` : text));
+  const items = findings.map(({ line, text }) =>
+    element("li", { className: "cell" }, line ? `Line ${line}: ${text}` : text),
+  );
   return element("div", {}, element("p", { className: `verdict ${tone}` }, lead), element("ul", {}, ...items));
 }

@@ -23,7 +23,9 @@ export function showTraffic(root, { caller, tools, recent }) {
   const uncalled = tools.length - called.length;
   part(root, "uncalled").textContent = uncalled > 0 ? `Never called: ${uncalled} of ${tools.length}.` : "";
   part(root, "own").textContent = caller;
-  const rows = recent.map((call) => tableRow([localTime(call.endedMillis), call.name, call.outcome, duration(call.durationMicros)]));
+  const rows = recent.map((call) =>
+    tableRow([localTime(call.endedMillis), call.name, call.outcome, duration(call.durationMicros)]),
+  );
   fill(part(root, "recent"), ...rows);
 }
 
@@ -37,8 +39,17 @@ function figuresRow(usage, mostCalls) {
     piece.style.width = `${(100 * count) / mostCalls}%`;
     return piece;
   });
-  const label = element("div", {}, kind === "tool" ? name : `${name} (${kind})`, element("div", { className: "bar" }, ...pieces));
-  return tableRow([label, ...[calls, ...Object.values(counts)].map((count) => count.toLocaleString("en")), ...latencies(usage)]);
+  const label = element(
+    "div",
+    {},
+    kind === "tool" ? name : `${name} (${kind})`,
+    element("div", { className: "bar" }, ...pieces),
+  );
+  return tableRow([
+    label,
+    ...[calls, ...Object.values(counts)].map((count) => count.toLocaleString("en")),
+    ...latencies(usage),
+  ]);
 }
 
 /** The mean, and the bound of the bucket that holds the 95th percentile. @param {Usage} usage */
@@ -46,5 +57,8 @@ function latencies({ cumulative, boundsMicros, totalSeconds }) {
   const ran = cumulative[cumulative.length - 1];
   if (ran === 0) return ["", ""];
   const bound = boundsMicros[cumulative.findIndex((count) => count >= 0.95 * ran)];
-  return [duration((Number(totalSeconds) * 1e6) / ran), bound ? duration(bound) : `over ${duration(Math.max(...boundsMicros))}`];
+  return [
+    duration((Number(totalSeconds) * 1e6) / ran),
+    bound ? duration(bound) : `over ${duration(Math.max(...boundsMicros))}`,
+  ];
 }

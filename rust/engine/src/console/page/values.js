@@ -30,7 +30,8 @@ function valueView(value, depth) {
   const members = isObject(value) && depth < DEEPEST_VIEW ? Object.entries(value) : [];
   if (members.length === 0) return cellView(value);
   const list = element("dl");
-  for (const [name, inner] of members) list.append(element("dt", {}, name), element("dd", {}, valueView(inner, depth + 1)));
+  for (const [name, inner] of members)
+    list.append(element("dt", {}, name), element("dd", {}, valueView(inner, depth + 1)));
   return list;
 }
 
@@ -49,7 +50,13 @@ function rowsView(rows) {
   };
   showMore();
   const count = element("p", { className: "count" }, counted(rows.length, "row"));
-  return element("div", { className: "rows" }, count, rows.length > 0 && table(columns.length > 0 ? columns : ["value"], body), more);
+  return element(
+    "div",
+    { className: "rows" },
+    count,
+    rows.length > 0 && table(columns.length > 0 ? columns : ["value"], body),
+    more,
+  );
 }
 
 /** @type {(value: Json | undefined) => Node} */

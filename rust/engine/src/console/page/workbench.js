@@ -47,7 +47,8 @@ export class Workbench {
 
   async reload() {
     const items = await listItems(this.#session.client);
-    if (this.#listed.length > 0 && JSON.stringify(items) === JSON.stringify(this.#listed.map(({ item }) => item))) return;
+    if (this.#listed.length > 0 && JSON.stringify(items) === JSON.stringify(this.#listed.map(({ item }) => item)))
+      return;
     this.#session.takesUploads = items.some((item) => keyOf(item) === `tool ${UPLOAD_TOOL}`);
     this.#listed = items.map((item) => {
       this.#panels.get(keyOf(item))?.update(item);
@@ -74,7 +75,8 @@ export class Workbench {
     const matches = filterFor(this.#filter.value);
     for (const { item, node } of this.#listed) node.hidden = !matches(item);
     const [all, shown] = [this.#listed.length, this.#listed.filter(({ node }) => !node.hidden).length];
-    const found = shown === all ? "" : shown > 0 ? `${shown} of ${all} match.` : `Nothing matches “${this.#filter.value}”.`;
+    const found =
+      shown === all ? "" : shown > 0 ? `${shown} of ${all} match.` : `Nothing matches “${this.#filter.value}”.`;
     part(this.#root, "found").textContent = all > 0 ? found : "This caller may use nothing.";
   }
 
