@@ -46,7 +46,7 @@ final class Plan {
   Slot[] slots;
 
   /** For a bean, the writing of all its properties. */
-  final Fused fused = new Fused(() -> Renderer.steps(this));
+  final Fused fused = new Fused(() -> BeanRenderer.steps(this));
 
   /** For a converted class or an entity's proxy, what stands in for a value. */
   Function<Object, Object> convert;

@@ -1,20 +1,12 @@
 package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
-import io.github.mcpgraft.internal.model.Accessor;
-import io.github.mcpgraft.internal.model.Fused;
 import io.github.mcpgraft.internal.model.Kind;
-import io.github.mcpgraft.internal.model.Outline.TagPlace;
-import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.model.Scope;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -37,9 +29,6 @@ final class Renderer {
 
   final Suspects suspects = new Suspects();
 
-  /** The plan whose withheld properties were noted last. */
-  private Plan noted;
-
   private final Plans plans;
   private final Buffer out;
   private final int budget;
@@ -47,13 +36,8 @@ final class Renderer {
   private final boolean scans;
   private Object[] ancestors = new Object[4];
   private int depth;
+  private final BeanRenderer beans;
   private MappedRenderer mapped;
-
-  /** The index of the property at which the innermost bean ran out of room, or -1. */
-  private int fullAt = -1;
-
-  /** Where that property starts. */
-  private int fullFrom;
 
   /** Unless it {@code scans}, text is never searched for secrets. */
   Renderer(Plans plans, Buffer out, boolean scans) {
@@ -67,6 +51,7 @@ final class Renderer {
     this.out = out;
     this.budget = budget;
     limit = out.size + budget - Shortfall.RESERVE;
+    beans = new BeanRenderer(this, plans, out, limit);
   }
 
   /**
@@ -90,7 +75,7 @@ final class Renderer {
     return true;
   }
 
-  private static boolean isPlainText(Object value, Slot slot) {
+  static boolean isPlainText(Object value, Slot slot) {
     return value instanceof String && slot.verbatim && !slot.selection.closed;
   }
 
@@ -123,7 +108,7 @@ final class Renderer {
     return composite(value, plan, slot, shape);
   }
 
-  private MappedRenderer mapped() {
+  MappedRenderer mapped() {
     if (mapped == null) {
       mapped = new MappedRenderer(this, plans, out);
     }
@@ -152,7 +137,7 @@ final class Renderer {
     }
     boolean written = true;
     if (plan.kind == Kind.BEAN) {
-      bean(value, plan, slot, shape);
+      beans.write(value, plan, slot, shape);
     } else if (plan.kind == Kind.LIST) {
       list(Page.items(value), slot, Shape.itemsOf(shape));
     } else if (plan.kind == Kind.MAP) {
@@ -182,7 +167,7 @@ final class Renderer {
     return true;
   }
 
-  private void text(String text, Slot slot) {
+  void text(String text, Slot slot) {
     int start = out.size;
     boolean whole = text.length() <= limit - start;
     if (whole
@@ -211,7 +196,7 @@ final class Renderer {
     }
   }
 
-  private Shortfall cut(boolean afresh) {
+  Shortfall cut(boolean afresh) {
     if (afresh || shortfall == null) {
       shortfall = new Shortfall();
     }
@@ -247,145 +232,12 @@ final class Renderer {
     depth--;
   }
 
-  private void close(int start, char opening, char closing) {
+  void close(int start, char opening, char closing) {
     if (out.size == start) {
       JsonOut.put(out, opening);
     }
     out.bytes[start] = (byte) opening;
     JsonOut.put(out, closing);
-  }
-
-  private void bean(Object bean, Plan plan, Slot place, Shape shape) {
-    if (plan != noted && !plan.withheld.isEmpty()) {
-      plan.withheld.forEach(this::withhold);
-      noted = plan;
-    }
-    int start = out.size;
-    String tag = plan.tagged == null ? null : plan.tagged.tagOf.apply(bean);
-    if (tag == null) {
-      properties(bean, plan, place, shape, start);
-    } else if (plan.tagged.tagPlace == TagPlace.PROPERTY) {
-      out.append(JsonOut.key(plan.tagged.tagName));
-      JsonOut.string(out, tag, tag.length());
-      properties(bean, plan, place, shape, start);
-    } else {
-      boolean listed = plan.tagged.tagPlace == TagPlace.WRAPPER_ARRAY;
-      JsonOut.put(out, listed ? '[' : '{');
-      JsonOut.string(out, tag, tag.length());
-      JsonOut.put(out, listed ? ',' : ':');
-      properties(bean, plan, place, shape, out.size);
-      JsonOut.put(out, listed ? ']' : '}');
-    }
-  }
-
-  private void properties(Object bean, Plan plan, Slot place, Shape shape, int start) {
-    Slot[] slots = plan.slots;
-    MethodHandle fused = shape == null ? plan.fused.handle() : null;
-    if (fused != null) {
-      try {
-        fused.invokeExact(this, bean);
-      } catch (Throwable failure) {
-        throw Reflect.rethrow(failure);
-      }
-    }
-    for (int i = 0; fused == null && i < slots.length && hasRoom(); i++) {
-      anyStep(plan, i, shape, bean);
-    }
-    if (!hasRoom()) {
-      int last = fullAt;
-      fullAt = -1;
-      int shown = shortfall != null && fullFrom + slots[last].key.length < limit ? last + 1 : last;
-      out.size = shown > last ? out.size : fullFrom;
-      if (shown < slots.length) {
-        cut(shown == last).addCount(place, shown, slots.length, "properties");
-      }
-    }
-    close(start, '{', '}');
-  }
-
-  /** The steps of {@link #properties} where no schema holds. Text, the most common, goes direct. */
-  static List<MethodHandle> steps(Plan plan) {
-    MethodHandle hasRoom = Accessor.of(Renderer.class, "hasRoom");
-    MethodHandle any =
-        Accessor.of(Renderer.class, "anyStep", Plan.class, int.class, Shape.class, Object.class);
-    MethodHandle text =
-        Accessor.of(Renderer.class, "textStep", Slot.class, int.class, Object.class);
-    List<MethodHandle> steps = new ArrayList<>();
-    for (int i = 0; i < plan.slots.length; i++) {
-      Slot slot = plan.slots[i];
-      boolean isText =
-          !slot.special
-              && slot.property.sourceClass() == String.class
-              && isPlainText("", slot)
-              && !slot.isGuarded()
-              && !mayBeLazy(plan, slot);
-      MethodHandle step =
-          isText
-              ? MethodHandles.filterArguments(
-                  MethodHandles.insertArguments(text, 1, slot, i), 1, slot.getter.handle())
-              : MethodHandles.insertArguments(any, 1, plan, i, null);
-      steps.add(Fused.when(hasRoom, step));
-    }
-    return steps;
-  }
-
-  private boolean hasRoom() {
-    return fullAt < 0;
-  }
-
-  private void anyStep(Plan plan, int index, Shape shape, Object bean) {
-    int mark = out.size;
-    property(bean, plan, plan.slots[index], shape);
-    endStep(index, mark);
-  }
-
-  private void textStep(Slot slot, int index, Object value) {
-    int mark = out.size;
-    if (value != null) {
-      out.append(slot.key);
-      text((String) value, slot);
-    }
-    endStep(index, mark);
-  }
-
-  private void endStep(int index, int mark) {
-    if (out.size > limit || shortfall != null) {
-      fullAt = index;
-      fullFrom = mark;
-    }
-  }
-
-  private static boolean mayBeLazy(Plan plan, Slot slot) {
-    return slot.relations.length > 0 || plan.pendingLoads != null;
-  }
-
-  private void property(Object bean, Plan plan, Slot slot, Shape owner) {
-    if (mayBeLazy(plan, slot) && plans.relations.isUnloaded(bean, plan, slot)) {
-      withhold(slot.name, Withheld.Reason.UNLOADED);
-      return;
-    }
-    if (slot.special) {
-      mapped().property(bean, plan, slot, owner);
-      return;
-    }
-    int mark = out.size;
-    Shape shape = Shape.propertyOf(owner, slot.name);
-    out.append(slot.key);
-    if (slot.primitive != null && shape == null) {
-      Scalars.integer(out, slot.getter.getLong(bean), slot.primitive, slot, false);
-      return;
-    }
-    Object value = slot.read(bean);
-    if (slot.isGuarded() && isSecret(value, slot)) {
-      out.size = mark;
-      return;
-    }
-    // The JIT does not inline the recursive write, and most properties are text.
-    if (shape == null && isPlainText(value, slot)) {
-      text((String) value, slot);
-    } else if (!write(value, slot, shape)) {
-      out.size = mark;
-    }
   }
 
   /** Judges a value in a guarded slot by what it is, and notes it if it is a secret. */
@@ -452,7 +304,7 @@ final class Renderer {
       int start = out.size;
       for (Slot candidate : plan.slots) {
         if (candidate.identifier && out.size == start) {
-          property(item, plan, candidate, null);
+          beans.property(item, plan, candidate, null);
         }
       }
       close(start, '{', '}');

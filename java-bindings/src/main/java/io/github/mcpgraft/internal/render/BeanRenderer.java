@@ -1,0 +1,170 @@
+package io.github.mcpgraft.internal.render;
+
+import io.github.mcpgraft.internal.Buffer;
+import io.github.mcpgraft.internal.model.Accessor;
+import io.github.mcpgraft.internal.model.Fused;
+import io.github.mcpgraft.internal.model.Outline.TagPlace;
+import io.github.mcpgraft.internal.model.Reflect;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The part of a walk over a result that writes a bean's properties. */
+final class BeanRenderer {
+  private final Renderer renderer;
+  private final Plans plans;
+  private final Buffer out;
+  private final int limit;
+
+  /** The plan whose withheld properties were noted last. */
+  private Plan noted;
+
+  /** The index of the property at which the innermost bean ran out of room, or -1. */
+  private int fullAt = -1;
+
+  /** Where that property starts. */
+  private int fullFrom;
+
+  BeanRenderer(Renderer renderer, Plans plans, Buffer out, int limit) {
+    this.renderer = renderer;
+    this.plans = plans;
+    this.out = out;
+    this.limit = limit;
+  }
+
+  void write(Object bean, Plan plan, Slot place, Shape shape) {
+    if (plan != noted && !plan.withheld.isEmpty()) {
+      plan.withheld.forEach(renderer::withhold);
+      noted = plan;
+    }
+    int start = out.size;
+    String tag = plan.tagged == null ? null : plan.tagged.tagOf.apply(bean);
+    if (tag == null) {
+      properties(bean, plan, place, shape, start);
+    } else if (plan.tagged.tagPlace == TagPlace.PROPERTY) {
+      out.append(JsonOut.key(plan.tagged.tagName));
+      JsonOut.string(out, tag, tag.length());
+      properties(bean, plan, place, shape, start);
+    } else {
+      boolean listed = plan.tagged.tagPlace == TagPlace.WRAPPER_ARRAY;
+      JsonOut.put(out, listed ? '[' : '{');
+      JsonOut.string(out, tag, tag.length());
+      JsonOut.put(out, listed ? ',' : ':');
+      properties(bean, plan, place, shape, out.size);
+      JsonOut.put(out, listed ? ']' : '}');
+    }
+  }
+
+  private void properties(Object bean, Plan plan, Slot place, Shape shape, int start) {
+    Slot[] slots = plan.slots;
+    MethodHandle fused = shape == null ? plan.fused.handle() : null;
+    if (fused != null) {
+      try {
+        fused.invokeExact(this, bean);
+      } catch (Throwable failure) {
+        throw Reflect.rethrow(failure);
+      }
+    }
+    for (int i = 0; fused == null && i < slots.length && hasRoom(); i++) {
+      anyStep(plan, i, shape, bean);
+    }
+    if (!hasRoom()) {
+      int last = fullAt;
+      fullAt = -1;
+      int shown =
+          renderer.shortfall != null && fullFrom + slots[last].key.length < limit ? last + 1 : last;
+      out.size = shown > last ? out.size : fullFrom;
+      if (shown < slots.length) {
+        renderer.cut(shown == last).addCount(place, shown, slots.length, "properties");
+      }
+    }
+    renderer.close(start, '{', '}');
+  }
+
+  /** The steps of {@link #properties} where no schema holds. Text, the most common, goes direct. */
+  static List<MethodHandle> steps(Plan plan) {
+    MethodHandle hasRoom = Accessor.of(BeanRenderer.class, "hasRoom");
+    MethodHandle any =
+        Accessor.of(
+            BeanRenderer.class, "anyStep", Plan.class, int.class, Shape.class, Object.class);
+    MethodHandle text =
+        Accessor.of(BeanRenderer.class, "textStep", Slot.class, int.class, Object.class);
+    List<MethodHandle> steps = new ArrayList<>();
+    for (int i = 0; i < plan.slots.length; i++) {
+      Slot slot = plan.slots[i];
+      boolean isText =
+          !slot.special
+              && slot.property.sourceClass() == String.class
+              && Renderer.isPlainText("", slot)
+              && !slot.isGuarded()
+              && !mayBeLazy(plan, slot);
+      MethodHandle step =
+          isText
+              ? MethodHandles.filterArguments(
+                  MethodHandles.insertArguments(text, 1, slot, i), 1, slot.getter.handle())
+              : MethodHandles.insertArguments(any, 1, plan, i, null);
+      steps.add(Fused.when(hasRoom, step));
+    }
+    return steps;
+  }
+
+  private boolean hasRoom() {
+    return fullAt < 0;
+  }
+
+  private void anyStep(Plan plan, int index, Shape shape, Object bean) {
+    int mark = out.size;
+    property(bean, plan, plan.slots[index], shape);
+    endStep(index, mark);
+  }
+
+  private void textStep(Slot slot, int index, Object value) {
+    int mark = out.size;
+    if (value != null) {
+      out.append(slot.key);
+      renderer.text((String) value, slot);
+    }
+    endStep(index, mark);
+  }
+
+  private void endStep(int index, int mark) {
+    if (out.size > limit || renderer.shortfall != null) {
+      fullAt = index;
+      fullFrom = mark;
+    }
+  }
+
+  private static boolean mayBeLazy(Plan plan, Slot slot) {
+    return slot.relations.length > 0 || plan.pendingLoads != null;
+  }
+
+  void property(Object bean, Plan plan, Slot slot, Shape owner) {
+    if (mayBeLazy(plan, slot) && plans.relations.isUnloaded(bean, plan, slot)) {
+      renderer.withhold(slot.name, Withheld.Reason.UNLOADED);
+      return;
+    }
+    if (slot.special) {
+      renderer.mapped().property(bean, plan, slot, owner);
+      return;
+    }
+    int mark = out.size;
+    Shape shape = Shape.propertyOf(owner, slot.name);
+    out.append(slot.key);
+    if (slot.primitive != null && shape == null) {
+      Scalars.integer(out, slot.getter.getLong(bean), slot.primitive, slot, false);
+      return;
+    }
+    Object value = slot.read(bean);
+    if (slot.isGuarded() && renderer.isSecret(value, slot)) {
+      out.size = mark;
+      return;
+    }
+    // The JIT does not inline the recursive write, and most properties are text.
+    if (shape == null && Renderer.isPlainText(value, slot)) {
+      renderer.text((String) value, slot);
+    } else if (!renderer.write(value, slot, shape)) {
+      out.size = mark;
+    }
+  }
+}
