@@ -41,7 +41,7 @@ jobs:
           sudo apt-get update -q
           sudo apt-get install -q -y valgrind
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: cargo test --locked -p graft-schema -p graft-engine -p graft-bridge
+      - run: cargo test --locked -p graft-schema -p graft-engine -p graft-toolfile -p graft-bridge
       - run: mvn -B -Psuites -pl tests/platforms,tests/faults -am package
 
   alpine:

@@ -10,6 +10,7 @@ class OtherAgentCheck extends FatJarAgentTest {
   @ValueSource(booleans = {true, false})
   void itRunsBesideAnotherAgent(boolean first) throws IOException {
     String other = "-javaagent:" + System.getProperty("other.agent");
-    assertServes(fatJar(), first ? ours() : other, first ? other : ours());
+    // The JDK itself fails its JNI checks when an agent lists the loaded classes.
+    assertServes(fatJar(), "-XX:-CheckJNICalls", first ? ours() : other, first ? other : ours());
   }
 }

@@ -50,7 +50,11 @@ final class Problems {
   /** Adds what a builder or registration says of this line. */
   void addFromBuilder(int line, String text) {
     StringBuffer worded = new StringBuffer();
-    Matcher mention = MENTION.matcher(text);
+    Matcher mention =
+        MENTION.matcher(
+            text.replaceAll(
+                "input\\(\"([\\w.]+)\", \\w+ -> \\w+\\.(\\w+)\\(\\.\\.\\.\\)\\)",
+                "input: {$1: {$2: ...}}"));
     while (mention.find()) {
       String key = keyOf(mention);
       String value = "()".equals(mention.group(2)) ? ": true" : "";

@@ -13,6 +13,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.shiro.mgt.DefaultSecurityManager;
+import org.apache.shiro.realm.SimpleAccountRealm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -260,5 +262,26 @@ class ToolFileTest extends ToolFileFixture {
     assertThat(as("alice").call("current", "{}").text()).isEqualTo("of-0");
     assertThat(reload(KEYS, "no-host-identity: true", tools))
         .contains("not reloaded", ":3: Another kind of identity");
+  }
+
+  @Test
+  void aShiroSubjectHasTheRolesThatItsRealmGives() throws IOException {
+    SimpleAccountRealm realm = new SimpleAccountRealm();
+    realm.addAccount("alice", "unused", "librarian");
+    realm.addAccount("bob", "unused");
+    client = new InProcessClient();
+    Path file =
+        write(
+            KEYS,
+            "run-as: {shiro: true, load: trim, loads-only-active: true}",
+            "tools: {find: {bean: library, method: find, read-only: true, requires-authority: [librarian]}}");
+    serve(
+        McpServer.sync(client)
+            .bean("library", library)
+            .bean("manager", new DefaultSecurityManager(realm))
+            .toolFile(file));
+    assertThat(as("alice").call("find", "{\"id\":1}").text()).contains("Emma");
+    assertThat(as("bobby").call("find", "{\"id\":1}").text())
+        .contains("needs the authority librarian");
   }
 }

@@ -88,7 +88,7 @@ class DoctorTest {
     try (RunningServer running = new RunningServer(builder)) {
       String url = running.client().url();
       assertThat(doctor(url, Served.KEY + "alice").out)
-          .containsPattern("ok +identity .*user alice@shop, a User with 2 ");
+          .containsPattern("ok +identity .*user alice@shop .principal User, 2 ");
       assertThat(doctor(url, Served.KEY + "bob").out)
           .containsPattern("FAIL +identity .*no active account");
       Command broken = doctor(url, Served.KEY + "carol");

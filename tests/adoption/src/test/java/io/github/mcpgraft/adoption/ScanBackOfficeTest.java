@@ -72,6 +72,9 @@ class ScanBackOfficeTest {
           + " void page() { lib.pagehelper.PageHelper.startPage(request.getParameter(\"pageNo\"), request.getParameter(\"limit\")); }"
           + " @PostMapping(\"/list\") public Reply<Rows<Staff>> list(Staff like) { page(); staff.search(like); return null; }"
           + " @GetMapping(\"/near\") public Object near(String city, String street) { return mapper.byCity(city, street); }"
+          + " @GetMapping(\"/{name}\") public Staff one(@PathVariable String name) { return null; }"
+          + " @PutMapping public void edit(@RequestBody Staff changed) {}"
+          + " @GetMapping(\"/online\") public Object online() { return null; }"
           + " @GetMapping(\"/seen\") public Staff seen() { return staff.getSeen(); }"
           + " @Log(title = \"员工\", businessType = \"DELETE\") @GetMapping(\"/bye/{id}\") public int bye(@PathVariable long id) { return 0; } }",
       "@ApplicationPath(\"rest\") public class Rest {}",
@@ -109,6 +112,9 @@ class ScanBackOfficeTest {
         "app_staff_near            | true  | inputs: [city]",
         "app_staff_seen            | false | reaches StaffMapper.touch",
         "app_staff_bye             | false | destructive: true",
+        "app_staff_edit            | false | load-first: 'GET /app/staff/{name}'",
+        "app_staff_edit            | false | add password to inputs",
+        "app_staff_online          | false | sessions' ids",
         "rest_teams_one            | true  | GET /rest/teams/{id}",
         "staff_mapper_find_retired | false | outputs: [name, city, team, rank, state, gone]",
         "payroll_get_total         | false | only the container can make it"

@@ -3,7 +3,8 @@ package io.github.mcpgraft.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -48,9 +49,15 @@ public final class Repacked {
         () -> {
           try (ZipFile zip = new ZipFile(archive.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
-              byte[] bytes = new byte[(int) entry.getSize()];
-              new DataInputStream(zip.getInputStream(entry)).readFully(bytes);
-              add(entry.getName(), bytes);
+              // In small parts, since -Xcheck:jni copies the whole array for each step of
+              // inflating.
+              ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+              InputStream in = zip.getInputStream(entry);
+              byte[] part = new byte[8192];
+              for (int count; (count = in.read(part)) >= 0; ) {
+                bytes.write(part, 0, count);
+              }
+              add(entry.getName(), bytes.toByteArray());
             }
           }
         });

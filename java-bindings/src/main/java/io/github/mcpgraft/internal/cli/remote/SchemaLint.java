@@ -19,7 +19,7 @@ final class SchemaLint {
 
   List<String> check(List<Object> tools) {
     if (tools.isEmpty()) {
-      faults.add("This caller may use no tool. Check the key's scopes.");
+      faults.add("This caller may use no tool. Check the key's scopes, and its user's rights.");
     } else if (tools.size() > CURSOR_TOOLS) {
       faults.add(
           String.format(

@@ -115,11 +115,11 @@ final class ServerCheck {
     } else if (identity.containsKey("user")) {
       String details =
           identity.containsKey("principal")
-              ? ", a "
+              ? " (principal "
                   + identity.get("principal")
-                  + " with "
+                  + ", "
                   + identity.get("authorities")
-                  + " granted authorities"
+                  + " granted authorities)"
               : "";
       findings.ok(
           "identity",

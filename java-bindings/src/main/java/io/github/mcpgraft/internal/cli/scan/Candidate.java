@@ -40,6 +40,9 @@ final class Candidate {
 
   Effect effect;
 
+  /** The endpoint that gives the record which this one updates, or null. */
+  Candidate loadFirst;
+
   /** The host's authorities that stand in for the checks that a direct call skips. */
   final Set<String> authorities = new LinkedHashSet<>();
 

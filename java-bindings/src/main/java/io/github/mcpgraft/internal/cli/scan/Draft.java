@@ -47,7 +47,8 @@ final class Draft {
         lines,
         "",
         "# Who may use the tools that write, once you turn some on:",
-        "# allow-writes: [NAME]");
+        "# allow-writes: [NAME]",
+        "# application-decides-writes: true # Or leave that to the application, for endpoints.");
     if (all.stream().filter(Candidate::isOn).count() > PORTABLE_TOOLS) {
       Collections.addAll(
           lines,

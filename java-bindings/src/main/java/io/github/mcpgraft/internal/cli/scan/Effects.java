@@ -12,7 +12,7 @@ final class Effects {
   private static final Pattern READS =
       words(
           "get|find|list|query|select|search|count|load|fetch|page|detail|tree|is|has|exists?"
-              + "|lookup|read|show|view|retrieve|index|info|export|download|preview|importTemplate");
+              + "|lacks|matches|contains|lookup|read|show|view|retrieve|index|info|export|download|preview|importTemplate");
   private static final String DESTROYING =
       "delete|del|remove|drop|purge|clear|clean|truncate|cancel|close|reset|force";
   private static final Pattern DESTROYS = words(DESTROYING);

@@ -32,6 +32,10 @@ final class Endpoints {
       Pattern.compile(
           "(?i).*/((log|sign)_?(in|out|off)|register|\\w*captcha\\w*|refresh_?token|token)(/.*|\\.\\w+)?");
 
+  /** Sessions' ids and a cache's raw entries have no names by which secrets could be known. */
+  private static final Pattern SESSIONS =
+      Pattern.compile("(?i).*/((online|sessions)(/.*)?|(cache|redis)/.*\\{.*)");
+
   private final Application application;
   private final Host host;
 
@@ -81,6 +85,9 @@ final class Endpoints {
           candidate.obstacles.add("write a path in place of its wildcard");
         } else if (SIGN_IN.matcher(path).matches()) {
           candidate.obstacles.add("it is part of signing in");
+        } else if (SESSIONS.matcher(path).matches()) {
+          candidate.obstacles.add(
+              "it may show SECRETS such as sessions' ids; list the rest in outputs");
         } else if (controller.has(
             "Profile", "Conditional", "ConditionalOnProperty", "ConditionalOnExpression")) {
           candidate.obstacles.add("its controller exists only under a profile or condition");

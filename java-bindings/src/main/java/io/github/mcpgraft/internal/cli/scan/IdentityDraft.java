@@ -186,6 +186,7 @@ final class IdentityDraft implements Opcodes {
     String property = null;
     String constant = null;
     String called = "";
+    String usual = null;
     boolean isClear = true;
     for (AbstractInsnNode step : method.instructions) {
       if (step instanceof JumpInsnNode
@@ -207,17 +208,22 @@ final class IdentityDraft implements Opcodes {
                       || opcode == IFNE
                       || opcode == IF_ICMPEQ
                       || opcode == IF_ICMPNE);
-          tests
-              .computeIfAbsent(
-                  jumpsIfSame == throwsOnJump ? "inactive-when" : "active-when",
-                  key -> new LinkedHashMap<>())
-              .computeIfAbsent(property, key -> new ArrayList<>())
-              .add(value);
+          // A list of the active states fails safe, so it is preferred where it is known.
+          boolean refusesValue = jumpsIfSame == throwsOnJump;
+          List<String> values =
+              tests
+                  .computeIfAbsent(
+                      refusesValue && usual == null ? "inactive-when" : "active-when",
+                      key -> new LinkedHashMap<>())
+                  .computeIfAbsent(property, key -> new ArrayList<>());
+          value = refusesValue && usual != null ? usual : value;
+          values.remove(value);
+          values.add(value);
         }
       }
       int opcode = step.getOpcode();
       if (step instanceof JumpInsnNode || opcode == ATHROW || opcode == ASTORE || opcode == POP) {
-        property = constant = null;
+        property = constant = usual = null;
         called = "";
       } else if (Code.propertyRead(step, descriptors) != null) {
         property = Code.propertyRead(step, descriptors);
@@ -234,6 +240,7 @@ final class IdentityDraft implements Opcodes {
                 : name.matches("\\w+Value|valueOf|get\\w+") ? called : "other";
       } else if (constants.of(step) != null) {
         constant = constants.of(step);
+        usual = step instanceof FieldInsnNode ? usualStateBeside((FieldInsnNode) step) : null;
       }
     }
     if (tests.isEmpty() || !isClear) {
@@ -250,6 +257,15 @@ final class IdentityDraft implements Opcodes {
                         .map(
                             it -> YamlText.value(it.getKey()) + ": " + YamlText.list(it.getValue()))
                         .collect(joining(", ", "{", "}"))));
+  }
+
+  /** The code for "active" in the enum of a state, or null. */
+  private String usualStateBeside(FieldInsnNode state) {
+    return Stream.of("OK", "NORMAL", "ACTIVE", "ENABLE", "ENABLED")
+        .map(name -> constants.of(new FieldInsnNode(GETSTATIC, state.owner, name, state.desc)))
+        .filter(code -> code != null && application.isOwn(state.owner))
+        .findFirst()
+        .orElse(null);
   }
 
   private static boolean endsInThrow(AbstractInsnNode start) {

@@ -123,6 +123,10 @@ public final class ScanCommand implements Callable<Integer> {
         });
     // Nobody should be tempted to write past the services.
     candidates.removeIf(it -> it.isRepository && !it.reads() && it.handlers.isEmpty());
+    candidates.stream()
+        .filter(it -> !it.reads())
+        .forEach(
+            it -> Application.reading(it.toString(), () -> Writes.judge(it, candidates, shapes)));
     IdentityDraft identity = new IdentityDraft(application, host);
     write(
         Draft.of(

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -120,11 +121,23 @@ final class Shapes {
   /** The properties of a bean that are harmless for a caller to set. */
   List<String> inputsOf(JavaType bean) {
     List<String> names = plainInputsOf(bean);
-    names.removeIf(name -> Review.SQL_FRAGMENT.matcher(name).matches());
+    names.removeAll(
+        settable(
+            bean,
+            (name, type) ->
+                type.raw == String.class && Review.SQL_FRAGMENT.matcher(name).matches()));
     return names;
   }
 
-  /** The same, with those whose names suggest that they are spliced into SQL. */
+  /** The names of the properties that can be set, and pass a test of name and type. */
+  List<String> settable(JavaType bean, BiPredicate<String, JavaType> test) {
+    return types.beanIn(bean.raw, types.root).properties.stream()
+        .filter(it -> it.open && test.test(it.javaName, it.typeIn(bean)))
+        .map(it -> it.javaName)
+        .collect(toList());
+  }
+
+  /** As {@link #inputsOf}, with those whose names suggest that they are spliced into SQL. */
   List<String> plainInputsOf(JavaType bean) {
     List<String> names = new ArrayList<>();
     for (Property property : types.beanIn(bean.raw, types.root).properties) {

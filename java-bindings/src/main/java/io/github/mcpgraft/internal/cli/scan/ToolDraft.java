@@ -69,6 +69,9 @@ final class ToolDraft {
         candidate.isEndpoint() && candidate.reads() ? pageParameters(candidate) : null;
     addInputs(candidate, page == null ? Collections.emptyList() : page, keys);
     addResult(candidate, page, keys);
+    if (candidate.loadFirst != null) {
+      keys.add("load-first: " + YamlText.withVariables("GET " + candidate.loadFirst.path));
+    }
     if (!candidate.authorities.isEmpty()) {
       keys.add("requires-authority: " + YamlText.list(candidate.authorities));
     }
@@ -183,7 +186,9 @@ final class ToolDraft {
     List<String> paths =
         candidate.reads()
             ? SearchFilters.of(application, shapes, candidate, index)
-            : shapes.inputsOf(candidate.method.parameterTypes.get(index));
+            : candidate.isEndpoint()
+                ? shapes.plainInputsOf(candidate.method.parameterTypes.get(index))
+                : shapes.inputsOf(candidate.method.parameterTypes.get(index));
     if (!candidate.reads()) {
       paths.removeIf(
           path -> path.matches("(create|update|modif)\\w*(By|Time|At|Date)|delFlag|deleted"));

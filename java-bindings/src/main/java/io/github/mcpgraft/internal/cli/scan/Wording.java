@@ -91,12 +91,13 @@ final class Wording {
     Class<?> owner = candidate.isEndpoint() ? candidate.method.owner : candidate.beanType;
     String title = logged(candidate.method.annotations(), LOG_TEXTS);
     title = title != null ? title : titleOf(owner);
-    String words =
-        Names.separate(subjectOf(owner), " ") + ": " + Names.separate(candidate.name(), " ");
-    String keys =
-        candidate.isEndpoint()
-            ? candidate.path.replaceAll("(?:\\$\\{[^}]*}|[^{])*+(?:\\{(\\w+)[^/]*|$)", "$1 ").trim()
+    String last =
+        candidate.isEndpoint() && !candidate.isAtRoot
+            ? candidate.path.replaceAll("/\\{[^/]*|[.?].*", "").replaceFirst(".*/", "")
             : "";
+    String action = last.length() > candidate.name().length() ? last : candidate.name();
+    String words = Names.separate(subjectOf(owner), " ") + ": " + Names.separate(action, " ");
+    String keys = String.join(" ", Writes.variablesOf(candidate));
     return Secrets.scrub(
         (title == null ? "" : title + " - ")
             + words

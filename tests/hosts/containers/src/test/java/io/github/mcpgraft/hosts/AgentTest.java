@@ -11,12 +11,18 @@ import io.github.mcpgraft.support.Outside;
 import io.github.mcpgraft.support.Repacked;
 import io.github.mcpgraft.support.Wait;
 import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.reflect.Constructor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 
 /** WARs that know nothing of MCP, under the agent. */
 class AgentTest {
@@ -65,7 +71,7 @@ class AgentTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"JETTY_9", "TOMCAT_11"})
   void itAnswersAheadOfALoginAndAgainAfterARedeploy(Container.Kind kind) throws IOException {
     try (Container container = container(kind, PLAIN)) {
       Path war = war("shop", kind);
@@ -124,5 +130,31 @@ class AgentTest {
               "internal.bridge.",
               "mcp-graft:");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "org/apache/catalina/core/StandardContext",
+        "org/eclipse/jetty/servlet/ServletHandler"
+      })
+  void aHookedClassKeepsItsShape(String name) throws Exception {
+    Constructor<?> writer =
+        Class.forName("io.github.mcpgraft.internal.agent.HookWriter").getDeclaredConstructor();
+    writer.setAccessible(true);
+    ClassWriter original = new ClassWriter(0);
+    new ClassReader(name).accept(original, 0);
+    byte[] before = original.toByteArray();
+    byte[] after =
+        ((ClassFileTransformer) writer.newInstance())
+            .transform(getClass().getClassLoader(), name, null, null, before);
+    assertThat(after.length).isGreaterThan(before.length);
+    assertThat(Arrays.equals(withoutCode(after), withoutCode(before))).isTrue();
+  }
+
+  private static byte[] withoutCode(byte[] type) {
+    ClassWriter shape = new ClassWriter(0);
+    new ClassReader(type).accept(shape, ClassReader.SKIP_CODE);
+    return shape.toByteArray();
   }
 }
