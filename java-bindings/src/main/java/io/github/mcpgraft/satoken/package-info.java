@@ -1,0 +1,2 @@
+/** Runs calls as Sa-Token's users. */
+package io.github.mcpgraft.satoken;
