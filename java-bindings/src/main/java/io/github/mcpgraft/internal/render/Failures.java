@@ -150,6 +150,10 @@ public final class Failures {
     if (Reflect.is(cause.getClass(), STALE)) {
       return "The record has changed since it was read. Read it again before repeating the change.";
     }
+    if (Reflect.is(cause.getClass(), "cn.dev33.satoken.exception.NotLoginException")) {
+      // Its own message quotes the token.
+      return "Access is denied: the caller is not signed in to the application.";
+    }
     if (isNotFound(cause)) {
       return "Not found: no record matches these arguments.";
     }

@@ -51,7 +51,7 @@ final class FrameworkUsers {
 
     static BiFunction<Object, Object, HostUser> of(Beans beans) {
       SecurityManager manager = beans.find(SecurityManager.class.getName(), SecurityManager.class);
-      return (principal, authorities) -> ShiroUsers.from(manager, name -> principal).apply("");
+      return (principal, account) -> ShiroUsers.from(manager, name -> principal).apply("");
     }
   }
 }

@@ -1,10 +1,14 @@
 package io.github.mcpgraft.internal.toolfile;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.github.mcpgraft.HostUser;
+import io.github.mcpgraft.internal.host.identity.SaToken;
+import io.github.mcpgraft.internal.host.identity.SaTokenAccount;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
 import io.github.mcpgraft.internal.model.Choices;
+import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.ArrayList;
@@ -16,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,6 +35,9 @@ final class UserLoading {
   private final Set<SecurityFramework> frameworks = EnumSet.noneOf(SecurityFramework.class);
   private final Map<String, Predicate<String>> activeValues = new LinkedHashMap<>();
   private final List<Chain.Steps> activeTests = new ArrayList<>();
+  private final Map<BiConsumer<SaTokenAccount, Object>, Chain.Steps> loginValues =
+      new LinkedHashMap<>();
+  private String loginType;
   private String account;
   private Chain.Steps load;
   private Chain.Steps principal;
@@ -50,6 +58,37 @@ final class UserLoading {
   /** The user is Shiro's, and the principal is what its first realm would store at login. */
   public void shiro() {
     frameworks.add(SecurityFramework.SHIRO);
+  }
+
+  /** The user is Sa-Token's, and the principal is its login id. */
+  public void saToken() {
+    frameworks.add(SecurityFramework.SA_TOKEN);
+  }
+
+  /** The type of Sa-Token's StpLogic, if it is not StpUtil's. */
+  public void loginType(String type) {
+    saToken();
+    loginType = type;
+  }
+
+  /** Takes the account, and gives what Sa-Token's token session holds under this key. */
+  public void tokenSession(String key, Chain.Steps steps) {
+    keep(steps, (login, value) -> login.tokenSession.put(key, value));
+  }
+
+  /** Takes the account, and gives what Sa-Token's account session holds under this key. */
+  public void session(String key, Chain.Steps steps) {
+    keep(steps, (login, value) -> login.session.put(key, value));
+  }
+
+  /** Takes the account, and gives this claim of Sa-Token's JWT. */
+  public void tokenExtra(String key, Chain.Steps steps) {
+    keep(steps, (login, value) -> login.tokenExtra.put(key, value));
+  }
+
+  private void keep(Chain.Steps steps, BiConsumer<SaTokenAccount, Object> place) {
+    saToken();
+    loginValues.put(place, steps);
   }
 
   /** Runs every caller as this one account. */
@@ -113,16 +152,17 @@ final class UserLoading {
             ? null
             : chain(authorities, finder.resultType()).giving(Collection.class);
     BiFunction<Object, Object, HostUser> toUser =
-        userOf((toPrincipal == null ? finder : toPrincipal).resultType());
+        userOf(
+            (toPrincipal == null ? finder : toPrincipal).resultType(),
+            finder.resultType(),
+            granted);
     return caller -> {
       Object found = find(finder, account == null ? caller : account);
       if (found == null || !isActive.test(found)) {
         return null;
       }
       Object stored = toPrincipal == null ? found : toPrincipal.call(found);
-      return stored == null
-          ? null
-          : toUser.apply(stored, granted == null ? null : granted.call(found));
+      return stored == null ? null : toUser.apply(stored, found);
     };
   }
 
@@ -131,7 +171,7 @@ final class UserLoading {
     return new Chain(beans, steps.texts, account);
   }
 
-  private static Object find(Chain finder, String name) {
+  private Object find(Chain finder, String name) {
     try {
       return finder.call(name);
     } catch (RuntimeException failure) {
@@ -142,6 +182,11 @@ final class UserLoading {
                   it.matches(
                       "(UsernameNotFound|Account(Status)?|EmptyResultDataAccess|NoResult)Exception"))) {
         return null;
+      } else if (load == null && failure instanceof NullPointerException) {
+        throw new IllegalStateException(
+            "Loading the user failed. If the UserDetailsService also checks a password, name its"
+                + " other steps under run-as, as scan drafts them.",
+            failure);
       }
       throw failure;
     }
@@ -178,20 +223,55 @@ final class UserLoading {
     return found -> tests.stream().allMatch(test -> test.test(found));
   }
 
-  private BiFunction<Object, Object, HostUser> userOf(Class<?> principalType) {
+  /** From a principal and its account to the user. */
+  private BiFunction<Object, Object, HostUser> userOf(
+      Class<?> principalType, Class<?> accountType, Chain granted) {
     if (HostUser.class.isAssignableFrom(principalType)) {
-      return (user, granted) -> (HostUser) user;
+      return (user, found) -> (HostUser) user;
     }
     List<SecurityFramework> usable = SecurityFramework.present();
     usable.removeIf(it -> !it.isLinked() || !(frameworks.isEmpty() || frameworks.contains(it)));
     if (usable.size() != 1) {
       throw new Misuse(
           usable.isEmpty()
-              ? "the application lacks that framework. Without Spring Security or Shiro, leave run-as out."
-              : "the application has Spring Security and Shiro. Add spring-security: true or shiro: true.");
+              ? "the application lacks that framework. Without Spring Security, Shiro or Sa-Token, leave run-as out."
+              : "the application has "
+                  + usable.stream().map(Object::toString).collect(joining(" and "))
+                  + ". Add spring-security: true, shiro: true or sa-token: true.");
+    }
+    if (usable.get(0) == SecurityFramework.SA_TOKEN) {
+      return saTokenUser(principalType, accountType);
     }
     return usable.get(0) == SecurityFramework.SPRING
-        ? FrameworkUsers.Spring::of
+        ? (stored, found) ->
+            FrameworkUsers.Spring.of(stored, granted == null ? null : granted.call(found))
         : FrameworkUsers.Shiro.of(beans);
+  }
+
+  private BiFunction<Object, Object, HostUser> saTokenUser(Class<?> idType, Class<?> accountType) {
+    if (!SaTokenAccount.isId(Kind.boxed(idType)) && !idType.isAssignableFrom(String.class)) {
+      throw new Misuse(
+          "a %s is no login id. Name what the application passes to StpUtil.login, as in principal: id.",
+          idType.getSimpleName());
+    } else if (authorities != null) {
+      throw new Misuse(
+          "Sa-Token asks its StpInterface for a user's rights. Leave authorities out.");
+    }
+    Map<BiConsumer<SaTokenAccount, Object>, Chain> values = new LinkedHashMap<>();
+    loginValues.forEach(
+        (place, steps) ->
+            values.put(
+                place,
+                steps.texts.equals(Collections.singletonList("this"))
+                    ? null
+                    : chain(steps, accountType)));
+    SaToken library = new SaToken();
+    return (id, found) -> {
+      SaTokenAccount login = new SaTokenAccount(id);
+      login.loginType = loginType;
+      values.forEach(
+          (place, value) -> place.accept(login, value == null ? found : value.call(found)));
+      return library.userOf(login);
+    };
   }
 }

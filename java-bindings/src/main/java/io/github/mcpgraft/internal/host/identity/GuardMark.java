@@ -103,6 +103,9 @@ final class GuardMark {
   }
 
   boolean isGuard() {
+    if (!name().equals("SaIgnore") && OwnChecks.hasSaTokenHandler(this)) {
+      return true;
+    }
     // One that carries another guard is only a name for that one.
     return isGuard(type())
         && (isIn("cn.dev33.")

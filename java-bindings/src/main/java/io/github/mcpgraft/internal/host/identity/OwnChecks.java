@@ -7,6 +7,7 @@ import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -18,7 +19,7 @@ final class OwnChecks {
 
   /** The check for this annotation, or null if only the application can make it. */
   static Consumer<HostCall> of(GuardMark mark, Method method, boolean callsHaveUser) {
-    if (mark.isIn("cn.dev33.satoken.")) {
+    if (mark.isIn(SaToken.PACKAGE) || hasSaTokenHandler(mark)) {
       return saToken(mark, method);
     } else if (!callsHaveUser) {
       return null;
@@ -64,7 +65,8 @@ final class OwnChecks {
     String check = element instanceof Method ? "checkMethodAnnotation" : "checkElementAnnotation";
     Object strategy = constant(mark, "SaAnnotationStrategy", "instance");
     Object older = strategy != null ? strategy : constant(mark, "SaStrategy", "me");
-    if (field(older, check) == null) {
+    // One without a handler, such as @SaCheckEL, would be passed over.
+    if (field(older, check) == null || (strategy != null && !hasSaTokenHandler(mark))) {
       return null;
     }
     return call -> {
@@ -73,6 +75,13 @@ final class OwnChecks {
       Consumer<Object> function = (Consumer<Object>) field(older, check);
       function.accept(element);
     };
+  }
+
+  /** Whether Sa-Token checks this annotation, which may be one of the application's own. */
+  static boolean hasSaTokenHandler(GuardMark mark) {
+    Object handlers =
+        field(constant(mark, "SaAnnotationStrategy", "instance"), "annotationHandlerMap");
+    return handlers != null && ((Map<?, ?>) handlers).containsKey(mark.type());
   }
 
   private static Object constant(GuardMark mark, String strategy, String name) {

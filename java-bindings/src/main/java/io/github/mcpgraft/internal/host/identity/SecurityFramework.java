@@ -11,7 +11,9 @@ public enum SecurityFramework {
   /** Spring Security. */
   SPRING("Spring Security", "org.springframework.security.core.context.SecurityContextHolder"),
   /** Apache Shiro. */
-  SHIRO("Shiro", "org.apache.shiro.SecurityUtils");
+  SHIRO("Shiro", "org.apache.shiro.SecurityUtils"),
+  /** Sa-Token. */
+  SA_TOKEN("Sa-Token", SaToken.PACKAGE + "SaManager");
 
   /** Why no call can be run as a user under Spring Security's global strategy. */
   public static final String SHARED_USER =
@@ -39,7 +41,8 @@ public enum SecurityFramework {
 
   /** False where this jar is in a parent class loader of the framework's. */
   public boolean isLinked() {
-    return HostClasses.linked(marker) != null;
+    // Sa-Token is reached by reflection alone.
+    return this == SA_TOKEN || HostClasses.linked(marker) != null;
   }
 
   /** Whether the current user is one for all threads. */
@@ -51,11 +54,17 @@ public enum SecurityFramework {
    * A hook that keeps a thread's stale user out of a call, and the call's user out of the thread.
    */
   public AroundCall fence() {
+    if (this == SA_TOKEN) {
+      return new SaToken().fence();
+    }
     return this == SPRING ? SpringSecurityUser.fence() : ShiroUser.fence();
   }
 
   /** The login behind a request's principal, or null if it is not this framework's. */
   Login loginOf(Principal principal) {
+    if (this == SA_TOKEN) {
+      return null;
+    }
     return this == SPRING ? SpringSecurityUser.loginOf(principal) : ShiroUser.currentLogin();
   }
 
