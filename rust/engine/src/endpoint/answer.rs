@@ -139,7 +139,8 @@ impl Answer<'_> {
 
     fn nothing(&self, message: Option<&str>) -> Reply {
         let mut sentence = match self.plan.read_only {
-            true => "The call returned no value.".to_owned(),
+            true if message.is_some() => "The answer has no data, only a message.".to_owned(),
+            true => "The answer is empty.".to_owned(),
             false => "The call succeeded. It returns no value.".to_owned(),
         };
         for (label, text) in [("Message", message.unwrap_or_default()), ("Location", self.location())] {
@@ -159,7 +160,9 @@ impl Answer<'_> {
 
     fn text(&self, whole: &str) -> Result<Reply, Reported> {
         let conceals = |rule: &Rule| rule.closed || !rule.children.is_empty();
-        if conceals(&self.plan.rule) || self.plan.unshaped {
+        // XML, or a library's dialect of JSON, may hold what a class's rule hides.
+        let is_data = self.plan.writes_data || whole.trim_start().starts_with(['{', '[']);
+        if conceals(&self.plan.rule) || self.plan.unshaped || (is_data && self.plan.conceals_members()) {
             return Err(
                 self.failure("The endpoint ran, but its answer is not the JSON that this tool is made for.")
             );
@@ -205,7 +208,7 @@ impl Answer<'_> {
             shaper.window = page.settle(count_items(&data), self.expected.page, opened.page.is_some());
             // A query takes all the rows at once, so that the handler need not give them again for each page.
             if self.context.is_some_and(CallContext::reads_rows)
-                && shaper.window.take_if(|(passed, _)| *passed == 0).is_some()
+                && shaper.window.take_if(|(passed, most)| *passed == 0 && *most > 0).is_some()
             {
                 page.widen();
             }
@@ -216,6 +219,7 @@ impl Answer<'_> {
             _ if opened.is_inner => plan.row,
             _ => plan.whole,
         };
+        shaper.watches_outputs = plan.has_unchecked_outputs && matches!(rule, Cow::Borrowed(_));
         let Ok(fit) = shaper.write(&data, &Slot::new(plan, &rule, class)) else { return Ok(None) };
         if fit == Fit::Omitted {
             return Err(
@@ -228,7 +232,7 @@ impl Answer<'_> {
 
     /// A string that is the whole of the data.
     fn inner_text(&self, text: &str) -> Result<Reply, Reported> {
-        let is_json = text.starts_with(['{', '[']) && self.plan.opens;
+        let is_json = text.starts_with(['{', '[']);
         match is_json.then(|| self.json(text)).transpose()?.flatten() {
             Some(reply) => Ok(reply),
             None if text.is_empty() => Ok(self.nothing(None)),
@@ -238,7 +242,7 @@ impl Answer<'_> {
 
     fn finish(&self, shaper: Shaper<'_>) -> Reply {
         let plan = self.plan;
-        let Shaper { out, shortfall, is_too_deep, sensitive, marked, .. } = shaper;
+        let Shaper { out, shortfall, is_too_deep, sensitive, marked, unseen, .. } = shaper;
         let mut json = match scrubbed(&out, Form::Json, plan) {
             Cow::Owned(clean) => clean,
             Cow::Borrowed(_) => out,
@@ -259,6 +263,10 @@ impl Answer<'_> {
             .collect();
         let note =
             (!clauses.is_empty()).then(|| format!("Withheld from this result: {}.", clauses.join("; ")));
+        let unseen = unseen.filter(|names| !names.is_empty()).map(|names| {
+            format!("The tool's outputs name what no row of this answer has: {}.", names.join(", "))
+        });
+        let note = note.into_iter().chain(unseen).reduce(|one, other| format!("{one} {other}"));
         match note {
             // Some clients show a model nothing but the structured content.
             _ if plan.structured => {

@@ -26,11 +26,13 @@ pub(super) struct Page {
     total: Option<u64>,
     /// The number and the size.
     place: Option<(u64, u64)>,
+    /// It is short, whatever its other figures mean.
+    is_last: bool,
 }
 
 impl Page {
     pub(super) fn counted(total: Option<u64>) -> Self {
-        Self { total, place: None }
+        Self { total, ..Self::default() }
     }
 
     /// The rows and the page of an object that has one list and a total, as the paging libraries write.
@@ -41,7 +43,9 @@ impl Page {
         let is_record = members.find("id", |_| true).is_some() || plan.rule.children.contains_key(&fold(key));
         let count = |names| members.0[members.find(names, |_| true)?].1.parse::<u64>().ok();
         let number = count("pagenum current").or_else(|| count("number")?.checked_add(1));
-        (!is_record).then(|| (*rows, Self { total: Some(total), place: number.zip(count("pagesize size")) }))
+        (!is_record).then(|| {
+            (*rows, Self { place: number.zip(count("pagesize size")), ..Self::counted(Some(total)) })
+        })
     }
 
     /// Settles the figures for so many rows. It gives the rows to show, if only some.
@@ -56,9 +60,15 @@ impl Page {
             let is_whole =
                 if is_claimed { self.total == Some(count) && (count > size || !applied) } else { !applied };
             if is_whole {
-                *self = Self { total: Some(count), place: Some((number, size)) };
+                *self = Self { place: Some((number, size)), ..Self::counted(Some(count)) };
                 return Some(((number - 1) * size, size));
             }
+            // PageHelper's "reasonable" mode gives the last page again for any later one.
+            if self.total.is_some_and(|total| total > count && (number - 1) * size >= total) {
+                self.place = Some((number, size));
+                return Some((0, 0));
+            }
+            self.is_last = is_claimed && count < size && self.total == Some(count);
             // Only a total can show that the handler took the page, and it may be a count of these rows.
             if self.total == Some(count) && (number > 1 || count == size) {
                 self.total = None;
@@ -89,6 +99,8 @@ impl Page {
                 let has_more = number.saturating_mul(size) < total;
                 let _ = write!(out, "\"page\":{number},\"pageSize\":{size},\"hasMore\":{has_more},");
             }
+        } else if self.is_last {
+            out.push_str("\"hasMore\":false,");
         }
         out.push_str("\"items\":");
     }

@@ -30,6 +30,8 @@ pub struct Plan {
     pub(super) writes_data: bool,
     /// The handler writes a string, which need not be JSON whatever its type says.
     pub(super) writes_text: bool,
+    /// No class was known to hold the paths against, so one may be misspelt.
+    pub(super) has_unchecked_outputs: bool,
     pub(super) read_only: bool,
     pub(super) structured: bool,
     /// The answer is a record's present state, for the host alone: nothing is taken out of it.
@@ -39,10 +41,21 @@ pub struct Plan {
     pub(super) budget: usize,
 }
 
+impl Plan {
+    /// Whether a rule for some class keeps a member, or part of one, from callers.
+    pub(super) fn conceals_members(&self) -> bool {
+        !self.concealed.is_empty()
+            || self.anywhere.values().any(|treatment| treatment.hidden || treatment.mask.is_some())
+            || self.classes.iter().any(|class| class.view.is_some())
+    }
+}
+
 /// What is said of a value and of the members below it, by their folded names.
 #[derive(Debug, Default, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Rule {
+    /// As the team spells it.
+    pub(super) name: String,
     /// Only children that are named are shown.
     pub(super) closed: bool,
     pub(super) named: bool,

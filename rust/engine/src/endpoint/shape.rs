@@ -62,6 +62,9 @@ pub(super) struct Shaper<'p> {
     /// What is missing for the budget's sake, from the innermost loss outwards.
     pub(super) shortfall: Vec<String>,
     pub(super) is_too_deep: bool,
+    pub(super) watches_outputs: bool,
+    /// Once a row has been met, the outputs that none has had.
+    pub(super) unseen: Option<Vec<&'p str>>,
     pub(super) sensitive: Vec<String>,
     pub(super) marked: Vec<String>,
 }
@@ -96,6 +99,8 @@ impl<'p> Shaper<'p> {
             window: None,
             shortfall: Vec::new(),
             is_too_deep: false,
+            watches_outputs: false,
+            unseen: None,
             sensitive: Vec::new(),
             marked: Vec::new(),
         }
@@ -180,10 +185,22 @@ impl<'p> Shaper<'p> {
         if let Some(view) = class.and_then(|class| class.view.as_ref()).filter(|_| !slot.is_closed()) {
             slot.to_mut().rules.insert(0, view);
         }
+        let outputs = &self.plan.rule;
+        let is_row = self.watches_outputs && slot.rules.iter().any(|rule| std::ptr::eq(*rule, outputs));
+        if is_row && self.unseen.is_none() {
+            let mut names: Vec<_> =
+                outputs.children.values().filter(|child| child.named).map(|child| &*child.name).collect();
+            names.sort_unstable();
+            self.unseen = Some(names);
+        }
         let (mut shown, mut missing, mut fit) = (0, 0, Fit::Whole);
         self.out.push('{');
         let mut next = source.reader.known_object()?.map(|name| self.key(name));
         while let Some(key) = next {
+            if let Some(unseen) = self.unseen.as_mut().filter(|unseen| is_row && !unseen.is_empty()) {
+                unseen
+                    .retain(|name| outputs.children.get(&key.folded).is_none_or(|child| child.name != *name));
+            }
             let first = source.reader.peek()?;
             let inner =
                 self.member(&slot, class, &key).filter(|inner| !self.withholds(source, first, &key, inner));

@@ -118,6 +118,12 @@ fn a_page_claims_only_what_its_rows_bear_out() {
             true,
             r#"{"total":3,"page":2,"pageSize":2,"hasMore":false,"items":[3]}"#,
         ),
+        (
+            r#"{"total":2,"rows":[2]}"#,
+            true,
+            r#"{"total":2,"page":2,"pageSize":2,"hasMore":false,"items":[]}"#,
+        ),
+        (r#"{"total":1,"rows":[1]}"#, true, r#"{"hasMore":false,"items":[1]}"#),
         (r#"{"total":3,"rows":[1,2]}"#, true, r#"{"total":3,"items":[1,2]}"#),
     ];
     for (body, applied, shown) in cases {
@@ -140,6 +146,23 @@ fn a_class_is_known_by_its_declaration_or_by_its_keys() {
     assert_eq!(shaped(plan.clone(), body), text(&format!(r#"{{"phone":"1****4",{owner}}}"#)));
     plan["whole"] = json!(1);
     assert_eq!(shaped(plan, body), text(&format!(r#"{{"phone":"1234",{owner}}}"#)));
+}
+
+#[test]
+fn an_output_that_no_row_has_is_named() {
+    let children = json!({"a": {"name": "a", "named": true}, "usernam": {"name": "userNam", "named": true}});
+    let plan = json!({"hasUncheckedOutputs": true, "rule": {"closed": true, "children": children}});
+    let Reply::Json(noted) = shaped(plan, r#"[{"userName":"x"},{"a":1}]"#) else { panic!("no note") };
+    assert!(noted.ends_with(r#"no row of this answer has: userNam."}"#), "{noted}");
+}
+
+#[test]
+fn data_that_is_not_json_cannot_get_past_a_rule() {
+    let plan = json!({"writesData": true, "concealed": {"cost": {"hidden": true}}});
+    for (media, body) in [("application/xml", "<a><cost>1</cost></a>"), ("text/plain", "{cost:1}")] {
+        let reply = answered(plan.clone(), json!({}), 200, media, body.as_bytes());
+        assert!(matches!(reply, Reply::Failed(_)), "{reply:?}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A destructive call runs only after its user has confirmed these very arguments, and then once.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -120,16 +121,17 @@ fn word(wording: &str, tool: &str, arguments: &str, found: Option<&str>) -> Stri
     let mut message = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let filled = piece.split_once('}').and_then(|(name, rest)| match name {
-            "tool" => Some((tool, rest)),
-            "arguments" => Some((arguments, rest)),
+            "tool" => Some((tool.into(), rest)),
+            "arguments" => Some((arguments.into(), rest)),
             _ => values
                 .get(name)
                 .map(|value| value.get())
-                .or_else(|| Some(at_path(found?, name)))
+                .map(Cow::from)
+                .or_else(|| Some(looked_up(found?, name)))
                 .map(|value| (value, rest)),
         });
-        let (value, rest) = filled.unwrap_or(("{", piece));
-        push_visibly(&mut message, value);
+        let (value, rest) = filled.unwrap_or(("{".into(), piece));
+        push_visibly(&mut message, &value);
         message.push_str(rest);
     }
     let shows = |name: &str| wording.contains(&format!("{{{name}}}"));
@@ -138,6 +140,14 @@ fn word(wording: &str, tool: &str, arguments: &str, found: Option<&str>) -> Stri
         push_visibly(&mut message, arguments);
     }
     message
+}
+
+/// Of several records, each one's value.
+fn looked_up<'a>(found: &'a str, path: &str) -> Cow<'a, str> {
+    match serde_json::from_str::<Vec<&RawValue>>(found) {
+        Ok(all) => all.iter().map(|one| at_path(one.get(), path)).collect::<Vec<_>>().join(", ").into(),
+        Err(_) => at_path(found, path).into(),
+    }
 }
 
 fn at_path<'a>(json: &'a str, path: &str) -> &'a str {

@@ -118,12 +118,8 @@ final class Endpoint {
     String path = arguments.path(line);
     // Before version 5.3, Spring passes over an ending.
     String stem = path.replaceFirst("\\.[^/.]*$", "");
-    boolean isPlain =
-        path.chars().filter(letter -> letter == '/').count()
-            == line.path.toString().split("/", -1).length - 1;
-    if (isPlain
-        && !path.endsWith("/")
-        && !path.contains("//")
+    // The engine refuses a value with a slash, in better words.
+    if (path.split("/", -1).length == line.path.toString().split("/", -1).length
         && (!rivals.get(0).fits(path)
             || rivals.stream().skip(1).anyMatch(rival -> rival.fits(path) || rival.fits(stem)))) {
       throw new ToolException(

@@ -24,6 +24,7 @@ import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.spec.Effect;
 import io.github.mcpgraft.internal.spec.EndpointSpec;
 import io.github.mcpgraft.internal.spec.EntrySpec;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -33,6 +34,8 @@ import java.util.concurrent.Future;
 
 /** One of the application's HTTP endpoints as a tool. */
 final class EndpointTool implements Procedure {
+  private static final int MOST_LOOKUPS = 50;
+
   final Endpoint endpoint;
   final AnswerPlan answer;
 
@@ -112,6 +115,10 @@ final class EndpointTool implements Procedure {
 
   @Override
   public Object invoke(Call call) throws Exception {
+    if (state != null) {
+      // Otherwise the reading's failure would hide that the write is not allowed.
+      checkAllowed(call);
+    }
     RequestValues arguments = admitted(call);
     Visitor visitor = client.visitor(call, endpoint.roles);
     return client.run(
@@ -127,6 +134,13 @@ final class EndpointTool implements Procedure {
           Outcome outcome = own.send(call, visitor, arguments, request);
           return spec.expectedRows == null ? outcome : counted(outcome, arguments);
         });
+  }
+
+  private void checkAllowed(Call call) {
+    if (endpoint.refuses(HostCall.of(call))) {
+      throw new Denial(
+          "Access is denied: the application does not let this user call " + endpoint.line + ".");
+    }
   }
 
   private RequestValues admitted(Call call) throws Exception {
@@ -159,8 +173,13 @@ final class EndpointTool implements Procedure {
     if (state == null) {
       return null;
     }
-    List<Object> found =
-        unshaped(state.send(call, visitor, arguments, arguments.request(state.endpoint.line)));
+    List<Object> found;
+    try {
+      found = unshaped(state.read(call, visitor, arguments));
+    } catch (ToolException failure) {
+      throw new ToolException(
+          "Nothing was changed, since the record could not be read: " + failure.getMessage());
+    }
     if (!(found.get(0) instanceof Map) || ((Map<?, ?>) found.get(0)).isEmpty()) {
       throw new ToolException(
           "Not found: " + state.endpoint.line + " gave no record, so nothing was changed.");
@@ -204,22 +223,39 @@ final class EndpointTool implements Procedure {
     return new ForwardingProcedure(this) {
       @Override
       public Object invoke(Call call) throws Throwable {
-        if (endpoint.refuses(HostCall.of(call))) {
-          throw new Denial(
-              "Access is denied: the application does not let this user call "
-                  + endpoint.line
-                  + ".");
-        } else if (lookup == null) {
+        checkAllowed(call);
+        if (lookup == null) {
           return new Outcome(Call.ReplyKind.JSON, Json.write(true));
         }
         RequestValues arguments = admitted(call);
         Visitor visitor = client.visitor(call, lookup.endpoint.roles);
-        Map<String, Object> request = arguments.request(lookup.endpoint.line);
-        Object found = client.run(call, () -> lookup.send(call, visitor, arguments, request));
+        Object found = client.run(call, () -> lookUp(call, visitor, arguments));
         // The thread stays, since the call itself may follow on it.
         return found instanceof Future ? ((Future<?>) found).get() : found;
       }
     };
+  }
+
+  /** One object, or a list with one for each item of a list of ids. */
+  private Outcome lookUp(Call call, Visitor visitor, RequestValues arguments) {
+    List<RequestValues> items = arguments.forEachItem(lookup.endpoint.line);
+    if (items != null && items.size() > MOST_LOOKUPS) {
+      throw new ToolException("At most " + MOST_LOOKUPS + " items can be confirmed at a time.");
+    }
+    List<Object> all = new ArrayList<>();
+    for (RequestValues one : items == null ? Collections.singletonList(arguments) : items) {
+      Outcome outcome = lookup.read(call, visitor, one);
+      Map<String, Object> record =
+          outcome.kind == Call.ReplyKind.STRUCTURED
+              ? Json.asObject(Json.read(outcome.bytes))
+              : Json.object();
+      if (record.isEmpty() || record.containsKey("_note")) {
+        throw new ToolException(
+            "Not found: " + one.path(lookup.endpoint.line) + " gave no record.");
+      }
+      all.add(record);
+    }
+    return new Outcome(Call.ReplyKind.STRUCTURED, Json.write(all.size() == 1 ? all.get(0) : all));
   }
 
   /** An endpoint with the plan for its answer, which is made at the first call. */
@@ -234,6 +270,10 @@ final class EndpointTool implements Procedure {
       this.endpoint = endpoint;
       this.answer = answer;
       this.isUnshaped = isUnshaped;
+    }
+
+    Outcome read(Call call, Visitor visitor, RequestValues arguments) {
+      return send(call, visitor, arguments, arguments.request(endpoint.line));
     }
 
     Outcome send(Call call, Visitor visitor, RequestValues arguments, Map<String, Object> request) {

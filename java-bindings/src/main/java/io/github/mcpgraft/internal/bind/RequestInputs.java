@@ -303,7 +303,7 @@ public final class RequestInputs {
       storedKeys = storedKeys == null ? new HashSet<>() : storedKeys;
       for (Property property : bean.properties) {
         offered.add(property.javaName);
-        if (property.open && WireTypes.isSettable(property) && !(wire.json && property.hidden)) {
+        if (property.open && wire.isSettable(property) && !(wire.json && property.hidden)) {
           storedKeys.add(wire.json ? property.name : property.javaName);
         }
       }

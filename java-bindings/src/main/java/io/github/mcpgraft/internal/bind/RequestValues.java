@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One call's arguments, and the requests that are made from them, in the engine's form. */
 public final class RequestValues {
@@ -41,6 +42,29 @@ public final class RequestValues {
       fields.forEach(this::value);
     }
     value(inputs.body);
+  }
+
+  private RequestValues(RequestValues all, WireField list, Object item) {
+    inputs = all.inputs;
+    in = all.in;
+    arguments = all.arguments;
+    page = null;
+    values.putAll(all.values);
+    values.put(list, item);
+  }
+
+  /** These values once for each item, if one of a line's variables is a list; else null. */
+  public List<RequestValues> forEachItem(RequestLine line) {
+    for (String name : line.variables()) {
+      WireField field = inputs.variables.getOrDefault(name, inputs.wire.byName.get(name));
+      if (value(field) instanceof List) {
+        return ((List<?>) value(field))
+            .stream()
+                .map(item -> new RequestValues(this, field, item))
+                .collect(Collectors.toList());
+      }
+    }
+    return null;
   }
 
   private Object value(WireField field) {

@@ -16,6 +16,7 @@ import io.github.mcpgraft.internal.model.Scope;
 import io.github.mcpgraft.internal.model.TypeModel;
 import io.github.mcpgraft.internal.render.Treatment;
 import io.github.mcpgraft.internal.spec.InputRule;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -410,8 +411,18 @@ final class WireTypes {
     }
   }
 
-  static boolean isSettable(Property property) {
-    return property.position >= 0 || property.sink() != null;
+  /**
+   * A form's binder passes over a bare field, but reaches into a map or a bean through its getter.
+   */
+  boolean isSettable(Property property) {
+    if (json || property.position >= 0) {
+      return property.position >= 0 || property.sink() != null;
+    }
+    Kind kind = types.kind(property.sourceClass());
+    return property.sink() instanceof Method
+        || (property.sink() != null
+            && property.source() instanceof Method
+            && (kind == Kind.MAP || kind == Kind.BEAN));
   }
 
   /** Whether one request parameter, perhaps repeated, can carry it. */

@@ -44,7 +44,7 @@ final class WebGuards {
     }
     names.removeIf(name -> Reflect.startsWithAny(name, LIBRARIES));
     if (!names.isEmpty()) {
-      Log.MAIN.info("Tools bypass the application's MVC interceptors: " + names);
+      Log.MAIN.info("Tools that call methods bypass the application's MVC interceptors: " + names);
     }
   }
 

@@ -87,6 +87,8 @@ public final class AnswerPlan {
             kind == Kind.STRING,
             "readOnly",
             rules.readOnly,
+            "hasUncheckedOutputs",
+            types.kind(answer.row.raw) != Kind.BEAN,
             "structured",
             rules.structured,
             "revealsText",
@@ -167,6 +169,8 @@ public final class AnswerPlan {
     Map<String, Object> children = new HashMap<>();
     node.children.forEach((name, child) -> children.put(name, rule(child)));
     return Json.object(
+        "name",
+        node.name,
         "closed",
         node.closed,
         "named",

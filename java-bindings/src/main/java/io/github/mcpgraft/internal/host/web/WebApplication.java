@@ -44,7 +44,10 @@ public final class WebApplication {
                   ? methods.call(context, "getServletContext")
                   : null;
       if (found != null) {
-        return found;
+        // Tomcat gives a listener that was added by code a wrapper, which tells nothing of
+        // servlets.
+        boolean isWrapped = found.getClass().getName().endsWith("$NoPluggabilityServletContext");
+        return isWrapped ? Methods.read(found, "sc") : found;
       }
     }
     return null;

@@ -209,7 +209,9 @@ class EndpointsTest {
   void anUpdateKeepsWhatItsCallerLeftOutAndCannotSee() {
     assertThat(text(alice, "change_book", "{'id':2,'price':5}")).doesNotContain("FAILED");
     assertThat(text(alice, "change_book", "{'id':9,'price':5}"))
-        .isEqualTo("FAILED There is no such book. (code 500)");
+        .startsWith("FAILED Nothing was changed")
+        .endsWith("There is no such book. (code 500)");
+    assertThat(text(bob, "change_book", "{'id':9}")).startsWith("FAILED Access is denied");
     assertThat(books.reset())
         .containsExactly("alice saved [2, Volume 2, 5, sample-secret, null, null]");
   }
@@ -237,7 +239,7 @@ class EndpointsTest {
   void aConfirmationQuotesWhatIsLookedUp() {
     String meta =
         "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{'elicitation':{'form':{}}}}";
-    BiFunction<Http, Integer, String> remove =
+    BiFunction<Http, Object, String> remove =
         (caller, id) ->
             caller
                 .header("MCP-Protocol-Version", "2026-07-28")
@@ -250,6 +252,7 @@ class EndpointsTest {
                         json("{'name':'remove_book','arguments':{'id':" + id + "}," + meta + "}")))
                 .body();
     assertThat(remove.apply(alice, 2)).contains("Remove \\\"Volume 2\\\", worth 9.90?");
+    assertThat(remove.apply(alice, "[1,3]")).contains("Volume 1", "Volume 3");
     assertThat(remove.apply(alice, 9)).contains("did not run. There is no such book.");
     assertThat(remove.apply(bob, 2)).contains("Access is denied").doesNotContain("Volume");
   }

@@ -252,8 +252,8 @@ class Library {
     }
 
     @DeleteMapping("/admin/books/{id}")
-    public void discard(@PathVariable("id") long id) {
-      shelf.remove(id);
+    public void discard(@PathVariable("id") List<Long> ids) {
+      shelf.keySet().removeAll(ids);
     }
 
     @GetMapping("/admin/shelf")
