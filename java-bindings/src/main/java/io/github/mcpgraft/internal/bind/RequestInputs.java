@@ -351,7 +351,7 @@ public final class RequestInputs {
           } else {
             problems.accept(
                 String.format(
-                    "the input \"%s\" is named, but the handler has no such parameter. %s If the"
+                    "the input \"%s\" is named, but the handler has no such parameter. %s Check the path; if the"
                         + " application reads it by itself, add input(\"%1$s\", i -> i.type(...)).",
                     name, Names.suggest(name, new LinkedHashSet<>(offered))));
           }
