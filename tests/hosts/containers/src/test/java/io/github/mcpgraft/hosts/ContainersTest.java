@@ -7,6 +7,7 @@ import io.github.mcpgraft.hosts.war.MeddlingFilter;
 import io.github.mcpgraft.hosts.war.ShopFilter;
 import io.github.mcpgraft.hosts.war.ShopServlet;
 import io.github.mcpgraft.hosts.war.UserFilter;
+import io.github.mcpgraft.support.FileTransfer;
 import io.github.mcpgraft.support.Http;
 import io.github.mcpgraft.support.HttpReply;
 import io.github.mcpgraft.support.Rpc;
@@ -72,6 +73,17 @@ class ContainersTest {
       HttpReply reply = echo(client(path), TEXT);
       assertThat(reply.header("Content-Type")).as(path).startsWith("application/json");
       assertThat(reply.text()).isEqualTo(TEXT);
+    }
+  }
+
+  @Test
+  void aFilePassesEachWay() {
+    byte[] bytes = FileTransfer.noise(300_000);
+    for (String path : new String[] {"/shop/ai", "/walled/mcp"}) {
+      Http client = client(path).header("MCP-Protocol-Version", "2025-06-18");
+      String file = "{\"file\":\"" + FileTransfer.upload(client, "a.jsp", bytes) + "\"}";
+      assertThat(FileTransfer.download(FileTransfer.link(client.call("copy", file).json())))
+          .isEqualTo(bytes);
     }
   }
 

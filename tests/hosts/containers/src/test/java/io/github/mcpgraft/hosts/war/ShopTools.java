@@ -3,6 +3,7 @@ package io.github.mcpgraft.hosts.war;
 import io.github.mcpgraft.McpContext;
 import io.github.mcpgraft.Tool;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Date;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -28,6 +29,11 @@ public class ShopTools {
   @Tool(description = "Returns its argument", readOnly = true)
   public String echo(String text) {
     return text;
+  }
+
+  @Tool(description = "Returns its file", readOnly = true)
+  public InputStream copy(InputStream file) {
+    return file;
   }
 
   @Tool(description = "Counts its calls", readOnly = true)
