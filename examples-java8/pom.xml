@@ -13,6 +13,7 @@
     <module>order-service</module>
     <module>war-inventory</module>
     <module>boot-helpdesk</module>
+    <module>ee-expenses</module>
   </modules>
 
   <properties>

@@ -28,14 +28,14 @@ public abstract class McpServlet extends HttpServlet {
   /** Adds tools and settings. It does not call {@code register()}. */
   protected abstract void configure(McpServer.Builder mcp) throws Exception;
 
-  /** The Spring bean of this type. */
+  /** The Spring bean, CDI bean or EJB of this type. */
   protected final <T> T bean(Class<T> type) {
-    return entry.spring().bean(type);
+    return entry.bean(type);
   }
 
-  /** The Spring bean of this name. */
+  /** The Spring or CDI bean of this name, or the EJB of this JNDI name. */
   protected final Object bean(String name) {
-    return entry.spring().bean(name);
+    return entry.bean(name);
   }
 
   /** The server, for its catalogue and controls; empty if it is off, has failed or has closed. */

@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.agent;
 
+import io.github.mcpgraft.internal.model.Methods;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.util.function.Supplier;
 
@@ -60,6 +61,39 @@ enum Hook {
     void reached(Applications applications, Object handler) {
       applications.start(Reflect.call(handler, "getServletContext"));
     }
+  },
+
+  /** WildFly has made the descriptors' filters, and no initializer has run. */
+  UNDERTOW_CONFIGURED(Classes.UNDERTOW, "createServletsAndFilters", Place.EXIT) {
+    @Override
+    void reached(Applications applications, Object manager) {
+      Supplier<?> first = applications.filterFor(undertowContext(manager));
+      if (first != null) {
+        Filters.addByServletApi(undertowContext(manager), first, true);
+      }
+    }
+  },
+
+  UNDERTOW_LISTENERS_RAN(Classes.UNDERTOW, "setupSecurityHandlers", Place.ENTRY) {
+    @Override
+    void reached(Applications applications, Object manager) {
+      Supplier<?> first = Applications.filterOf(undertowContext(manager));
+      if (first != null) {
+        Filters.addByServletApi(undertowContext(manager), first.get(), false);
+      }
+    }
+  },
+
+  UNDERTOW_STARTED(Classes.UNDERTOW, "start", Place.EXIT) {
+    @Override
+    void reached(Applications applications, Object manager) {
+      Object context = undertowContext(manager);
+      if (Applications.filterOf(context) != null) {
+        Runnable start = () -> applications.start(context);
+        // This gives the thread the application's class loader and JNDI names.
+        new Methods().call(context, "invokeRunnable", null, start);
+      }
+    }
   };
 
   /** Where in its method a hook lies. It passes {@code this}, unless it says otherwise. */
@@ -70,6 +104,7 @@ enum Hook {
   }
 
   private static final class Classes {
+    static final String UNDERTOW = "io/undertow/servlet/core/DeploymentManagerImpl";
     static final String TOMCAT = "org/apache/catalina/core/StandardContext";
     static final String JETTY = "org/(mortbay|eclipse)/jetty/(ee\\d+/)?servlet/ServletHandler";
   }
@@ -84,6 +119,10 @@ enum Hook {
     this.owner = owner;
     this.method = method;
     this.place = place;
+  }
+
+  private static Object undertowContext(Object manager) {
+    return Reflect.call(Reflect.call(manager, "getDeployment"), "getServletContext");
   }
 
   abstract void reached(Applications applications, Object container);

@@ -154,7 +154,7 @@ final class Addition {
     if (!spec.callerChecks.isEmpty()) {
       policy.put("check", number(CallChain.callerCheck(spec.callerChecks)));
     }
-    List<Consumer<HostCall>> checks = HostGuards.checks(draft, chain.identity != null);
+    List<Consumer<HostCall>> checks = HostGuards.checks(draft, chain.identity);
     Procedure steps = CallChain.aroundMethod(draft, body);
     boolean isEndpoint = body instanceof EndpointTool;
     if (spec.effect == Effect.DESTRUCTIVE

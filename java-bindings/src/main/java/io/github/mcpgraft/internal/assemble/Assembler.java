@@ -13,8 +13,10 @@ import io.github.mcpgraft.internal.call.Operations;
 import io.github.mcpgraft.internal.host.ThreadLocalFence;
 import io.github.mcpgraft.internal.host.endpoint.EndpointClient;
 import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
+import io.github.mcpgraft.internal.host.identity.ContainerSecurity;
 import io.github.mcpgraft.internal.host.identity.RunAs;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.host.identity.WildFlySecurity;
 import io.github.mcpgraft.internal.model.HostClasses;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.observe.AuditDelivery;
@@ -278,8 +280,11 @@ public final class Assembler {
     if (choices.isEmpty() && HostClasses.hasEjb()) {
       problems.add(
           "EJB is present, and the container runs a bean as \"anonymous\" for a caller whom it has"
-              + " not signed in. Choose applicationLogin() to use the container's login, runAs(...)"
-              + " with a HostUser that signs in to the container, or noHostIdentity().");
+              + " not signed in. Choose applicationLogin() to use the container's login, "
+              + (ContainerSecurity.find() instanceof WildFlySecurity
+                  ? "runAs(JavaEeUsers.fromContainer()) to run a key as the container's user of that name"
+                  : "runAs(...) with a HostUser that signs in to the container")
+              + ", or noHostIdentity().");
     }
     for (SecurityFramework framework : frameworks) {
       if (choices.isEmpty()) {

@@ -9,6 +9,8 @@ import io.github.mcpgraft.internal.call.Operation;
 import io.github.mcpgraft.internal.call.Procedure;
 import io.github.mcpgraft.internal.host.HostCall;
 import io.github.mcpgraft.internal.host.JpaSessionHook;
+import io.github.mcpgraft.internal.host.JtaHook;
+import io.github.mcpgraft.internal.host.identity.ContainerHook;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
 import io.github.mcpgraft.internal.host.web.RequestContextHook;
 import io.github.mcpgraft.internal.host.web.WebProcedure;
@@ -50,6 +52,7 @@ final class CallChain {
   private final AroundCall pageFence = pageFence();
   private final List<AroundCall> userFences = new ArrayList<>();
   private final AroundCall springRequest;
+  private final AroundCall container;
   private final AroundCall loggingContext = LoggingContext.ofHost().orElse(null);
 
   /** Runs the call as one of the host's users; null if calls have none. */
@@ -63,6 +66,7 @@ final class CallChain {
     this.server = server;
     this.identity = identity;
     this.stages = stages;
+    container = ContainerHook.of(identity);
     frameworks.stream()
         .filter(framework -> framework.isLinked() && !framework.sharesOneUser())
         .forEach(framework -> userFences.add(framework.fence()));
@@ -80,6 +84,7 @@ final class CallChain {
   List<AroundCall> hooks(EntrySpec entry, List<Consumer<HostCall>> checks) {
     int split = server.hooksBeforeIdentity;
     List<AroundCall> hooks = new ArrayList<>();
+    hooks.add(container); // Give the thread what EJBs and CDI beans need.
     hooks.add(pageFence); // Clear PageHelper's page.
     hooks.addAll(userFences); // Hide any user that the thread has.
     hooks.add(springRequest); // Bind a request for RequestContextHolder.
@@ -92,7 +97,10 @@ final class CallChain {
     hooks.removeIf(Objects::isNull);
     // An endpoint's handler opens its own session, and would wait for the connection that ours
     // holds.
-    hooks.removeIf(hook -> entry.endpoint() != null && hook instanceof JpaSessionHook);
+    hooks.removeIf(
+        hook ->
+            entry.endpoint() != null
+                && (hook instanceof JpaSessionHook || hook instanceof JtaHook));
     return hooks;
   }
 

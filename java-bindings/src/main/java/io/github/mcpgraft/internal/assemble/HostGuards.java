@@ -1,8 +1,11 @@
 package io.github.mcpgraft.internal.assemble;
 
+import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.internal.Log;
 import io.github.mcpgraft.internal.host.Denial;
 import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
+import io.github.mcpgraft.internal.model.ContainerProxies;
 import io.github.mcpgraft.internal.model.Controllers;
 import io.github.mcpgraft.internal.model.Proxies;
 import io.github.mcpgraft.internal.spec.EntrySpec;
@@ -16,8 +19,15 @@ final class HostGuards {
   private HostGuards() {}
 
   /** The checks that each call must pass: authorities, then annotations that no proxy enforces. */
-  static List<Consumer<HostCall>> checks(Draft draft, boolean callsHaveUser) {
+  static List<Consumer<HostCall>> checks(Draft draft, AroundCall identity) {
     EntrySpec spec = draft.spec;
+    boolean callsHaveUser = identity != null;
+    if (identity instanceof ApplicationLogin) {
+      ((ApplicationLogin) identity).roles.addAll(spec.authorities);
+      if (draft.method != null && !ContainerProxies.isEjb(spec.target)) {
+        ((ApplicationLogin) identity).roles.addAll(draft.guards.roles());
+      }
+    }
     if (!spec.authorities.isEmpty() && !callsHaveUser) {
       draft.problems.add(
           spec.name
@@ -47,6 +57,12 @@ final class HostGuards {
     Method method = draft.method.method;
     String where =
         spec.name + ": " + method.getDeclaringClass().getSimpleName() + "." + method.getName();
+    if (ContainerProxies.isSharedConversation(spec.target)) {
+      draft.problems.add(
+          where
+              + " belongs to a @Stateful bean, whose one instance all callers would share. Call a"
+              + " @Stateless bean, or make this one @RequestScoped and inject it with @Inject.");
+    }
     if (draft.guards.missesTransaction()) {
       Log.MAIN.warn(
           where

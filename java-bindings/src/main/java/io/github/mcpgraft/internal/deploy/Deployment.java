@@ -12,9 +12,12 @@ import io.github.mcpgraft.internal.toolfile.Contents;
 import io.github.mcpgraft.internal.toolfile.FileWatch;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** A server that the Spring or WAR entry point runs. Its failure does not stop the application. */
@@ -27,6 +30,9 @@ public final class Deployment {
 
   /** Waits for the tool file to be mended, after a start that has failed. */
   private volatile FileWatch mending;
+
+  /** Null outside a Java EE server. */
+  private volatile EnterpriseBeans enterprise;
 
   private boolean closed;
   private boolean isEarly;
@@ -53,6 +59,7 @@ public final class Deployment {
     Path file = null;
     Contents contents = null;
     try {
+      enterprise = EnterpriseBeans.find();
       Settings settings = properties.get();
       String fileName = settings.take("tool-file");
       if (fileName != null) {
@@ -77,11 +84,14 @@ public final class Deployment {
         throw new IllegalStateException("MCP could not start: " + failure, failure);
       }
       if (contents != null && mending == null) {
+        Executor component = enterprise == null ? Runnable::run : enterprise.component;
         mending =
             new FileWatch(
                 file,
                 contents.bytes,
-                bytes -> retry(() -> start(spring, properties, transport, setup)));
+                bytes ->
+                    component.execute(
+                        () -> retry(() -> start(spring, properties, transport, setup))));
       }
       Log.MAIN.error(
           "MCP could not start, and answers 503. The application goes on (mcp.fail-fast=true"
@@ -113,8 +123,11 @@ public final class Deployment {
     }
   }
 
-  private static List<BeanContainer> containers(SpringHost spring) {
-    return spring == null ? Collections.emptyList() : Collections.singletonList(spring);
+  /** Where the application keeps its beans, in the order in which they are searched. */
+  public List<BeanContainer> containers(SpringHost spring) {
+    List<BeanContainer> containers = new ArrayList<>(Arrays.asList(spring, enterprise));
+    containers.removeIf(Objects::isNull);
+    return containers;
   }
 
   private void start(

@@ -33,7 +33,9 @@ public final class HostObject {
     this.types = types;
     this.target = target;
     this.realClass = realClass;
-    if (target != null && Proxy.isProxyClass(target.getClass())) {
+    if (target != null
+        && (Proxy.isProxyClass(target.getClass())
+            || ContainerProxies.hasOnlyInterfaces(target.getClass()))) {
       owners.addAll(Proxies.interfaces(target.getClass()));
     }
     // The class behind a Spring Data repository does not implement the repository's interface.

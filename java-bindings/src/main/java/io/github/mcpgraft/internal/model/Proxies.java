@@ -8,8 +8,14 @@ import java.util.List;
 
 /** Sees through proxies, for metadata only: calls always go through the proxy. */
 public final class Proxies {
-  private static final String[] GENERATED = {"$$", "$HibernateProxy", "$ByteBuddy$"};
-  private static final String[] ADDED_BY_SPRING = {
+  private static final String[] GENERATED = {
+    "$$", "$HibernateProxy", "$ByteBuddy$", ContainerProxies.PAYARA_VIEW
+  };
+  private static final String[] ADDED_BY_CONTAINERS = {
+    "java.io.Serializable",
+    "com.sun.ejb.",
+    "com.sun.enterprise.",
+    "org.jboss.weld.",
     "org.springframework.aop.",
     "org.springframework.core.",
     "org.springframework.transaction.",
@@ -35,6 +41,10 @@ public final class Proxies {
   public static Class<?> realClass(Object target) {
     Object inner = target;
     for (int layer = 0; inner != null && layer < MOST_LAYERS; layer++) {
+      Class<?> managed = ContainerProxies.beanClass(inner);
+      if (managed != null || ContainerProxies.hasOnlyInterfaces(inner.getClass())) {
+        return managed;
+      }
       if (!Proxy.isProxyClass(inner.getClass())) {
         return userClass(inner.getClass());
       }
@@ -53,11 +63,11 @@ public final class Proxies {
     return null;
   }
 
-  /** The interfaces of a JDK proxy, without those that Spring adds to all of its own. */
+  /** The interfaces of a proxy, without those that a container adds to all of its own. */
   static List<Class<?>> interfaces(Class<?> proxyClass) {
     List<Class<?>> own = new ArrayList<>();
     for (Class<?> type : proxyClass.getInterfaces()) {
-      if (!Reflect.startsWithAny(type.getName(), ADDED_BY_SPRING)) {
+      if (!Reflect.startsWithAny(type.getName(), ADDED_BY_CONTAINERS)) {
         own.add(type);
       }
     }

@@ -4,14 +4,20 @@ import io.github.mcpgraft.internal.deploy.Deployment;
 import io.github.mcpgraft.internal.deploy.Settings;
 import io.github.mcpgraft.internal.deploy.SpringHost;
 import io.github.mcpgraft.internal.host.endpoint.EndpointClient;
+import io.github.mcpgraft.internal.model.HostClasses;
+import io.github.mcpgraft.internal.spec.BeanContainer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.servlet.ServletContext;
 
-/** What the two base classes for a WAR share: the server, its settings and Spring's beans. */
+/**
+ * What the two base classes for a WAR share: the server, its settings and the application's beans.
+ */
 public final class WebEntry {
   private static final String ROOT = "org.springframework.web.context.WebApplicationContext.ROOT";
   private static final String DISPATCHER =
@@ -56,9 +62,43 @@ public final class WebEntry {
         builder -> setup.configure(builder.webApplication(context)));
   }
 
-  /** The application's Spring contexts. */
-  public SpringHost spring() {
-    if (spring == null) {
+  /** The bean of this type. */
+  public <T> T bean(Class<T> type) {
+    Object bean = search(container -> container.ofType(type));
+    if (bean != null && !type.isInstance(bean)) {
+      throw new IllegalStateException(
+          type.getName()
+              + " is an EJB with a business interface. Ask for that, or for bean(\""
+              + type.getName()
+              + "\").");
+    }
+    return bean != null ? type.cast(bean) : spring(type.getName()).bean(type);
+  }
+
+  /** The bean of this name, JNDI name or class name. */
+  public Object bean(String name) {
+    Object bean = search(container -> container.named(name));
+    Class<?> type = bean == null ? HostClasses.find(name) : null;
+    bean = type == null ? bean : search(container -> container.ofType(type));
+    return bean != null ? bean : spring(name).bean(name);
+  }
+
+  private Object search(Function<BeanContainer, Object> question) {
+    return deployment.containers(spring).stream()
+        .map(question)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Spring has the best words for a bean that it lacks. */
+  private SpringHost spring(String wanted) {
+    if (spring == null && !deployment.containers(null).isEmpty()) {
+      throw new IllegalStateException(
+          "The application has no EJB or CDI bean "
+              + wanted
+              + ". Try its JNDI name, such as java:app/MODULE/BEAN.");
+    } else if (spring == null) {
       throw new IllegalStateException(
           "The application has no Spring context yet. Add ContextLoaderListener, or load the MCP"
               + " servlet after the DispatcherServlet.");

@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.toolfile;
 
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.ContainerProxies;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Proxies;
@@ -78,6 +79,12 @@ final class Beans {
       throw new Misuse("%s is no %s.", text, type.getName());
     }
     return type.cast(bean);
+  }
+
+  /** Whether a container has a bean of this class. */
+  boolean has(String className) {
+    Class<?> type = load(className);
+    return type != null && !namesOf(type::equals).isEmpty();
   }
 
   private Object search(String text) {
@@ -169,6 +176,11 @@ final class Beans {
           type.getName());
     } catch (ReflectiveOperationException failure) {
       throw Reflect.rethrow(failure);
+    }
+    if (ContainerProxies.isSessionBean(type)) {
+      throw new Misuse(
+          "CDI does not know the EJB %s. Write its JNDI name, such as java:app/MODULE/%s.",
+          type.getName(), type.getSimpleName());
     }
     throw new Misuse(
         "the application has no bean of %s. Check its profile; if it belongs to a"

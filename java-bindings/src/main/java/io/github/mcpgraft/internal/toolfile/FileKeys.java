@@ -3,7 +3,9 @@ package io.github.mcpgraft.internal.toolfile;
 import io.github.mcpgraft.AroundCall;
 import io.github.mcpgraft.ToolBuilder;
 import io.github.mcpgraft.internal.host.JpaSessionHook;
+import io.github.mcpgraft.internal.host.JtaHook;
 import io.github.mcpgraft.internal.host.TransactionHook;
+import io.github.mcpgraft.internal.model.HostClasses;
 import io.github.mcpgraft.internal.model.Misuse;
 import java.util.function.Consumer;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -65,12 +67,14 @@ final class FileKeys {
 
     /** One transaction around the call, from the application's transaction manager. */
     public void transaction() {
-      transaction("org.springframework.transaction.PlatformTransactionManager");
+      String spring = "org.springframework.transaction.PlatformTransactionManager";
+      transaction(beans.has(spring) || !HostClasses.hasEjb() ? spring : JtaHook.NAME);
     }
 
     /** The same, from this bean. */
     public void transaction(String manager) {
-      choose(Transactions.of(beans.find(manager)));
+      Object bean = beans.find(manager);
+      choose(JtaHook.takes(bean) ? new JtaHook(bean) : Transactions.of(bean));
     }
 
     /** Keeps a JPA session open until the result is rendered. */

@@ -49,6 +49,7 @@ public final class EndpointClient {
   private volatile UrlRules rules;
   private SpringSecurityChains chains;
   private String contextPath;
+  private Runnable removeHandler = () -> {};
   private boolean closed;
 
   public EndpointClient(WebSpec spec, boolean usesApplicationLogin) {
@@ -186,6 +187,7 @@ public final class EndpointClient {
       chains = found;
     }
     JettyFilter.install(context, methods);
+    removeHandler = WildFlyHandler.install(context, methods);
     entrance = tomcat != null ? new TomcatEntrance(tomcat) : new SharedEntrance(request, methods);
     return entrance;
   }
@@ -233,7 +235,8 @@ public final class EndpointClient {
       arrived = ticket.withdraw();
     }
     boolean failed = outcome.kind == Call.ReplyKind.FAILED;
-    if (failed && !(isProbe && (arrived || isAnswered(outcome)))) {
+    if (failed
+        && !(isProbe && (arrived || (isAnswered(outcome) && !isRefused(outcome, visitor))))) {
       throw Failures.reported(new String(outcome.bytes, UTF_8));
     } else if (!arrived) {
       throw new ToolException(
@@ -244,6 +247,11 @@ public final class EndpointClient {
     return outcome;
   }
 
+  /** A security constraint answers ahead of any filter. */
+  private static boolean isRefused(Outcome failure, Visitor visitor) {
+    return visitor.hasOwnLogin && new String(failure.bytes, UTF_8).contains("HTTP status 403");
+  }
+
   private static boolean isAnswered(Outcome failure) {
     return new String(failure.bytes, UTF_8).contains("HTTP status");
   }
@@ -251,6 +259,7 @@ public final class EndpointClient {
   /** Leaves the application as it was. */
   public synchronized void close() {
     closed = true;
+    removeHandler.run();
     if (entrance != null) {
       entrance.close();
     }

@@ -48,7 +48,8 @@ final class TomcatEntrance implements Entrance {
     Object inner = servletContext;
     for (int layer = 0; layer < 3 && inner != null; layer++) {
       if (Reflect.is(inner.getClass(), CATALINA + "core.StandardContext")) {
-        return inner;
+        // Payara has kept the names of Tomcat's classes, but not its connectors.
+        return inner.getClass().getName().startsWith("com.sun.enterprise.") ? null : inner;
       }
       boolean isTomcats = inner.getClass().getName().startsWith(CATALINA);
       inner = isTomcats ? Methods.read(inner, "context") : null;

@@ -12,13 +12,22 @@ import io.github.mcpgraft.internal.model.HostClasses;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Admits the users whom the application's filters have signed in, and runs their calls as them. */
 public final class ApplicationLogin implements Authenticator, AroundCall {
   private static final String TICKET = "login-ticket";
 
+  /** The roles that tools ask about, which a container tells only on the request's thread. */
+  public final Set<String> roles = new CopyOnWriteArraySet<>();
+
   private final Function<Object, String> names;
+  private final ContainerSecurity container = ContainerSecurity.find();
   private final List<SecurityFramework> frameworks = SecurityFramework.present();
   private final boolean hasEjb = HostClasses.hasEjb();
   private final LoginTickets tickets = new LoginTickets();
@@ -70,36 +79,37 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
     HostCall call = HostCall.of(invocation);
     String caller = invocation.callerName();
     Login login = current(ContainerRequest.of(call.call.exchange()));
-    HostUser user;
-    if (login != null) {
-      user = caller.equals(nameOf(login)) ? login.onRequest : null;
-      call.call.attach(Login.class, login);
-    } else {
-      user = offRequest(call, caller);
-    }
-    if (user == null) {
+    boolean isOnRequest = login != null;
+    login = isOnRequest ? login : offRequest(call, caller);
+    if (login == null || (isOnRequest && !caller.equals(nameOf(login)))) {
       throw new Denial(
           "The caller \""
               + caller
               + "\" is not signed in to the application. Sign in and connect again.");
     }
-    call.proceedAs(user, invocation);
+    call.call.attach(Login.class, login);
+    boolean enters = !isOnRequest && login.inContainer != null;
+    try (AutoCloseable entered = enters ? container.enter(login.inContainer) : null) {
+      call.proceedAs(isOnRequest ? login.onRequest : login.elsewhere, invocation);
+    }
   }
 
   /** A stage's second step, a task and an HTTP+SSE call may all run away from their request. */
-  private HostUser offRequest(HostCall call, String caller) {
+  private Login offRequest(HostCall call, String caller) {
     Login login = call.call.attached(Login.class);
     if (login == null) {
       login = tickets.redeem(call.call.context().caller().attribute(TICKET), caller);
-      if (hasEjb && login != null && login.elsewhere instanceof ContainerUser) {
+      if (hasEjb
+          && login != null
+          && login.inContainer == null
+          && login.elsewhere instanceof ContainerUser) {
         throw new Denial(
             "The call was not run: the container knows its user only on the request's own thread,"
                 + " so an EJB would run as \"anonymous\". Call it directly over Streamable HTTP, and"
                 + " not as a task; the server can see to that with noTask().");
       }
-      call.call.attach(Login.class, login);
     }
-    return login == null ? null : login.elsewhere;
+    return login;
   }
 
   /** The request's own principal shows that a filter ran for it; a thread-local may be stale. */
@@ -108,24 +118,37 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
     if (principal == null) {
       return null;
     }
+    Object identity = container == null ? null : container.current();
+    Principal known = identity == null ? null : container.principalOf(identity);
+    boolean isKnown = known != null && Objects.equals(known.getName(), principal.getName());
+    Login login = loginOf(principal, request, isKnown);
+    login.inContainer = isKnown ? identity : null;
+    return login;
+  }
+
+  private Login loginOf(Principal principal, ContainerRequest request, boolean keepsRoles) {
     for (SecurityFramework framework : frameworks) {
       Login login = framework.loginOf(principal);
       if (login != null) {
         return login;
       }
     }
-    HostUser user = new ContainerUser(principal, request);
-    return new Login(principal, user, user);
+    HostUser user = new ContainerUser(principal, request::hasRole);
+    if (!keepsRoles) {
+      return new Login(principal, user, user);
+    }
+    Set<String> held = roles.stream().filter(request::hasRole).collect(Collectors.toSet());
+    return new Login(principal, user, new ContainerUser(principal, held::contains));
   }
 
-  /** A user of the container's own realm, whose roles can be asked only on the request's thread. */
+  /** A user of the container's own realm. */
   private static final class ContainerUser implements HostUser {
     private final Principal principal;
-    private final ContainerRequest request;
+    private final Predicate<String> roles;
 
-    ContainerUser(Principal principal, ContainerRequest request) {
+    ContainerUser(Principal principal, Predicate<String> roles) {
       this.principal = principal;
-      this.request = request;
+      this.roles = roles;
     }
 
     @Override
@@ -135,7 +158,7 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
 
     @Override
     public boolean hasAuthority(String role) {
-      return request.hasRole(role);
+      return roles.test(role);
     }
 
     @Override

@@ -13,6 +13,9 @@ final class Login {
   /** The user without any tie to the request, which the container reuses. */
   final HostUser elsewhere;
 
+  /** The same user as a Java EE server knows it, or null. It is set before the login is shared. */
+  Object inContainer;
+
   Login(Object principal, HostUser onRequest, HostUser elsewhere) {
     this.principal = principal;
     this.onRequest = onRequest;

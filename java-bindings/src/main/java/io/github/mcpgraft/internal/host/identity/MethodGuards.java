@@ -2,6 +2,7 @@ package io.github.mcpgraft.internal.host.identity;
 
 import io.github.mcpgraft.internal.call.ProxyGuards;
 import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.model.ContainerProxies;
 import io.github.mcpgraft.internal.model.Proxies;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.annotation.Annotation;
@@ -20,6 +21,10 @@ public final class MethodGuards implements ProxyGuards {
   private static final Pattern VARIABLE = Pattern.compile("#(\\w+)");
   private static final Pattern ONE_AUTHORITY =
       Pattern.compile("\\s*has(Role|Authority)\\(\\s*'([^']+)'\\s*\\)\\s*");
+
+  private static final String[] STANDARD = {
+    "javax.annotation.security.", "jakarta.annotation.security."
+  };
 
   private final Object target;
   private final Method method;
@@ -68,9 +73,12 @@ public final class MethodGuards implements ProxyGuards {
       Collection<Class<? extends Annotation>> vouchedFor,
       Consumer<String> unenforced) {
     List<Consumer<HostCall>> checks = new ArrayList<>();
+    // Its container may map roles otherwise than the web module, or be told to by a descriptor.
+    boolean isEjb = !guards.isEmpty() && ContainerProxies.isEjb(target);
     for (GuardMark guard : guards) {
       if (vouchedFor.contains(guard.type())
           || (advice != null && !guard.isIn("cn.dev33.") && advice.enforces(guard))
+          || (isEjb && guard.isIn(STANDARD))
           || isMetBy(authorities, guard)) {
         continue;
       }
@@ -82,6 +90,15 @@ public final class MethodGuards implements ProxyGuards {
       }
     }
     return checks;
+  }
+
+  /** The roles that {@code @RolesAllowed} names. */
+  public List<String> roles() {
+    List<String> roles = new ArrayList<>();
+    guards.stream()
+        .filter(guard -> guard.name().equals("RolesAllowed"))
+        .forEach(guard -> roles.addAll(guard.texts()));
+    return roles;
   }
 
   /** Whether a guard of Spring's asks for nothing but one of these authorities. */

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="http://xmlns.jcp.org/xml/ns/javaee" version="3.1">
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Staff</web-resource-name>
+      <url-pattern>/api/*</url-pattern>
+      <url-pattern>/mcp/*</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>staff</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Managers</web-resource-name>
+      <url-pattern>/api/approvals/*</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>manager</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <login-config>
+    <auth-method>BASIC</auth-method>
+  </login-config>
+  <security-role>
+    <role-name>staff</role-name>
+  </security-role>
+  <security-role>
+    <role-name>manager</role-name>
+  </security-role>
+</web-app>
