@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Problem;
@@ -12,12 +11,19 @@ use crate::tree::{Content, Entry, Node};
 const FLAGS: [&str; 6] = ["true", "false", "yes", "no", "on", "off"];
 
 /// A method without parameters gets one argument: the text that says whether to call it.
-#[derive(Serialize)]
 pub(crate) struct Call {
     key: String,
     overload: usize,
     line: usize,
     arguments: Vec<Value>,
+}
+
+/// By hand, since `json!` would copy each level of a large file again.
+impl From<Call> for Value {
+    fn from(Call { key, overload, line, arguments }: Call) -> Self {
+        let members = [("key", key.into()), ("overload", overload.into()), ("line", line.into())];
+        members.into_iter().chain([("arguments", Self::Array(arguments))]).collect()
+    }
 }
 
 /// The calls that one node stands for under one overload: each one's line and arguments.
@@ -168,7 +174,7 @@ impl Reader<'_> {
             _ => None,
         };
         match rest {
-            Some(rest) => self.reading.calls.push((line, [given, rest].concat())),
+            Some(rest) => self.reading.calls.push((line, given.into_iter().chain(rest).collect())),
             None => self.reading.misfits.push(line),
         }
     }
@@ -237,7 +243,7 @@ impl Reader<'_> {
             }
             _ => of_section(self.grammar, name, node, problems),
         };
-        Some(json!(calls))
+        Some(calls.into())
     }
 }
 

@@ -44,7 +44,7 @@ pub fn read(grammar: &[u8], file: &[u8]) -> Result<Value, String> {
     let calls = calls::of_section(&grammar, grammar::ROOT, &root, &mut of_calls);
     problems.extend(of_calls.into_iter().filter(|_| whole));
     problems.sort_by_key(|problem| problem.line);
-    Ok(json!({"calls": calls, "problems": problems, "whole": whole}))
+    Ok(Value::from_iter([("calls", calls.into()), ("problems", json!(problems)), ("whole", whole.into())]))
 }
 
 /// The JSON Schema of the files that a grammar allows.

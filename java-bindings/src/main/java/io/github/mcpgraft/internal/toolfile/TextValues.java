@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 /** Text as a builder's argument, for properties and the tool file alike. */
 public final class TextValues {
   private static final Pattern DURATION = Pattern.compile("(?i)(\\d+) *(ms|s|m|h|d)");
+  private static final Pattern FLAG = Pattern.compile("(?i)(true|on|yes)|false|off|no");
+  private static final Pattern WORD_START = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|_");
   private static final Map<Class<?>, Function<String, Object>> PARSERS = new HashMap<>();
 
   static {
@@ -36,7 +38,7 @@ public final class TextValues {
 
   /** {@code rateLimit} and {@code rate_limit} as {@code rate-limit}. */
   public static String kebab(String name) {
-    return name.replaceAll("([a-z0-9])([A-Z])", "$1-$2").replace('_', '-').toLowerCase(Locale.ROOT);
+    return WORD_START.matcher(name).replaceAll("-").toLowerCase(Locale.ROOT);
   }
 
   public static boolean canParse(Class<?> type) {
@@ -62,10 +64,11 @@ public final class TextValues {
   }
 
   public static boolean flag(String text) {
-    if (!text.matches("(?i)true|false|on|off|yes|no")) {
+    Matcher flag = FLAG.matcher(text);
+    if (!flag.matches()) {
       throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
     }
-    return text.matches("(?i)true|on|yes");
+    return flag.group(1) != null;
   }
 
   private static Duration duration(String text) {

@@ -52,7 +52,17 @@ class MessageFormatTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"VERSION", "LOGS", "IS_SECRET", "SCRUB", "DOCUMENT", "CLAIM_OUTPUT", "OPEN", "CLOSE", "RELEASE"})
+      names = {
+        "VERSION",
+        "LOGS",
+        "IS_SECRET",
+        "SCRUB",
+        "DOCUMENT",
+        "CLAIM_OUTPUT",
+        "OPEN",
+        "CLOSE",
+        "RELEASE"
+      })
   void aHandleThatWasNeverGivenOutFindsNothing(Request request) {
     Channel channel = new Channel();
     assertThat(channel.send(request, Long.MIN_VALUE)).isEqualTo(Kind.CLOSED);
