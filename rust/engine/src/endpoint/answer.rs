@@ -90,11 +90,16 @@ impl Answer<'_> {
         // Old code often sends JSON as plain text or as HTML.
         let is_structure = text.starts_with(['{', '[']);
         let claims_json = media.contains("json") && !self.plan.writes_text;
+        let is_table = media.contains("csv") || media.contains("separated-values");
         match (is_structure || claims_json).then(|| self.json(text)).transpose()?.flatten() {
             Some(reply) => Ok(reply),
             None if is_structure && claims_json => Err(self.failure(
                 "The endpoint ran, but its answer is broken JSON. The application's log may say why.",
             )),
+            None if is_table && !self.plan.reveals_text => {
+                let revealed: Vec<_> = self.plan.revealed.iter().map(String::as_str).collect();
+                self.text(&secrets::scrub_table(&whole, &revealed))
+            }
             None => self.text(&whole),
         }
     }

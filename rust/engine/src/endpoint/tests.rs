@@ -166,6 +166,13 @@ fn data_that_is_not_json_cannot_get_past_a_rule() {
 }
 
 #[test]
+fn a_table_loses_its_secret_columns_unless_they_are_revealed() {
+    let table = |plan| answered(plan, json!({}), 200, "text/csv", b"id,password\n1,5f4dcc3b");
+    assert_eq!(table(json!({})), text("id,password\n1,[withheld: secret]"));
+    assert_eq!(table(json!({"revealed": ["password"]})), text("id,password\n1,5f4dcc3b"));
+}
+
+#[test]
 fn text_is_decoded_from_its_charset() {
     assert_eq!(answered(json!({}), json!({}), 200, "text/plain; charset=GBK", b"\xd6\xd0"), text("中"));
 }
