@@ -22,6 +22,7 @@
     <module>old-clients</module>
     <module>safety</module>
     <module>hosts</module>
+    <module>sa-token</module>
     <module>replicas</module>
     <module>platforms</module>
     <module>faults</module>

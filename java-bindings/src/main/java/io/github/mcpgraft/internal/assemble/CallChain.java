@@ -86,8 +86,8 @@ final class CallChain {
     List<AroundCall> hooks = new ArrayList<>();
     hooks.add(container); // Give the thread what EJBs and CDI beans need.
     hooks.add(pageFence); // Clear PageHelper's page.
-    hooks.addAll(userFences); // Hide any user that the thread has.
     hooks.add(springRequest); // Bind a request for RequestContextHolder.
+    hooks.addAll(userFences); // Hide any user that the thread has.
     hooks.add(loggingContext); // Fill the MDC.
     hooks.addAll(server.hooks.subList(0, split)); // The server's hooks that need no user.
     hooks.add(identity); // runAs or applicationLogin.

@@ -15,6 +15,7 @@ final class Host {
   final boolean spring;
   final boolean springSecurity;
   final boolean shiro;
+  final boolean saToken;
   final boolean hasContainerLogin;
 
   /** What may guard a URL, by name. */
@@ -52,6 +53,10 @@ final class Host {
         Stream.of("core/", "config/", "access/")
             .anyMatch(it -> application.uses("org/springframework/security/" + it));
     shiro = application.uses("org/apache/shiro/");
+    saToken = application.uses("cn/dev33/satoken/");
+    if (saToken) {
+      urlGuards.add(0, "Sa-Token's URL rules");
+    }
     if (springSecurity || shiro) {
       urlGuards.add(0, (shiro ? "Shiro" : "Spring Security") + "'s URL rules");
     }

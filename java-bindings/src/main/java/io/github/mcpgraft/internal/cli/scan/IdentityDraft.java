@@ -70,7 +70,7 @@ final class IdentityDraft implements Opcodes {
       draftSpring(services, beans);
     } else if (!realms.isEmpty()) {
       draftChain("shiro", realms.get(0), methodOf(realms.get(0), "doGetAuthenticationInfo"));
-    } else if (host.springSecurity || host.shiro || host.hasContainerLogin) {
+    } else if (host.springSecurity || host.shiro || host.saToken || host.hasContainerLogin) {
       usesLogin = true;
       add(
           "# No way to load a user by name was found, so callers sign in as they do to the application.",

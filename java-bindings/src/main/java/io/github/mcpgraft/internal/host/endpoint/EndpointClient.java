@@ -11,6 +11,7 @@ import io.github.mcpgraft.internal.call.EndpointCall;
 import io.github.mcpgraft.internal.call.EndpointCall.Outcome;
 import io.github.mcpgraft.internal.host.Denial;
 import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.host.identity.SaTokenUser;
 import io.github.mcpgraft.internal.host.identity.ShiroUser;
 import io.github.mcpgraft.internal.host.identity.SpringSecurityUser;
 import io.github.mcpgraft.internal.host.web.WebApplication;
@@ -18,8 +19,10 @@ import io.github.mcpgraft.internal.model.Methods;
 import io.github.mcpgraft.internal.render.Failures;
 import io.github.mcpgraft.internal.spec.RequestLine;
 import io.github.mcpgraft.internal.spec.WebSpec;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -115,7 +118,7 @@ public final class EndpointClient {
     HostUser user = HostCall.of(call).user();
     visitor.user = user;
     // Away from its request, a container's user has no roles to ask, and its credentials must do.
-    if (user == null || (usesApplicationLogin && request == null)) {
+    if (user == null || user instanceof SaTokenUser || (usesApplicationLogin && request == null)) {
       return visitor;
     }
     boolean ofSpring = user instanceof SpringSecurityUser;
@@ -218,21 +221,34 @@ public final class EndpointClient {
     Ticket ticket = new Ticket(this, visitor, (String) request.get("method"), contextPath);
     Outcome outcome;
     boolean arrived;
+    List<Object> headers = new ArrayList<>(visitor.headers);
+    List<Object> cookies = new ArrayList<>(visitor.cookies);
+    Runnable releaseToken = () -> {};
     try {
+      if (visitor.user instanceof SaTokenUser) {
+        releaseToken = ((SaTokenUser) visitor.user).addToken(headers, cookies);
+      }
       request.putAll(
           Json.object(
-              "base", entrance.origin() + contextPath,
-              "host", visitor.host,
-              "ticket", ticket.number,
-              "headers", visitor.headers,
-              "cookies", visitor.cookies,
-              "passesCredentials", visitor.hasOwnLogin));
+              "base",
+              entrance.origin() + contextPath,
+              "host",
+              visitor.host,
+              "ticket",
+              ticket.number,
+              "headers",
+              headers,
+              "cookies",
+              cookies,
+              "passesCredentials",
+              visitor.hasOwnLogin));
       if (entrance.sharesThreads()) {
         threads.watch((EndpointCall) call, ticket);
       }
       outcome = ((EndpointCall) call).exchange(plan, Json.text(request).getBytes(UTF_8));
     } finally {
       arrived = ticket.withdraw();
+      releaseToken.run();
     }
     boolean failed = outcome.kind == Call.ReplyKind.FAILED;
     if (failed

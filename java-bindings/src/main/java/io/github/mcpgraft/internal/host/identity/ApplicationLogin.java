@@ -30,6 +30,8 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
   private final ContainerSecurity container = ContainerSecurity.find();
   private final List<SecurityFramework> frameworks = SecurityFramework.present();
   private final boolean hasEjb = HostClasses.hasEjb();
+  private final SaToken saToken =
+      frameworks.contains(SecurityFramework.SA_TOKEN) ? new SaToken() : null;
   private final LoginTickets tickets = new LoginTickets();
 
   /** {@code names} gives the caller's name for a principal; null takes the framework's name. */
@@ -116,7 +118,7 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
   private Login current(ContainerRequest request) {
     Principal principal = request == null ? null : request.principal();
     if (principal == null) {
-      return null;
+      return request == null || saToken == null ? null : saToken.loginOn(request);
     }
     Object identity = container == null ? null : container.current();
     Principal known = identity == null ? null : container.principalOf(identity);
