@@ -50,7 +50,9 @@ public final class Failures {
     "org.springframework.transaction.TransactionException",
     "org.hibernate.HibernateException",
     "org.apache.ibatis.exceptions.PersistenceException",
-    "org.jooq.exception.DataAccessException"
+    "org.jooq.exception.DataAccessException",
+    "org.apache.dubbo.rpc.RpcException",
+    "com.alibaba.dubbo.rpc.RpcException"
   };
 
   private final Map<Class<?>, Function<Throwable, String>> mappings;
@@ -127,6 +129,10 @@ public final class Failures {
         return known;
       }
     }
+    String refusal = BrokenConstraint.describe(causes.get(0));
+    if (refusal != null) {
+      return refusal;
+    }
     for (Throwable cause : causes) {
       if (Reflect.is(cause.getClass(), INTERNAL)) {
         return null;
@@ -153,6 +159,17 @@ public final class Failures {
     if (Reflect.is(cause.getClass(), "cn.dev33.satoken.exception.NotLoginException")) {
       // Its own message quotes the token.
       return "Access is denied: the caller is not signed in to the application.";
+    }
+    if (Reflect.is(
+        cause.getClass(),
+        "javax.ws.rs.WebApplicationException",
+        "jakarta.ws.rs.WebApplicationException")) {
+      Object response = Reflect.call(cause, "getResponse");
+      Object entity = Wrappers.entityOf(response);
+      String reason = Wrappers.reason((Integer) Reflect.call(response, "getStatus"), entity);
+      if (entity != null && !revealsInternals(reason)) {
+        return tidy(reason);
+      }
     }
     if (isNotFound(cause)) {
       return "Not found: no record matches these arguments.";
@@ -191,7 +208,7 @@ public final class Failures {
    * Old code often copies a database's or a stack trace's text into a message, and drops the cause.
    */
   private static boolean revealsInternals(String message) {
-    return Patterns.INTERNALS.matcher(message).find();
+    return Patterns.INTERNALS.matcher(message).find() || BrokenConstraint.isQuotedIn(message);
   }
 
   /** A message of modest length, without its secrets. */

@@ -78,19 +78,36 @@ public final class Wrappers {
         Reflect.method(response.getClass(), "getStatusCodeValue") != null
             ? Reflect.call(response, "getStatusCodeValue")
             : Reflect.call(Reflect.call(response, "getStatusCode"), "value");
-    int status = (Integer) code;
+    return checked((Integer) code, body);
+  }
+
+  /** The entity of a JAX-RS response. */
+  static Object entityOf(Object response) {
+    Object entity = Reflect.call(response, "getEntity");
+    boolean isGeneric =
+        entity != null
+            && Reflect.is(
+                entity.getClass(),
+                "javax.ws.rs.core.GenericEntity",
+                "jakarta.ws.rs.core.GenericEntity");
+    return isGeneric ? Reflect.call(entity, "getEntity") : entity;
+  }
+
+  private Object checked(int status, Object body) {
     if (status < 300) {
       return body;
     }
     Wrapper wrapper = body == null ? null : of(body.getClass());
     Object text = wrapper instanceof Envelope ? ((Envelope) wrapper).messageOf(body) : body;
-    if (text instanceof Map) {
-      text = ((Map<?, ?>) text).get("message");
-    }
+    throw Failures.reported(reason(status, text));
+  }
+
+  /** The words for a status that is no success, with the message of its body. */
+  static String reason(int status, Object body) {
+    Object text = body instanceof Map ? ((Map<?, ?>) body).get("message") : body;
     String reason =
         (status == 404 ? "Not found" : "The call failed") + " (HTTP status " + status + ")";
-    reason += text instanceof String ? ": " + text : ".";
-    throw Failures.reported(reason);
+    return reason + (text instanceof String ? ": " + text : ".");
   }
 
   /** Opens one layer. */
@@ -102,6 +119,9 @@ public final class Wrappers {
       try (Stream<Object> items = Published.subscribe(call, value)) {
         return items.findFirst().orElse(null);
       }
+    }
+    if (wrapper == Library.JAX_RS) {
+      return checked((Integer) Reflect.call(value, "getStatus"), entityOf(value));
     }
     return wrapper == Library.RESPONSE ? body(value) : wrapper.open(value);
   }
@@ -135,6 +155,7 @@ public final class Wrappers {
   private enum Library implements Wrapper {
     OPTIONAL("java.util.Optional"),
     RESPONSE("org.springframework.http.HttpEntity"),
+    JAX_RS("javax.ws.rs.core.Response", "jakarta.ws.rs.core.Response"),
     MONO(Published.MONO),
     PUBLISHER(Published.PUBLISHERS),
     STREAM("java.util.stream.BaseStream", "java.util.Iterator"),
@@ -171,7 +192,7 @@ public final class Wrappers {
     }
 
     boolean holdsOne() {
-      return this == OPTIONAL || this == RESPONSE || this == MONO;
+      return this == OPTIONAL || this == RESPONSE || this == JAX_RS || this == MONO;
     }
 
     private static <T> Iterable<T> once(Spliterator<T> items) {
@@ -190,6 +211,9 @@ public final class Wrappers {
 
     @Override
     public JavaType payload(JavaType declared, TypeModel types) {
+      if (this == JAX_RS) {
+        return JavaType.of(Object.class);
+      }
       JavaType inner = declared.argument(Reflect.supertype(declared.raw, classNames), 0);
       return holdsOne() ? inner : inner.list();
     }
