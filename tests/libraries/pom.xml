@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>suite-libraries</artifactId>
-  <description>Reactive libraries, and versions that cannot share a class path with the values suite.</description>
+  <description>Reactive libraries, Dubbo, JAX-RS, and versions that cannot share a class path with the values suite.</description>
 
   <dependencies>
     <dependency>
@@ -44,6 +44,24 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-web</artifactId>
       <version>5.3.31</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.dubbo</groupId>
+      <artifactId>dubbo</artifactId>
+      <version>3.2.16</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.core</groupId>
+      <artifactId>jersey-common</artifactId>
+      <version>3.0.12</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy</groupId>
+      <artifactId>resteasy-jaxrs</artifactId>
+      <version>3.15.6.Final</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -30,18 +31,22 @@ final class FileResults {
     void copy(Object value, Download file) throws IOException;
   }
 
-  /** The headers of the {@code ResponseEntity} that a file came in. */
+  /** The headers of the {@code ResponseEntity} or {@code Response} that a file came in. */
   private static final class Headers {
     Object all;
 
     String first(String name) {
-      return (String)
-          Reflect.invoke(Reflect.method(all.getClass(), "getFirst", String.class), all, name);
+      Method first = Reflect.method(all.getClass(), "getFirst", String.class);
+      // JAX-RS keeps a header as an object, such as a MediaType.
+      first = first != null ? first : Reflect.method(all.getClass(), "getFirst", Object.class);
+      return Objects.toString(Reflect.invoke(first, all, name), null);
     }
   }
 
   private final Map<Class<?>, Source> sources = new LinkedHashMap<>();
   private final Class<?> entity = HostClasses.find("org.springframework.http.HttpEntity");
+  private final Class<?> javaxResponse = HostClasses.find("javax.ws.rs.core.Response");
+  private final Class<?> jakartaResponse = HostClasses.find("jakarta.ws.rs.core.Response");
 
   FileResults() {
     sources.put(Download.class, (value, file) -> {});
@@ -89,11 +94,16 @@ final class FileResults {
   /** Keeps a result's headers, which are gone by the time that its body turns out to be a file. */
   void noteHeaders(Call call, Object result) {
     Object value = result instanceof Optional ? ((Optional<?>) result).orElse(null) : result;
-    if (entity != null && entity.isInstance(value)) {
+    boolean ofJaxRs = isA(javaxResponse, value) || isA(jakartaResponse, value);
+    if (ofJaxRs || isA(entity, value)) {
       Headers headers = new Headers();
-      headers.all = Reflect.call(value, "getHeaders");
+      headers.all = Reflect.call(value, ofJaxRs ? "getMetadata" : "getHeaders");
       call.attach(Headers.class, headers);
     }
+  }
+
+  private static boolean isA(Class<?> type, Object value) {
+    return type != null && type.isInstance(value);
   }
 
   private static void reply(

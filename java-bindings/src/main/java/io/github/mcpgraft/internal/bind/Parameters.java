@@ -52,6 +52,7 @@ final class Parameters {
           "parameterNames gives %s names for %s. Give one for each parameter.",
           rules.parameterNames.size(), method.signature());
     }
+    RequestMarks.checkResourceFields(method, problems);
     for (int i = 0; i < count; i++) {
       add(i);
     }
@@ -117,6 +118,7 @@ final class Parameters {
             "QueryParam.value",
             "PathParam.value",
             "FormParam.value",
+            "MatrixParam.value",
             "WebParam.name",
             "JsonProperty.value");
     return declared != null ? declared : method.compiledName(index);

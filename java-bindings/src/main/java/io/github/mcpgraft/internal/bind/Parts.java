@@ -10,11 +10,14 @@ import io.github.mcpgraft.internal.model.Names;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.spec.InputRule;
 import io.github.mcpgraft.internal.spec.InputRules;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -164,6 +167,11 @@ final class Parts {
     return isOptional(site) || site.annotations.has("Nullable");
   }
 
+  /** JAX-RS calls a method whether or not a request has such a parameter. */
+  private static boolean isJaxRsOption(Site site) {
+    return site.parent == null && site.annotations.has("QueryParam", "FormParam", "MatrixParam");
+  }
+
   private static boolean hasEmptyDefault(Site site) {
     return site.annotations.values("RequestParam.defaultValue").contains("");
   }
@@ -179,6 +187,9 @@ final class Parts {
     ToolParam declared = annotations.get(ToolParam.class);
     if (declared != null) {
       return declared.required();
+    }
+    if (isJaxRsOption(site)) {
+      return constraints(site).demandValue();
     }
     if (site.parent == null) {
       boolean filter = bean != null && rules.readOnly && !bean.members.anyRequired;
@@ -204,6 +215,16 @@ final class Parts {
       return;
     }
     Class<?> type = site.type.raw;
+    if (isJaxRsOption(site) && (type.isPrimitive() || Collection.class.isAssignableFrom(type))) {
+      // As JAX-RS has it.
+      Object zero = Array.get(Array.newInstance(type, 1), 0);
+      part.fallback =
+          in ->
+              zero != null
+                  ? zero
+                  : type.isAssignableFrom(ArrayList.class) ? new ArrayList<>() : new TreeSet<>();
+      return;
+    }
     if (type.isPrimitive()) {
       throw site.misuse(
           "is optional, but leaving it out would have to mean 0 or false. Give it a default value, or make it required.");

@@ -1,14 +1,19 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.ModelAttributes;
 import io.github.mcpgraft.internal.model.Reflect;
 import io.github.mcpgraft.internal.spec.InputRule;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Keeps from callers the parameters that a web framework fills itself, such as the user's id. */
 final class RequestMarks {
@@ -22,6 +27,7 @@ final class RequestMarks {
     "CookieParam",
     "Context",
     "Auth",
+    "Suspended",
     "CurrentSecurityContext",
     "RegisteredOAuth2AuthorizedClient"
   };
@@ -45,6 +51,9 @@ final class RequestMarks {
     "org.springframework.validation.",
     "org.springframework.data."
   };
+
+  private static final Pattern INJECTED =
+      Pattern.compile("(javax|jakarta)\\.ws\\.rs\\.(core\\.Context|\\w+Param)");
 
   private RequestMarks() {}
 
@@ -72,6 +81,43 @@ final class RequestMarks {
             type.getSimpleName(), fix);
       }
     }
+  }
+
+  /**
+   * Outside a request, JAX-RS leaves a resource's fields empty, which may mean no filter at all.
+   */
+  static void checkResourceFields(HostMethod method, Consumer<String> problems) {
+    boolean isResource =
+        method.annotations().has("Path", "GET", "POST", "PUT", "DELETE", "PATCH")
+            || Annotated.ofClass(method.owner).has("Path");
+    if (!isResource) {
+      return;
+    }
+    for (Class<?> type : Reflect.supertypes(method.owner)) {
+      for (Field field : type.getDeclaredFields()) {
+        for (Annotation mark : marksOf(field)) {
+          if (INJECTED.matcher(mark.annotationType().getName()).matches()
+              && method.readsField(field.getName())) {
+            problems.accept(
+                String.format(
+                    "it reads the field %s, which JAX-RS fills for @%s only during a request."
+                        + " Serve it with endpoint(...), or take that value as a parameter.",
+                    field.getName(), mark.annotationType().getSimpleName()));
+          }
+        }
+      }
+    }
+  }
+
+  /** Its own annotations, and its setter's. */
+  private static List<Annotation> marksOf(Field field) {
+    List<Annotation> marks = new ArrayList<>(Arrays.asList(field.getAnnotations()));
+    for (Method setter : field.getDeclaringClass().getDeclaredMethods()) {
+      if (setter.getName().equalsIgnoreCase("set" + field.getName())) {
+        marks.addAll(Arrays.asList(setter.getAnnotations()));
+      }
+    }
+    return marks;
   }
 
   private static void checkFields(Site site) {

@@ -16,6 +16,7 @@ import java.util.Set;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -142,6 +143,17 @@ final class ClassFile extends ClassVisitor {
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
       if (ownTypes.contains(owner)) {
         ownMethodsCalled.add(name + descriptor);
+      }
+    }
+
+    /** A lambda's body is a method of its own. */
+    @Override
+    public void visitInvokeDynamicInsn(
+        String name, String descriptor, Handle maker, Object... arguments) {
+      for (Object argument : arguments) {
+        if (argument instanceof Handle && ownTypes.contains(((Handle) argument).getOwner())) {
+          ownMethodsCalled.add(((Handle) argument).getName() + ((Handle) argument).getDesc());
+        }
       }
     }
   }

@@ -124,6 +124,11 @@ public final class HostMethod {
     return Javadoc.ofParameter(owner, method, parameter);
   }
 
+  /** Whether it reads this field of its object, itself or through the object's other methods. */
+  public boolean readsField(String name) {
+    return types.classFiles.fieldsRead(owner, method).contains(name);
+  }
+
   /** A parameter's name as compiled, or null. */
   public String compiledName(int parameter) {
     return types.classFiles.parameterName(nameSources, parameter);

@@ -43,6 +43,9 @@ public final class HostParameters implements ParameterSource {
     if (type == OutputStream.class) {
       return call -> call.attached(Download.class);
     }
+    if (type.getName().endsWith(".ws.rs.core.SecurityContext")) {
+      return call -> new JaxRsSecurity(type, HostCall.of(call)).proxy;
+    }
     if (type == Principal.class) {
       return call -> HostCall.of(call).principal();
     }
