@@ -149,6 +149,12 @@ final class Lane {
     detached = true;
     write(channel);
     channel.send(Request.DETACH, id);
+    // A stream's first event is ready at once. Were a worker to write it, and fail, before this
+    // thread has left Tomcat, Tomcat would log an error.
+    channel.send(Request.PUMP, id);
+    if (!write(channel)) {
+      endIfDetached();
+    }
     return true;
   }
 
