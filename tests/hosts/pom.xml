@@ -14,6 +14,7 @@
     <module>containers</module>
     <module>spring</module>
     <module>ejb</module>
+    <module>java-ee</module>
     <module>boot15</module>
     <module>boot4</module>
   </modules>

@@ -27,13 +27,19 @@ enum Hook {
     }
   },
 
+  /** Payara takes no filter once the listeners have run. */
+  PAYARA_LISTENERS_STARTING(Classes.TOMCAT, "contextListenerStart", Place.ENTRY) {
+    @Override
+    void reached(Applications applications, Object context) {
+      addLastFilter(Reflect.call(context, "getServletContext"));
+    }
+  },
+
   TOMCAT_FILTERS_STARTING(Classes.TOMCAT, "filterStart", Place.ENTRY) {
     @Override
     void reached(Applications applications, Object context) {
-      Object servletContext = Reflect.call(context, "getServletContext");
-      Supplier<?> first = Applications.filterOf(servletContext);
-      if (first != null) {
-        Filters.addByServletApi(servletContext, first.get(), false);
+      if (PayaraComponent.moduleClass(context) == null) {
+        addLastFilter(Reflect.call(context, "getServletContext"));
       }
     }
   },
@@ -41,7 +47,8 @@ enum Hook {
   TOMCAT_STARTED(Classes.TOMCAT, "loadOnStartup", Place.EXIT) {
     @Override
     void reached(Applications applications, Object context) {
-      applications.start(Reflect.call(context, "getServletContext"));
+      PayaraComponent.run(
+          context, () -> applications.start(Reflect.call(context, "getServletContext")));
     }
   },
 
@@ -77,10 +84,7 @@ enum Hook {
   UNDERTOW_LISTENERS_RAN(Classes.UNDERTOW, "setupSecurityHandlers", Place.ENTRY) {
     @Override
     void reached(Applications applications, Object manager) {
-      Supplier<?> first = Applications.filterOf(undertowContext(manager));
-      if (first != null) {
-        Filters.addByServletApi(undertowContext(manager), first.get(), false);
-      }
+      addLastFilter(undertowContext(manager));
     }
   },
 
@@ -119,6 +123,13 @@ enum Hook {
     this.owner = owner;
     this.method = method;
     this.place = place;
+  }
+
+  private static void addLastFilter(Object servletContext) {
+    Supplier<?> first = Applications.filterOf(servletContext);
+    if (first != null) {
+      Filters.addByServletApi(servletContext, first.get(), false);
+    }
   }
 
   private static Object undertowContext(Object manager) {

@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** A server that the Spring or WAR entry point runs. Its failure does not stop the application. */
@@ -84,14 +83,11 @@ public final class Deployment {
         throw new IllegalStateException("MCP could not start: " + failure, failure);
       }
       if (contents != null && mending == null) {
-        Executor component = enterprise == null ? Runnable::run : enterprise.component;
         mending =
             new FileWatch(
                 file,
                 contents.bytes,
-                bytes ->
-                    component.execute(
-                        () -> retry(() -> start(spring, properties, transport, setup))));
+                bytes -> retry(() -> start(spring, properties, transport, setup)));
       }
       Log.MAIN.error(
           "MCP could not start, and answers 503. The application goes on (mcp.fail-fast=true"

@@ -1,6 +1,5 @@
 package io.github.mcpgraft.internal.deploy;
 
-import io.github.mcpgraft.internal.host.identity.ContainerHook;
 import io.github.mcpgraft.internal.model.Cdi;
 import io.github.mcpgraft.internal.model.ContainerProxies;
 import io.github.mcpgraft.internal.model.HostClasses;
@@ -11,10 +10,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
-import java.util.function.Supplier;
 
 /** A Java EE application's EJBs and CDI beans, by class, by name or by JNDI name. */
 public final class EnterpriseBeans implements BeanContainer {
@@ -29,11 +24,6 @@ public final class EnterpriseBeans implements BeanContainer {
     "org.jboss.",
     "org.wildfly."
   };
-
-  /** Runs a step with the application's JNDI names, which the tool file's thread lacks. */
-  final Executor component = ContainerHook.component();
-
-  private final Thread starting = Thread.currentThread();
 
   /** Null in an application that has switched CDI off. */
   private final Cdi cdi;
@@ -52,22 +42,15 @@ public final class EnterpriseBeans implements BeanContainer {
 
   @Override
   public Object named(String name) {
-    return inComponent(
-        () -> {
-          if (name.matches("(java|ejb):.*|.*/.*")) {
-            return Jndi.get(name);
-          }
-          Object bean = cdi == null ? null : cdi.resolve(cdi.beansNamed(name));
-          return bean == null ? null : cdi.reference(bean, Object.class);
-        });
+    if (name.matches("(java|ejb):.*|.*/.*")) {
+      return Jndi.get(name);
+    }
+    Object bean = cdi == null ? null : cdi.resolve(cdi.beansNamed(name));
+    return bean == null ? null : cdi.reference(bean, Object.class);
   }
 
   @Override
   public Object ofType(Class<?> type) {
-    return inComponent(() -> search(type));
-  }
-
-  private Object search(Class<?> type) {
     Object injected = cdi == null ? null : cdi.resolve(cdi.beansOf(type));
     if (injected != null) {
       return cdi.reference(injected, type);
@@ -86,7 +69,7 @@ public final class EnterpriseBeans implements BeanContainer {
   @Override
   public Map<String, Class<?>> types() {
     Map<String, Class<?>> types = new HashMap<>();
-    inComponent(this::injectable)
+    injectable()
         .forEach(
             (bean, type) -> types.put(Objects.toString(cdi.nameOf(bean), type.getName()), type));
     return types;
@@ -111,19 +94,5 @@ public final class EnterpriseBeans implements BeanContainer {
   @Override
   public String property(String name) {
     return null;
-  }
-
-  private <T> T inComponent(Supplier<T> search) {
-    // Payara enters no component of an application that is still starting.
-    if (Thread.currentThread() == starting) {
-      return search.get();
-    }
-    FutureTask<T> result = new FutureTask<>(search::get);
-    component.execute(result);
-    try {
-      return result.get();
-    } catch (ExecutionException | InterruptedException failure) {
-      throw Reflect.rethrow(failure.getCause());
-    }
   }
 }

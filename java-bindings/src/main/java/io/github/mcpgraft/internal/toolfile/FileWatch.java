@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.toolfile;
 
+import io.github.mcpgraft.internal.host.identity.ContainerHook;
 import io.github.mcpgraft.internal.runtime.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -35,7 +37,9 @@ public final class FileWatch implements AutoCloseable {
   public FileWatch(Path file, byte[] known, Consumer<byte[]> onChange) {
     this.file = file;
     this.known = known;
-    this.onChange = onChange;
+    // The file may name EJBs, which a thread finds only as a part of the application.
+    Executor component = ContainerHook.component();
+    this.onChange = bytes -> component.execute(() -> onChange.accept(bytes));
     thread = Threads.create("tool-file", true, this::run);
     thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
     thread.start();

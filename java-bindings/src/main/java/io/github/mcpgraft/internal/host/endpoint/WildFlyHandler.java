@@ -51,19 +51,21 @@ final class WildFlyHandler {
     Object first = methods.call(methods.call(servletContext, "getDeployment"), "getHandler");
     Class<?> type = Reflect.supertype(first.getClass(), "io.undertow.server.HttpHandler");
     List<Object> handlers = new ArrayList<>(Collections.singleton(first));
+    // Several handlers lead to the login.
+    List<Runnable> undo = new ArrayList<>();
     for (int i = 0; i < handlers.size(); i++) {
       Object handler = handlers.get(i);
       for (Field field : fieldsOf(handler, type)) {
         Object next = Reflect.read(field, handler);
         if (next != null && Reflect.is(next.getClass(), LOGIN)) {
           write(field, handler, new WildFlyHandler(next, servletContext).as(type));
-          return () -> write(field, handler, next);
+          undo.add(() -> write(field, handler, next));
         } else if (next != null && !handlers.contains(next)) {
           handlers.add(next);
         }
       }
     }
-    return () -> {};
+    return () -> undo.forEach(Runnable::run);
   }
 
   private static List<Field> fieldsOf(Object handler, Class<?> type) {

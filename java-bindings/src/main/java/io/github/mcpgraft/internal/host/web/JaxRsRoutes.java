@@ -3,6 +3,7 @@ package io.github.mcpgraft.internal.host.web;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.mcpgraft.internal.model.Annotated;
+import io.github.mcpgraft.internal.model.Cdi;
 import io.github.mcpgraft.internal.model.HostClasses;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Methods;
@@ -35,7 +36,8 @@ public final class JaxRsRoutes {
   private JaxRsRoutes() {}
 
   /**
-   * Those of the listed classes, of Spring's beans and Jersey's settings, and of a WAR's classes.
+   * Those of the listed classes, of Spring's and CDI's beans and Jersey's settings, and of a WAR's
+   * classes.
    */
   static List<Route> of(WebApplication application, List<Class<?>> listed) {
     Map<Class<?>, Object> resources = new LinkedHashMap<>();
@@ -55,6 +57,10 @@ public final class JaxRsRoutes {
             ((Map<?, ?>) methods.call(context, "getBeansWithAnnotation", mark)).values()) {
           resources.put(Proxies.realClass(bean), bean);
         }
+      }
+      Cdi cdi = Cdi.find();
+      if (cdi != null) {
+        cdi.classBeans().values().forEach(type -> resources.putIfAbsent(type, null));
       }
       if (application.servletContext() != null) {
         search(

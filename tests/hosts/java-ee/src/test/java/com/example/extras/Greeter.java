@@ -1,0 +1,6 @@
+package com.example.extras;
+
+/** Its bean does not implement it. */
+public interface Greeter {
+  String greet(String greeting);
+}
