@@ -7,6 +7,7 @@ import io.github.mcpgraft.HostUser;
 import io.github.mcpgraft.internal.host.identity.SaToken;
 import io.github.mcpgraft.internal.host.identity.SaTokenAccount;
 import io.github.mcpgraft.internal.host.identity.SecurityFramework;
+import io.github.mcpgraft.internal.host.identity.WildFlySecurity;
 import io.github.mcpgraft.internal.model.Choices;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.Misuse;
@@ -43,6 +44,7 @@ final class UserLoading {
   private Chain.Steps principal;
   private Chain.Steps authorities;
   private boolean loadsOnlyActive;
+  private boolean ofContainer;
 
   UserLoading(Beans beans) {
     this.beans = beans;
@@ -89,6 +91,11 @@ final class UserLoading {
   private void keep(Chain.Steps steps, BiConsumer<SaTokenAccount, Object> place) {
     saToken();
     loginValues.put(place, steps);
+  }
+
+  /** The user is that of the application's security domain in WildFly. */
+  public void container() {
+    ofContainer = true;
   }
 
   /** Runs every caller as this one account. */
@@ -139,6 +146,9 @@ final class UserLoading {
   }
 
   Function<String, HostUser> users() {
+    if (ofContainer) {
+      return containerUsers();
+    }
     if (load == null && !frameworks.contains(SecurityFramework.SPRING)) {
       throw new Misuse(
           "write spring-security, or say how an account is found with load: BEAN.METHOD.");
@@ -164,6 +174,19 @@ final class UserLoading {
       Object stored = toPrincipal == null ? found : toPrincipal.call(found);
       return stored == null ? null : toUser.apply(stored, found);
     };
+  }
+
+  private Function<String, HostUser> containerUsers() {
+    boolean hasTest = !activeValues.isEmpty() || !activeTests.isEmpty();
+    if (hasTest
+        || load != null
+        || principal != null
+        || authorities != null
+        || !frameworks.isEmpty()) {
+      throw new Misuse(
+          "the container finds its users itself, so only account may stand beside it.");
+    }
+    return WildFlySecurity.users().compose(caller -> account == null ? caller : account);
   }
 
   /** Its steps take the account. */
