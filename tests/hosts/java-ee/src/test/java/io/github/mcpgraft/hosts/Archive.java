@@ -11,6 +11,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -95,7 +96,11 @@ final class Archive {
       zip.setLevel(0);
       for (Map.Entry<String, byte[]> file : files.entrySet()) {
         zip.putNextEntry(new ZipEntry(file.getKey()));
-        zip.write(file.getValue());
+        // Under -Xcheck:jni, each step of the deflater copies the whole array that it is given.
+        byte[] content = file.getValue();
+        for (int start = 0; start < content.length; start += 1024) {
+          zip.write(Arrays.copyOfRange(content, start, Math.min(content.length, start + 1024)));
+        }
       }
     }
     return bytes.toByteArray();
