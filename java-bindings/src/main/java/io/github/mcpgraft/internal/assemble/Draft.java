@@ -5,6 +5,7 @@ import io.github.mcpgraft.internal.model.HostMethod;
 import io.github.mcpgraft.internal.model.Misuse;
 import io.github.mcpgraft.internal.render.ResultRules;
 import io.github.mcpgraft.internal.spec.EntrySpec;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ final class Draft {
 
   /** Whether it is a tool whose result may be a download. */
   boolean givesFiles;
+
+  /** The roles that the annotations of its JAX-RS resource name. */
+  final List<String> endpointRoles = new ArrayList<>(0);
 
   final List<String> problems;
 

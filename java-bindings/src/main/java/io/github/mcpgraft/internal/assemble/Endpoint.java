@@ -160,13 +160,16 @@ final class Endpoint {
       return false;
     }
     try {
-      return client.refuses(
-              call, line, route != null && route.isJaxRs ? roles : Collections.emptyList())
-          || guardsRefuse();
+      return client.refuses(call, line, jaxRsRoles()) || guardsRefuse();
     } catch (RuntimeException | LinkageError unknown) {
       Log.MAIN.log(Log.Level.DEBUG, "Cannot tell who may call " + line + ".", unknown);
       return false;
     }
+  }
+
+  /** We check these ourselves, since JAX-RS does so only where that is switched on. */
+  List<String> jaxRsRoles() {
+    return route != null && route.isJaxRs ? roles : Collections.emptyList();
   }
 
   private boolean guardsRefuse() {

@@ -58,6 +58,7 @@ final class EndpointTool implements Procedure {
     failures = new Failures(values.failures, spec.exceptions);
     check(draft);
     endpoint = new Endpoint(said.text, spec.inputs.saysAnything(), client, values);
+    draft.endpointRoles.addAll(endpoint.jaxRsRoles());
     if (endpoint.handler != null) {
       AnnotationReader.describe(spec, endpoint.handler);
     }
@@ -115,7 +116,9 @@ final class EndpointTool implements Procedure {
 
   @Override
   public Object invoke(Call call) throws Exception {
-    if (state != null) {
+    if (EndpointClient.lacksRoles(HostCall.of(call), endpoint.jaxRsRoles())) {
+      throw denial();
+    } else if (state != null) {
       // Otherwise the reading's failure would hide that the write is not allowed.
       checkAllowed(call);
     }
@@ -138,9 +141,13 @@ final class EndpointTool implements Procedure {
 
   private void checkAllowed(Call call) {
     if (endpoint.refuses(HostCall.of(call))) {
-      throw new Denial(
-          "Access is denied: the application does not let this user call " + endpoint.line + ".");
+      throw denial();
     }
+  }
+
+  private Denial denial() {
+    return new Denial(
+        "Access is denied: the application does not let this user call " + endpoint.line + ".");
   }
 
   private RequestValues admitted(Call call) throws Exception {

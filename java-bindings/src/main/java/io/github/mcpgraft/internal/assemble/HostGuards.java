@@ -24,6 +24,7 @@ final class HostGuards {
     boolean callsHaveUser = identity != null;
     if (identity instanceof ApplicationLogin) {
       ((ApplicationLogin) identity).roles.addAll(spec.authorities);
+      ((ApplicationLogin) identity).roles.addAll(draft.endpointRoles);
       if (draft.method != null && !ContainerProxies.isEjb(spec.target)) {
         ((ApplicationLogin) identity).roles.addAll(draft.guards.roles());
       }
@@ -79,11 +80,19 @@ final class HostGuards {
     String unenforced =
         "%s has @%s, but %s%s. If AspectJ or a check of this tool's own enforces it,"
             + " add enforcedElsewhere(%2$s.class).";
+    String needsUser =
+        where + " has @RolesAllowed, but calls have no user. Add runAs(...) or applicationLogin().";
     return draft.guards.enforce(
         callsHaveUser,
         spec.authorities,
         spec.enforcedElsewhere,
-        guard -> draft.problems.add(String.format(unenforced, where, guard, cause, fix)));
+        guard ->
+            draft.problems.add(
+                guard.equals("RolesAllowed")
+                        && !callsHaveUser
+                        && ContainerProxies.isCdi(spec.target)
+                    ? needsUser
+                    : String.format(unenforced, where, guard, cause, fix)));
   }
 
   private static void checkController(Draft draft, Class<?> controller) {

@@ -11,7 +11,7 @@ import java.util.Set;
 /** Holds the number, or the flag, that a write returns to what the team expects. */
 final class RowCount {
   /** The write may have changed other rows, and only the host knows whether it was rolled back. */
-  private static final String ADVICE =
+  static final String ADVICE =
       " Part of the work may have been done, so check the current state before trying again.";
 
   private RowCount() {}

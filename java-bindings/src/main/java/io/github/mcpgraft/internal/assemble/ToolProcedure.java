@@ -88,7 +88,10 @@ abstract class ToolProcedure implements Procedure {
 
   @Override
   public final void fail(Call call, Throwable failure) {
+    String words = failures.describe(spec.name, failure);
+    String rollback = HostCall.rollbackNote(call);
     call.replyText(
-        Call.ReplyKind.FAILED, failures.describe(spec.name, failure) + HostCall.rollbackNote(call));
+        Call.ReplyKind.FAILED,
+        rollback.isEmpty() ? words : words.replace(RowCount.ADVICE, "") + rollback);
   }
 }

@@ -95,4 +95,9 @@ public final class ContainerProxies {
     }
     return value;
   }
+
+  /** Whether it is a reference to a CDI bean. */
+  public static boolean isCdi(Object target) {
+    return target.getClass().getName().contains(WELD);
+  }
 }

@@ -11,6 +11,7 @@ import io.github.mcpgraft.internal.call.EndpointCall;
 import io.github.mcpgraft.internal.call.EndpointCall.Outcome;
 import io.github.mcpgraft.internal.host.Denial;
 import io.github.mcpgraft.internal.host.HostCall;
+import io.github.mcpgraft.internal.host.identity.ApplicationLogin;
 import io.github.mcpgraft.internal.host.identity.SaTokenUser;
 import io.github.mcpgraft.internal.host.identity.ShiroUser;
 import io.github.mcpgraft.internal.host.identity.SpringSecurityUser;
@@ -70,15 +71,22 @@ public final class EndpointClient {
     HostUser user = call.user();
     boolean knowsRoles = !usesApplicationLogin || call.call.exchange() != null;
     Predicate<String> holds = role -> hasRole(user, role);
-    if (knowsRoles
-        && ((!roles.isEmpty() && roles.stream().noneMatch(holds))
-            || (entrance != null && entrance.refuses(line, holds)))) {
+    if (lacksRoles(call, roles)
+        || (knowsRoles && entrance != null && entrance.refuses(line, holds))) {
       return true;
     }
     if (rules == null) {
       rules = new UrlRules(application, new SpringSecurityChains(application, this));
     }
     return rules.refuse(line, user);
+  }
+
+  /** Whether roles are asked for, and the call's user is known to have none of them. */
+  public static boolean lacksRoles(HostCall call, Collection<String> roles) {
+    return !roles.isEmpty()
+        && call.user() != null
+        && ApplicationLogin.knowsRoles(call)
+        && roles.stream().noneMatch(role -> hasRole(call.user(), role));
   }
 
   /** Has Tomcat load the servlets of Spring MVC that wait for their first request. */

@@ -96,6 +96,13 @@ public final class ApplicationLogin implements Authenticator, AroundCall {
     }
   }
 
+  /** False for a container's user away from its request, unless the login has kept the roles. */
+  public static boolean knowsRoles(HostCall call) {
+    return !(call.user() instanceof ContainerUser)
+        || ContainerRequest.of(call.call.exchange()) != null
+        || call.call.attached(Login.class).inContainer != null;
+  }
+
   /** A stage's second step, a task and an HTTP+SSE call may all run away from their request. */
   private Login offRequest(HostCall call, String caller) {
     Login login = call.call.attached(Login.class);

@@ -68,6 +68,7 @@ public final class ContainerHook implements AroundCall {
 
   private Throwable attempt(Invocation invocation, boolean needsScope) {
     try (AutoCloseable user = hidesRequestUser ? security.enter(security.nobody()) : null;
+        AutoCloseable shown = hidesRequestUser ? security.showOnRequest(null) : null;
         AutoCloseable scope = needsScope && cdi != null ? cdi.openRequestScope() : null) {
       invocation.proceed();
       return null;

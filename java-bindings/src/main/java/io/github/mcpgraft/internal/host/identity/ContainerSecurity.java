@@ -28,4 +28,9 @@ public interface ContainerSecurity {
 
   /** Makes an identity the thread's, until the result is closed. */
   AutoCloseable enter(Object identity);
+
+  /** Has the thread's request show an identity, or nobody for null, until the result is closed. */
+  default AutoCloseable showOnRequest(Object identity) throws ReflectiveOperationException {
+    return () -> {};
+  }
 }

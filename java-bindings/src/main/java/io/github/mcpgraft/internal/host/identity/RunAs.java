@@ -28,6 +28,11 @@ public final class RunAs implements AroundCall {
               + invocation.callerName()
               + "\" has no active account in this application, so the call was not run.");
     }
-    call.proceedAs(user, invocation);
+    try (AutoCloseable shown =
+        user instanceof WildFlySecurity.User
+            ? ((WildFlySecurity.User) user).showOnRequest()
+            : null) {
+      call.proceedAs(user, invocation);
+    }
   }
 }

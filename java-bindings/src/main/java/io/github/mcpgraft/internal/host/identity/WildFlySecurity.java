@@ -9,6 +9,7 @@ import java.util.function.Function;
 /** An application's Elytron security domain, in WildFly. */
 public final class WildFlySecurity implements ContainerSecurity {
   private final Methods methods = new Methods();
+  private final WildFlyRequestUser requestUser = new WildFlyRequestUser();
   private final Object domain;
 
   WildFlySecurity(Object domain) {
@@ -72,6 +73,11 @@ public final class WildFlySecurity implements ContainerSecurity {
     };
   }
 
+  @Override
+  public AutoCloseable showOnRequest(Object identity) throws ReflectiveOperationException {
+    return requestUser.show(identity);
+  }
+
   /** A user of the domain. */
   public final class User implements HostUser {
     /** Its {@code SecurityIdentity}. */
@@ -79,6 +85,10 @@ public final class WildFlySecurity implements ContainerSecurity {
 
     User(Object identity) {
       this.identity = identity;
+    }
+
+    AutoCloseable showOnRequest() throws ReflectiveOperationException {
+      return requestUser.show(identity);
     }
 
     @Override

@@ -38,8 +38,8 @@ abstract class ExpensesSuite {
   static AppServer server;
 
   private Path deployed;
-  private String url;
-  private boolean usesKeys;
+  String url;
+  boolean usesKeys;
 
   abstract AppServer start(Path folder, boolean hasAgent) throws IOException;
 
@@ -94,7 +94,7 @@ abstract class ExpensesSuite {
     deploy(war.without("McpEntry", "WEB-INF/lib/"), name);
   }
 
-  private String credential(String user) {
+  String credential(String user) {
     byte[] login = (user + ":" + AppServer.PASSWORD).getBytes(UTF_8);
     return usesKeys
         ? "Bearer sample-key-for-the-" + user

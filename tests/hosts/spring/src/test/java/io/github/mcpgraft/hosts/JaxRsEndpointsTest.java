@@ -154,7 +154,7 @@ class JaxRsEndpointsTest {
       String parcel = "{\"id\":5,\"parcel\":{\"label\":\"a\",\"grams\":10}}";
       assertThat(Rpc.parse(alice.call("put", parcel).text()))
           .isEqualTo(Rpc.parse("{\"label\":\"a\",\"grams\":15}"));
-      assertThat(bob.call("put", parcel).text()).contains("HTTP status 403");
+      assertThat(bob.call("put", parcel).text()).startsWith("Access is denied");
       assertThat(bob.call("photo", "{\"photo\":\"data:;name=a.png,x\",\"side\":\"top\"}").text())
           .isEqualTo("a.png x top");
       Http recent = bob.header("MCP-Protocol-Version", "2025-06-18");
