@@ -47,6 +47,17 @@ class HangingTest {
     Wait.until("health to be " + status, () -> health.get().body().contains(status));
   }
 
+  /** While the quiet caller holds a place, a flood is refused the last one of its own share. */
+  private static void retryUntilLogged(Scene scene, Crowd crowd, Http caller, String line) {
+    Wait.until(
+        line,
+        () -> {
+          crowd.post(1, caller, Rpc.call(1, "second", "{}"));
+          Thread.sleep(500);
+          return scene.host.output().contains(line);
+        });
+  }
+
   private static void recover(Scene scene) {
     Http health = Http.mcp(scene.port).at("/mcp/health");
     Wait.until(
@@ -64,7 +75,8 @@ class HangingTest {
           () -> {
             crowd.post(32, scene.greedy, Rpc.call(1, "first", "{}"));
             crowd.post(32, scene.greedy, Rpc.call(1, "second", "{}"));
-            scene.host.awaitOutput("no room for calls: 48 passed the deadline");
+            retryUntilLogged(
+                scene, crowd, scene.greedy, "no room for calls: 48 passed the deadline");
             awaitHealth(scene, "DEGRADED");
           });
     } finally {
@@ -82,7 +94,8 @@ class HangingTest {
           "64 hung authenticators",
           () -> {
             crowd.post(64, Http.mcp(scene.port), Rpc.call(1, "first", "{}"));
-            scene.host.awaitOutput("no room for authenticators or access checks");
+            retryUntilLogged(
+                scene, crowd, Http.mcp(scene.port), "no room for authenticators or access checks");
             awaitHealth(scene, "DOWN");
           });
     } finally {
