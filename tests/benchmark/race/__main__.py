@@ -15,9 +15,10 @@ from . import targets, wide, workloads
 from .build import WORK, build, package_jar
 from .chart import chart
 from .host_costs import measure_host_costs
-from .report import report
+from .report import report, table
 from .rounds import Plan, race
 from .servers import SERVERS
+from .timings import measure_timings
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -37,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=3, help="default 3")
     parser.add_argument("--seconds", type=int, default=4, help="of each round (default 4)")
     parser.add_argument(
-        "--no-host-costs", action="store_true", help="skip start-up, idle wake-ups and memory"
+        "--no-host-costs", action="store_true", help="skip start-up, idle wake-ups, memory, files and reloads"
     )
     parser.add_argument("--jar", type=Path, help="race this jar, in place of building the checkout's")
     parser.add_argument(
@@ -81,6 +82,8 @@ def main() -> int:
     costs = {} if arguments.no_host_costs or arguments.wide else measure_host_costs(plan)
     results = race(plan)
     report(results, goals, costs)
+    if "graft-features" in plan.servers and not arguments.no_host_costs:
+        table(("Done once", "Seconds"), ((name, f"{its:.3f}") for name, its in measure_timings(plan).items()))
     if not arguments.wide:
         (WORK / "chart.svg").write_text(chart(results))
     return int(any(its.failures for (name, _), its in results.items() if SERVERS[name].ours))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from .process import Process
-from .workloads import ID, Json, Workload
+from .workloads import CLIENT, ID, Json, Workload
 
 REVISION = "2025-11-25"
-CLIENT = {"name": "benchmark", "version": "1"}
 INITIALIZE = json.dumps(
     {
         "jsonrpc": "2.0",

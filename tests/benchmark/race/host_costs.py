@@ -52,7 +52,7 @@ def idle(plan: Plan, name: str) -> tuple[int, float]:
 def measure_host_costs(plan: Plan) -> dict[str, HostCosts]:
     costs = {}
     for name in plan.servers:
-        if name in SMALL.servers and SERVERS[name].jdk and not SERVERS[name].tools:
+        if name in SMALL.servers and SERVERS[name].jdk:
             start_up = statistics.median(first_answer(plan, name) for _ in range(plan.rounds))
             costs[name] = HostCosts(start_up, *idle(plan, name)) if name == "graft" else HostCosts(start_up)
     return costs

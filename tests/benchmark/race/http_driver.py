@@ -63,7 +63,7 @@ class HttpDriver:
     def __init__(self, process: Process, workload: Workload) -> None:
         sessionless = "MCP-Protocol-Version" in workload.headers
         headers = (client_headers(process) if sessionless else handshake(process)) | workload.headers
-        body = workload.body(process.server.tools)
+        body = workload.body()
         response, raw = post(process, headers, with_new_id(body))
         verify(process, workload, raw, response.status)
         self.workload = workload

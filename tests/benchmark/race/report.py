@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from .host_costs import IDLE_SECONDS, HostCosts
 from .rounds import Figures
 from .servers import SERVERS
-from .targets import HEAP_SHARE, JAVA_PEERS, NATIVE_MEGABYTES, Entry, Target
+from .targets import HEAP_SHARE, JAVA_PEERS, NATIVE_MEGABYTES, Entry, Measure, Target
 
 Row = tuple[str, ...]
 
@@ -37,21 +37,26 @@ def figure_rows(results: dict[Entry, Figures]) -> Iterator[Row]:
         )
 
 
+def merit(figures: Figures, measure: Measure) -> float:
+    """More is better."""
+    if measure == "rate":
+        return figures.calls_a_second
+    return 1 / (figures.cpu_micros if measure == "CPU" else figures.p99_micros)
+
+
 def target_rows(results: dict[Entry, Figures], targets: Iterable[Target]) -> Iterator[Row]:
     for target in targets:
         raced = [rival for rival in target.rivals if rival in results and results[rival].calls_a_second]
         if target.entry in results and raced:
-            fastest = max(raced, key=lambda rival: results[rival].calls_a_second)
-            ratio = results[target.entry].calls_a_second / results[fastest].calls_a_second
+            best, rival = max((merit(results[rival], target.measure), rival) for rival in raced)
+            ratio = merit(results[target.entry], target.measure) / best
             note = "" if len(raced) == len(target.rivals) else ", of the rivals that ran"
-            limit = results.get(("fixed-reply", target.entry[1]))
-            if limit and (most := limit.calls_a_second / results[fastest].calls_a_second) < target.factor:
-                note += f"; a fixed reply reaches {most:.3g}"
             yield (
                 " ".join(target.entry),
-                " ".join(fastest),
+                " ".join(rival),
+                target.measure,
                 f"{ratio:.3g}",
-                f"{target.factor:g}",
+                f"{target.factor:.3g}",
                 verdict(ratio >= target.factor) + note,
             )
 
@@ -89,5 +94,5 @@ def report(results: dict[Entry, Figures], targets: Iterable[Target], costs: dict
         ("Server", "First answer, s"),
         ((name, f"{its.first_answer_seconds:.2f}") for name, its in costs.items()),
     )
-    table(("Ours", "Fastest rival", "Ratio", "Target", ""), target_rows(results, targets))
+    table(("Ours", "Best rival", "By", "Ratio", "Target", ""), target_rows(results, targets))
     table(("Cost to the host", "Ours", "Limit", ""), host_rows(results, costs))

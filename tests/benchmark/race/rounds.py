@@ -12,7 +12,7 @@ from .process import Process
 from .servers import SERVERS
 from .stream_driver import SseDriver, StdioDriver
 from .targets import Entry
-from .workloads import Workload
+from .workloads import Workload, modern
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class Plan:
 def drive(process: Process, workload: Workload) -> Driver:
     if process.server.stdio:
         return StdioDriver(process, workload)
+    if process.server.modern_only:
+        return HttpDriver(process, modern(workload))
     return SseDriver(process, workload) if workload.sse else HttpDriver(process, workload)
 
 

@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import issuer, redis
 from .build import Project
 
 GRAFT = Project("graft", ("graft", "shared", "shared-tomcat"))
+FEATURES = Project("graft-features", ("graft-features", "shared", "shared-jackson"))
 SOLON = Project("solon", ("solon", "shared"))
 SDK = Project("sdk", ("sdk", "shared", "shared-tomcat"))
 SPRING_AI = Project("spring-ai", ("spring-ai", "shared"))
 BARE_SERVLET = Project("bare-servlet", ("bare-servlet", "shared", "shared-tomcat"))
-QUARKUS = Project("quarkus", ("quarkus", "shared"))
+QUARKUS = Project("quarkus", ("quarkus", "shared", "shared-jackson"))
 QUARKUS_JWT = Project("quarkus-jwt", QUARKUS.folders, (*QUARKUS.command, "-Pjwt", "-Dsecured=true"))
 FASTMCP = Project("fastmcp", ("fastmcp",), ("bash", "install"))
 RMCP = Project("rmcp", ("rmcp",), ("cargo", "build", "--quiet", "--release", "--locked"))
@@ -21,7 +22,7 @@ RMCP = Project("rmcp", ("rmcp",), ("cargo", "build", "--quiet", "--release", "--
 
 @dataclass(frozen=True)
 class Server:
-    """`jdk` is None for a server without a JVM, whose `main` is a program. `tools` renames tools that workloads call."""
+    """`jdk` is None for a server without a JVM, whose `main` is a program."""
 
     name: str
     label: str
@@ -30,11 +31,11 @@ class Server:
     arguments: tuple[str, ...] = ()
     main: str = "bench.Main"
     credential: Callable[[], str] | None = None
-    tools: dict[str, str] = field(default_factory=dict)
+    modern_only: bool = False
 
     @property
     def ours(self) -> bool:
-        return self.project == GRAFT
+        return self.project in (GRAFT, FEATURES)
 
     @property
     def stdio(self) -> bool:
@@ -75,10 +76,10 @@ SERVERS = {
         Server("graft-endpoint", "mcp-graft, an endpoint", GRAFT, 8, main="bench.EndpointMain"),
         Server("fastmcp", "FastMCP's OpenAPI gateway", FASTMCP, None, main="gateway"),
         Server("quarkus", "Quarkus MCP", QUARKUS, 25),
-        Server("quarkus-loop", "Quarkus MCP, event loop", QUARKUS, 25, tools={"getOrder": "getOrderOnLoop"}),
         Server("rmcp", "rmcp (Rust)", RMCP, None, main="rmcp-peer"),
         Server("fixed-reply", "A fixed reply, no MCP", RMCP, None, main="fixed-reply"),
         Server("sdk", "Official Java SDK", SDK, 25, ("servlet",)),
+        Server("sdk-modern", "Official SDK, 2026-07-28", SDK, 25, main="bench.ModernMain", modern_only=True),
         Server("sdk-stdio", "Official Java SDK on stdio", SDK, 25, ("stdio",)),
         Server("spring-ai", "Spring AI", SPRING_AI, 25),
         Server("solon", "Solon AI", SOLON, 8),
@@ -88,6 +89,10 @@ SERVERS = {
         wide("graft-shared", "shared"),
         wide("graft-jwt", "jwt", "1000", credential=issuer.token),
         wide("graft-jwt-x10", "jwt", "10000", credential=issuer.token),
+        Server("graft-features", "mcp-graft", FEATURES, 8, ("listener", "250")),
+        Server("graft-features-x10", "mcp-graft", FEATURES, 8, ("listener", "2500")),
+        Server("graft-features-servlet", "mcp-graft in Tomcat 9", FEATURES, 8, ("servlet", "250")),
+        Server("graft-features-stdio", "mcp-graft on stdio", FEATURES, 8, ("stdio", "250")),
         Server("quarkus-jwt", "Quarkus MCP", QUARKUS_JWT, 25, credential=issuer.token),
     )
 }

@@ -25,7 +25,7 @@ class StreamDriver(ABC):
 
     def __init__(self, process: Process, workload: Workload) -> None:
         self.workload = workload
-        body = workload.body(process.server.tools)
+        body = workload.body()
         self.template = self.frame(body).replace(b"%", b"%%").replace(ID.encode(), b"%d")
         self.send(self.frame(INITIALIZE))
         self.await_line(REPLY)

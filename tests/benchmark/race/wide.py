@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from .client import CLIENT
-from .targets import Target, against
+from . import features
+from .targets import against, in_proportion
 from .workloads import (
+    MODERN,
     Json,
     Workload,
     call,
     many_orders_in,
     many_orders_out,
+    modern,
     one_order,
     orders,
     returns,
@@ -21,7 +23,6 @@ BOTH = ("graft-wide", "quarkus", "rmcp")
 JAVA = ("graft-wide", "quarkus")
 SECURED = ("graft-jwt", "quarkus-jwt")
 OURS = ("graft-wide",)
-MODERN = "2026-07-28"
 
 
 def customer(index: int) -> Json:
@@ -82,13 +83,6 @@ def catalogue(name: str, servers: tuple[str, ...], size: int) -> Workload:
     return Workload(name, servers, 8, {}, f"open_{size - 2}", shows_only_open_tools, "tools/list")
 
 
-def modern(workload: Workload) -> Workload:
-    context = {"protocolVersion": MODERN, "clientCapabilities": {}, "clientInfo": CLIENT}
-    meta = {f"io.modelcontextprotocol/{key}": value for key, value in context.items()}
-    headers = {"MCP-Protocol-Version": MODERN, "Mcp-Method": "tools/call", "Mcp-Name": "getOrder"}
-    return replace(workload, params=workload.params | {"_meta": meta}, headers=headers)
-
-
 BESIDE_PEERS = (
     Workload("entities-out", JAVA, 8, call("listCustomers", count=40), "示例路39号", holds_customers),
     Workload(
@@ -144,16 +138,13 @@ WORKLOADS = (
     many_orders_in("arguments-x10", OURS, 5000),
     progress("progress-x10", OURS, 100),
     catalogue("catalogue-x10", ("graft-jwt-x10",), 10_000),
+    *features.WORKLOADS,
 )
 
-# Ten times the work at a tenth of the rate, less a fifth for noise and the processor's caches.
-IN_PROPORTION = 0.08
 TARGETS = (
     *(against(its.servers[0], its.name, 1, *its.servers[1:]) for its in BESIDE_PEERS),
-    *(
-        Target(("graft-wide", f"{name}-x10"), IN_PROPORTION, (("graft-wide", name),))
-        for name in ("result", "arguments", "progress")
-    ),
-    Target(("graft-jwt-x10", "catalogue-x10"), IN_PROPORTION, (("graft-jwt", "catalogue"),)),
-    against("graft-audited", "small", 0.75, "graft-wide"),
+    *(in_proportion("graft-wide", name) for name in ("result", "arguments", "progress")),
+    in_proportion("graft-jwt", "catalogue", "graft-jwt-x10"),
+    against("graft-audited", "small", 0.85, "graft-wide"),
+    *features.TARGETS,
 )

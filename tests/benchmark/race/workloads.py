@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,6 +10,8 @@ Json = dict[str, Any]
 
 # Stands for the request's id. Ids are as wide, so that Content-Length never changes.
 ID = "@" * 12
+CLIENT = {"name": "benchmark", "version": "1"}
+MODERN = "2026-07-28"
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,25 @@ class Workload:
     sse: bool = False
     headers: dict[str, str] = field(default_factory=dict)
 
-    def body(self, renamed: dict[str, str]) -> str:
-        params = {
-            key: renamed.get(value, value) if key == "name" else value for key, value in self.params.items()
-        }
-        request = {"jsonrpc": "2.0", "id": ID, "method": self.method, "params": params}
+    def body(self) -> str:
+        request = {"jsonrpc": "2.0", "id": ID, "method": self.method, "params": self.params}
         return json.dumps(request, ensure_ascii=False, separators=(",", ":")).replace(f'"{ID}"', ID)
 
 
 def call(tool: str, **arguments: Any) -> Json:
     return {"name": tool, "arguments": arguments}
+
+
+def modern(workload: Workload) -> Workload:
+    """The same call in the revision that has no handshake."""
+    context = {"protocolVersion": MODERN, "clientCapabilities": {}, "clientInfo": CLIENT}
+    meta = {f"io.modelcontextprotocol/{key}": value for key, value in context.items()}
+    headers = {
+        "MCP-Protocol-Version": MODERN,
+        "Mcp-Method": "tools/call",
+        "Mcp-Name": workload.params["name"],
+    }
+    return replace(workload, params=workload.params | {"_meta": meta}, headers=headers)
 
 
 def orders(count: int) -> list[Json]:
@@ -81,10 +92,20 @@ def many_orders_in(name: str, servers: tuple[str, ...], count: int) -> Workload:
     return Workload(name, servers, 8, params, f'"{total:.2f}"', returns(float(total)))
 
 
-HTTP = ("graft", "graft-servlet", "quarkus", "rmcp", "sdk", "spring-ai", "solon", "bare-servlet")
+HTTP = (
+    "graft",
+    "graft-servlet",
+    "quarkus",
+    "rmcp",
+    "sdk",
+    "sdk-modern",
+    "spring-ai",
+    "solon",
+    "bare-servlet",
+)
 MAIN = (
-    one_order("small", (*HTTP, "quarkus-loop", "fixed-reply"), 32),
-    one_order("single", HTTP, 1),
+    one_order("small", (*HTTP, "fixed-reply"), 32),
+    one_order("single", (*HTTP, "fixed-reply"), 1),
     many_orders_out("result", HTTP, 500),
     many_orders_in("arguments", HTTP, 500),
     one_order("endpoint", ("graft-endpoint", "fastmcp"), 32),

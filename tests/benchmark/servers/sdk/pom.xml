@@ -16,7 +16,7 @@
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp</artifactId>
-      <version>2.0.1</version>
+      <version>2.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>

@@ -3,11 +3,10 @@ package bench;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.quarkiverse.mcp.server.Tool;
 import io.quarkus.runtime.Startup;
-import io.smallrye.common.annotation.NonBlocking;
 import jakarta.inject.Singleton;
 import java.util.List;
 
-/** Quarkus MCP: the main workloads. Tools run on worker threads unless they say otherwise. */
+/** Quarkus MCP: the main workloads. Tools run on worker threads, as a blocking service must. */
 @Singleton
 public class Tools {
   @Startup
@@ -17,12 +16,6 @@ public class Tools {
 
   @Tool(description = "Look up one order")
   Order getOrder(String orderNo) {
-    return Orders.get(orderNo);
-  }
-
-  @NonBlocking
-  @Tool(description = "Look up one order, on the event loop")
-  Order getOrderOnLoop(String orderNo) {
     return Orders.get(orderNo);
   }
 

@@ -22,6 +22,16 @@ public class WideTools {
     return Customers.sum(customers);
   }
 
+  @Tool(description = "List invoices")
+  Tools.OneBlock<Invoice> listInvoices(int count) {
+    return new Tools.OneBlock<>(Invoice.list(count));
+  }
+
+  @Tool(description = "Sum invoices")
+  String importInvoices(List<Invoice> invoices) {
+    return Invoice.sum(invoices);
+  }
+
   @Tool(description = "Sales by region")
   Customers.Envelope<List<Map<String, Object>>> salesReport(int count) {
     return Customers.report(count);

@@ -8,27 +8,13 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.List;
-import java.util.Map;
-import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The official Java SDK: stateless in Tomcat, or on stdio, with no hand-off to another thread. */
 public final class Main {
-  private static final JsonMapper JSON = new JsonMapper();
-  private static final TypeReference<List<Order>> ORDERS = new TypeReference<>() {};
   private static final List<Tool> TOOLS =
-      List.of(
-          tool("getOrder", "orderNo", "{\"type\":\"string\"}"),
-          tool("listOrders", "count", "{\"type\":\"integer\"}"),
-          tool(
-              "importOrders",
-              "orders",
-              """
-              {"type": "array", "items": {"type": "object", "properties": {
-                "orderNo": {"type": "string"}, "status": {"type": "string"},
-                "amount": {"type": "number"}, "receiverName": {"type": "string"},
-                "receiverPhone": {"type": "string"}}}}
-              """));
+      Tools.SCHEMAS.entrySet().stream()
+          .map(tool -> Tool.builder(tool.getKey(), tool.getValue()).build())
+          .toList();
 
   public static void main(String[] args) throws Exception {
     HeapProbe.start();
@@ -45,26 +31,9 @@ public final class Main {
     }
   }
 
-  private static Tool tool(String name, String parameter, String schema) {
-    Map<String, Object> input =
-        Map.of(
-            "type",
-            "object",
-            "required",
-            List.of(parameter),
-            "properties",
-            Map.of(parameter, JSON.readValue(schema, Map.class)));
-    return Tool.builder(name, input).description(name).build();
-  }
-
   private static CallToolResult call(CallToolRequest request) {
-    Map<String, Object> arguments = request.arguments();
-    String text =
-        switch (request.name()) {
-          case "getOrder" -> JSON.writeValueAsString(Orders.get((String) arguments.get("orderNo")));
-          case "listOrders" -> JSON.writeValueAsString(Orders.list((int) arguments.get("count")));
-          default -> Orders.sum(JSON.convertValue(arguments.get("orders"), ORDERS));
-        };
-    return CallToolResult.builder().addTextContent(text).build();
+    return CallToolResult.builder()
+        .addTextContent(Tools.call(request.name(), request.arguments()))
+        .build();
   }
 }
