@@ -2,7 +2,8 @@ package io.github.mcpgraft.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import com.fasterxml.jackson.core.util.RecyclerPool;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,12 +15,10 @@ import java.util.Map;
 
 /** JSON as maps and lists, for settings and other messages off the path of a plain call. */
 public final class Json {
-  // Jackson's default pool is a thread-local, which would pin our class loader on the host's
-  // threads.
   private static final JSON CODEC =
       JSON.builder(
               JsonFactory.builder()
-                  .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
+                  .recyclerPool(new NoPool())
                   .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
                   .build())
           .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -43,7 +42,6 @@ public final class Json {
 
   /** Maps, lists and scalars as UTF-8. */
   public static byte[] write(Object value) {
-    // Jackson's own asBytes never gives its buffers back to the pool.
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
     write(value, bytes);
     return bytes.toByteArray();
@@ -86,5 +84,28 @@ public final class Json {
   @SuppressWarnings("unchecked")
   public static <T> List<T> asList(Object value) {
     return (List<T>) value;
+  }
+
+  /**
+   * Small new buffers for each use, since most texts are one value. Jackson's default pool is a
+   * thread-local, which would pin our class loader on the host's threads, and its others take a
+   * lock.
+   */
+  @SuppressWarnings("serial")
+  private static final class NoPool extends RecyclerPool.NonRecyclingPoolBase<BufferRecycler> {
+    @Override
+    public BufferRecycler acquirePooled() {
+      return new BufferRecycler() {
+        @Override
+        protected int byteBufferLength(int use) {
+          return 512;
+        }
+
+        @Override
+        protected int charBufferLength(int use) {
+          return 64;
+        }
+      };
+    }
   }
 }

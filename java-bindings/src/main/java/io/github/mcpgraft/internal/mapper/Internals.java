@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -21,7 +20,8 @@ import java.util.function.Supplier;
  * {@code "getConfig|config"}. What is needed and missing stops registration: a guess could leak.
  */
 final class Internals {
-  private final Map<List<Object>, Optional<Method>> methods = new ConcurrentHashMap<>();
+  /** By class and name. Each value that a mapper handles makes a dozen look-ups. */
+  private final Map<Class<?>, Map<String, Found>> methods = new ConcurrentHashMap<>();
 
   /** Calls a method of any visibility that takes these arguments; a static one, given a class. */
   @SuppressWarnings("unchecked")
@@ -45,14 +45,23 @@ final class Internals {
 
   private Method find(Object target, String names, Object[] arguments) {
     Class<?> owner = classOf(target);
-    List<Object> key = new ArrayList<>(Arrays.asList(owner, names));
-    for (Object argument : arguments) {
-      key.add(argument == null ? null : argument.getClass());
+    Map<String, Found> byName = methods.get(owner);
+    if (byName == null) {
+      byName = methods.computeIfAbsent(owner, unused -> new ConcurrentHashMap<>());
     }
-    return methods.computeIfAbsent(key, unused -> search(owner, names, arguments)).orElse(null);
+    Found first = byName.get(names);
+    for (Found found = first; found != null; found = found.next) {
+      if (found.isFor(arguments)) {
+        return found.method;
+      }
+    }
+    // A race loses an entry, which is then searched for again.
+    Found found = new Found(search(owner, names, arguments), arguments, first);
+    byName.put(names, found);
+    return found.method;
   }
 
-  private static Optional<Method> search(Class<?> owner, String names, Object[] arguments) {
+  private static Method search(Class<?> owner, String names, Object[] arguments) {
     for (String name : names.split("\\|")) {
       for (Class<?> type : Reflect.supertypes(owner)) {
         Method best = null;
@@ -64,11 +73,11 @@ final class Internals {
           }
         }
         if (best != null) {
-          return Optional.of(Reflect.open(best));
+          return Reflect.open(best);
         }
       }
     }
-    return Optional.empty();
+    return null;
   }
 
   private static boolean takes(Method method, Object[] arguments) {
@@ -172,5 +181,32 @@ final class Internals {
       }
     }
     return false;
+  }
+
+  /** What a search gave for arguments of certain classes, and the searches before it. */
+  private static final class Found {
+    /** Null if there is none. */
+    final Method method;
+
+    final Found next;
+    private final Class<?>[] classes;
+
+    Found(Method method, Object[] arguments, Found next) {
+      this.method = method;
+      this.next = next;
+      classes = Arrays.stream(arguments).map(Found::typeOf).toArray(Class<?>[]::new);
+    }
+
+    boolean isFor(Object[] arguments) {
+      boolean same = arguments.length == classes.length;
+      for (int i = 0; same && i < classes.length; i++) {
+        same = classes[i] == typeOf(arguments[i]);
+      }
+      return same;
+    }
+
+    private static Class<?> typeOf(Object argument) {
+      return argument == null ? null : argument.getClass();
+    }
   }
 }

@@ -33,6 +33,9 @@ final class JacksonMapper implements HostMapper {
   /** The keys that reach an unwrapped value, past the objects around it. */
   final Predicate<String> reaches;
 
+  /** What opens Jackson's streams: in 2 the mapper's factory, and in 3 the mapper. */
+  final Object streams;
+
   private final Object filters;
   private final String databind;
 
@@ -53,6 +56,7 @@ final class JacksonMapper implements HostMapper {
     this.filters = filters;
     this.property = property;
     this.reaches = reaches;
+    streams = internals.has(mapper, "getFactory") ? internals.call(mapper, "getFactory") : mapper;
     databind = Reflect.supertype(mapper.getClass(), CLASSES).getName().replace("ObjectMapper", "");
   }
 
@@ -137,11 +141,6 @@ final class JacksonMapper implements HostMapper {
 
   private Object inView(Object config) {
     return view == null ? config : internals.call(config, "withView", view);
-  }
-
-  /** What opens Jackson's streams: in 2 the mapper's factory, and in 3 the mapper. */
-  Object streams() {
-    return internals.has(mapper, "getFactory") ? internals.call(mapper, "getFactory") : mapper;
   }
 
   /** Tells a generator or parser which bean it is in. Before 2.5, neither could be asked. */

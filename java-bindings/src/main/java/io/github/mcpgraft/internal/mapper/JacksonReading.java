@@ -89,7 +89,7 @@ final class JacksonReading {
   }
 
   private Object context() {
-    return context(in.call(jackson.streams(), "createParser", ""), false);
+    return context(in.call(jackson.streams, "createParser", ""), false);
   }
 
   /** A context serves one thread at a time. */
@@ -106,7 +106,7 @@ final class JacksonReading {
 
   /** Has a deserializer read a value. */
   private Object read(Object reader, Object json, boolean exact) {
-    Object parser = in.call(jackson.streams(), "createParser", Json.text(json));
+    Object parser = in.call(jackson.streams, "createParser", Json.text(json));
     try {
       in.call(parser, "nextToken");
       return in.call(reader, "deserialize", parser, context(parser, exact));
@@ -120,7 +120,7 @@ final class JacksonReading {
    */
   private Object readMember(Object settable, Object json, Object bean, boolean sets) {
     String text = Json.text(Collections.singletonMap(in.call(settable, "getName"), json));
-    Object parser = in.call(jackson.streams(), "createParser", text);
+    Object parser = in.call(jackson.streams, "createParser", text);
     try {
       in.call(parser, "nextToken");
       jackson.setCurrent(parser, bean);

@@ -351,7 +351,7 @@ final class JacksonWriting {
   /** What a step writes with a generator and a provider, inside an object if it writes members. */
   private Object json(boolean members, BiConsumer<Object, Object> step) {
     StringWriter text = new StringWriter();
-    Object out = in.call(jackson.streams(), "createGenerator", text);
+    Object out = in.call(jackson.streams, "createGenerator", text);
     if (members) {
       in.call(out, "writeStartObject");
     }

@@ -9,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -17,6 +18,15 @@ public final class Reflect {
   private static final int MOST_CAUSES = 64;
 
   private static final String[] PLATFORM = {"java.", "javax.", "jakarta.", "jdk.", "sun."};
+
+  /** A class keeps its own list, which holds nothing of ours and so pins no class loader. */
+  private static final ClassValue<List<Class<?>>> SUPERTYPES =
+      new ClassValue<List<Class<?>>>() {
+        @Override
+        protected List<Class<?>> computeValue(Class<?> type) {
+          return Collections.unmodifiableList(findSupertypes(type));
+        }
+      };
 
   private Reflect() {}
 
@@ -37,6 +47,10 @@ public final class Reflect {
 
   /** The class, its superclasses and then all their interfaces, nearest first. */
   public static List<Class<?>> supertypes(Class<?> type) {
+    return SUPERTYPES.get(type);
+  }
+
+  private static List<Class<?>> findSupertypes(Class<?> type) {
     List<Class<?>> all = new ArrayList<>();
     for (Class<?> next = type; next != null && next != Object.class; next = next.getSuperclass()) {
       all.add(next);

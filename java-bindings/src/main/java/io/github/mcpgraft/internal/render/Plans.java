@@ -268,7 +268,7 @@ public final class Plans {
   private Treatment treatment(Class<?> type, String javaName, String jsonName, Selection node) {
     Treatment treatment = new Treatment();
     if (!rules.isEmpty()) {
-      List<Class<?>> widestFirst = Reflect.supertypes(type);
+      List<Class<?>> widestFirst = new ArrayList<>(Reflect.supertypes(type));
       widestFirst.add(Object.class);
       Collections.reverse(widestFirst);
       for (Class<?> supertype : widestFirst) {
