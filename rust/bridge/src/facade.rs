@@ -99,7 +99,7 @@ fn dispatch(
         Request::Logs => Answer::carrying(Kind::Done, log::take()),
         Request::IsSecret => secrets::judge(detail, number, &payload),
         Request::Scrub => secrets::scrub(detail, number, &payload)?,
-        Request::Document => documents::process(payload.into())?,
+        Request::Document => documents::process(&payload)?,
         Request::ClaimOutput => claim_standard_output()
             .map(|_| Answer::done(0))
             .map_err(|error| Answer::refused(format!("Cannot take standard output: {error}.")))?,
@@ -109,13 +109,13 @@ fn dispatch(
             faults::plant(&payload);
             Answer::done(0)
         }
-        Request::Command => served()?.command(payload.into())?,
+        Request::Command => served()?.command(&payload)?,
         Request::Start => {
             Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
         }
         Request::Query => served()?.query(number, &payload),
-        Request::File => served()?.serve_file(number, payload.into())?,
-        Request::Endpoint => served()?.call_endpoint(number, payload.into())?,
+        Request::File => served()?.serve_file(number, &payload)?,
+        Request::Endpoint => served()?.call_endpoint(number, &payload)?,
         Request::HostTask => {
             served()?.server.workers.push(Work::HostTask);
             Answer::done(0)
@@ -137,7 +137,7 @@ fn dispatch(
         }
         Request::Next => lane()?.next((number != 0).then(|| (number, read_reply(detail, payload)))),
         Request::Begin => {
-            let head = read_head(payload.into());
+            let head = read_head(&payload.into());
             lane()?.begin(handle, head.ok_or_else(|| Answer::refused("The URL or a header is malformed."))?)
         }
         Request::Body => lane()?.give_body(read_body(detail, payload)),

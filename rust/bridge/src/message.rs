@@ -231,9 +231,9 @@ fn put_field(fields: &mut Vec<u8>, bytes: &[u8]) {
     fields.put_slice(bytes);
 }
 
-pub(crate) fn take_field(input: &mut Bytes) -> Option<Bytes> {
+pub(crate) fn take_field<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = input.try_get_u32_le().ok()? as usize;
-    (length <= input.len()).then(|| input.split_to(length))
+    input.split_off(..length)
 }
 
 /// Reads an operation's reply. Whatever is malformed becomes a failure, so that the caller still hears.
@@ -263,15 +263,17 @@ pub(crate) fn read_body(outcome: u8, bytes: Vec<u8>) -> Result<Bytes, BodyError>
 }
 
 /// Reads the fields method, URI, endpoint and peer, then a name and a value for each header.
-pub(crate) fn read_head(mut input: Bytes) -> Option<RequestHead> {
-    let method = Method::from_bytes(&take_field(&mut input)?).ok()?;
-    let uri = Uri::from_maybe_shared(take_field(&mut input)?).ok()?;
-    let endpoint = str::from_utf8(&take_field(&mut input)?).ok()?.to_owned();
-    let peer = str::from_utf8(&take_field(&mut input)?).ok()?.into();
+pub(crate) fn read_head(input: &Bytes) -> Option<RequestHead> {
+    let mut rest = &input[..];
+    let method = Method::from_bytes(take_field(&mut rest)?).ok()?;
+    let uri = Uri::from_maybe_shared(input.slice_ref(take_field(&mut rest)?)).ok()?;
+    let endpoint = str::from_utf8(take_field(&mut rest)?).ok()?.to_owned();
+    let peer = str::from_utf8(take_field(&mut rest)?).ok()?.into();
     let mut headers = HeaderMap::with_capacity(12);
-    while !input.is_empty() {
-        let name = HeaderName::from_bytes(&take_field(&mut input)?).ok()?;
-        headers.try_append(name, HeaderValue::from_maybe_shared(take_field(&mut input)?).ok()?).ok()?;
+    while !rest.is_empty() {
+        let name = HeaderName::from_bytes(take_field(&mut rest)?).ok()?;
+        let value = HeaderValue::from_maybe_shared(input.slice_ref(take_field(&mut rest)?));
+        headers.try_append(name, value.ok()?).ok()?;
     }
     let mount = Arc::new(Mount { endpoint, kind: MountKind::Container });
     Some(RequestHead { method, uri, headers, peer, mount })

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
 use foldhash::HashMap;
 use graft_engine::files::CallFiles;
 use graft_engine::host::{Job, Reply};
@@ -39,11 +38,11 @@ impl Served {
     }
 
     /// Runs a command: a field with its name, then its arguments as JSON.
-    pub(crate) fn command(&self, mut input: Bytes) -> Result<Answer, Answer> {
+    pub(crate) fn command(&self, mut input: &[u8]) -> Result<Answer, Answer> {
         let name = take_field(&mut input).ok_or_else(|| Answer::refused("The command has no name."))?;
-        let arguments = serde_json::from_slice(&input).map_err(|error| Answer::refused(error.to_string()))?;
+        let arguments = serde_json::from_slice(input).map_err(|error| Answer::refused(error.to_string()))?;
         let result =
-            self.server.engine.command(&String::from_utf8_lossy(&name), arguments).map_err(refusal)?;
+            self.server.engine.command(&String::from_utf8_lossy(name), arguments).map_err(refusal)?;
         Ok(Answer::carrying(Kind::Done, result.to_string()))
     }
 
@@ -82,18 +81,18 @@ impl Served {
         files.ok_or_else(|| Answer::refused("The call has ended, and its files with it."))
     }
 
-    pub(crate) fn serve_file(&self, job: u64, mut input: Bytes) -> Result<Answer, Answer> {
+    pub(crate) fn serve_file(&self, job: u64, mut input: &[u8]) -> Result<Answer, Answer> {
         let request = take_field(&mut input).ok_or_else(|| Answer::refused("The request is missing."))?;
-        let answer = self.files_of(job)?.lock().serve(&request, &input).map_err(Answer::refused)?;
+        let answer = self.files_of(job)?.lock().serve(request, input).map_err(Answer::refused)?;
         Ok(Answer::carrying(Kind::Done, answer))
     }
 
-    pub(crate) fn call_endpoint(&self, job: u64, mut input: Bytes) -> Result<Answer, Answer> {
+    pub(crate) fn call_endpoint(&self, job: u64, mut input: &[u8]) -> Result<Answer, Answer> {
         let plan = take_field(&mut input).ok_or_else(|| Answer::refused("The plan is missing."))?;
         let context = self.running.lock().get(&job).and_then(|running| running.job.context.clone());
         // An update whose caller has given up while its record was read must not go on to write.
         Ok(Answer::reply(match context.filter(|context| !context.is_cancelled()) {
-            Some(context) => self.endpoints.call(&self.server.engine, &plan, &input, &context),
+            Some(context) => self.endpoints.call(&self.server.engine, plan, input, &context),
             None => Reply::Failed("The call ended before its request was sent.".into()),
         }))
     }

@@ -187,10 +187,9 @@ impl Journal {
     fn mark_gap(&self, state: &mut State) {
         let omitted = take(&mut state.gap);
         if omitted > 0 {
-            let before = state.pending.len();
-            Record { omitted, ..Record::new("gap", "lost") }
-                .write(self.services.clock.now(), &mut state.pending);
-            self.backlog.fetch_add(state.pending.len() - before, Ordering::Relaxed);
+            let line = Record { omitted, ..Record::new("gap", "lost") }.line(self.services.clock.now());
+            state.pending.extend_from_slice(&line);
+            self.backlog.fetch_add(line.len(), Ordering::Relaxed);
         }
     }
 

@@ -112,9 +112,7 @@ impl Audit {
     }
 
     fn line(&self, record: &Record<'_>) -> Vec<u8> {
-        let mut line = Vec::with_capacity(1000);
-        record.write(self.services.clock.now(), &mut line);
-        line
+        record.line(self.services.clock.now())
     }
 
     /// Whether this caller's calls must be refused, because they could not be recorded.

@@ -6,16 +6,17 @@ use std::time::{Duration, SystemTime};
 use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use ring::hmac;
-use serde::ser::SerializeMap;
-use serde::{Deserialize, Serializer};
+use serde::Deserialize;
 use serde_json::Map;
 use serde_json::value::RawValue;
 
 use super::caller_key::CallerKey;
-use super::redact::{excerpt, redact, shorten, without_file_tokens};
+use super::redact::{MASK, excerpt, redact, shorten};
 use crate::caller::Caller;
 use crate::context::CallContext;
-use crate::exchange::RequestHead;
+use crate::exchange::{FILE_ROUTE, RequestHead};
+use crate::rpc::Writer;
+use crate::shared::is_token;
 
 const MAX_ARGUMENTS: usize = 4_096;
 /// A cheap bound on nesting.
@@ -50,13 +51,24 @@ impl Arguments {
                 hash,
             };
         }
-        let (mut text, held_secret) = redact(json);
-        // In valid JSON a raw line break can only be space between tokens.
-        if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some() {
-            text = text.replace(['\n', '\r'], " ");
-        }
+        let (text, held_secret) = redact(json);
         Self { text, whole: true, held_secret, hash }
     }
+}
+
+/// The text without the token of any file's URL, which is that file's credential.
+fn without_file_tokens(text: &str) -> Cow<'_, str> {
+    if memchr::memmem::find(text.as_bytes(), FILE_ROUTE.as_bytes()).is_none() {
+        return text.into();
+    }
+    let mut pieces = text.split(FILE_ROUTE);
+    let mut masked = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let end = piece.find(|letter: char| !letter.is_ascii_alphanumeric() && !"-_".contains(letter));
+        let (word, rest) = piece.split_at(end.unwrap_or(piece.len()));
+        masked.extend([FILE_ROUTE, if is_token(word) { MASK } else { word }, rest]);
+    }
+    masked.into()
 }
 
 fn is_plain_object(json: &str) -> bool {
@@ -103,77 +115,57 @@ impl<'a> Record<'a> {
         Self { caller, head, context: Some(context), ..Self::new(kind, outcome) }
     }
 
-    /// Appends one line.
-    pub(super) fn write(&self, now: SystemTime, out: &mut Vec<u8>) {
-        // Writing to memory cannot fail.
-        let _ = self.write_members(now, &mut serde_json::Serializer::new(&mut *out));
-        out.push(b'\n');
-    }
-
-    fn write_members<S: Serializer>(&self, now: SystemTime, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut line = serializer.serialize_map(None)?;
-        line.serialize_entry("version", &1)?;
-        line.serialize_entry("time", &format_args!("{:.3}", Timestamp::try_from(now).unwrap_or_default()))?;
-        line.serialize_entry("kind", self.kind)?;
-        optional(&mut line, "name", self.name.map(|name| shorten(name, MAX_NAME)))?;
-        line.serialize_entry("outcome", self.outcome)?;
-        self.write_origin(&mut line)?;
+    /// One line.
+    pub(super) fn line(&self, now: SystemTime) -> Vec<u8> {
+        let mut line = Writer::with_capacity(1000);
+        line.syntax(r#"{"version":1"#);
+        line.key("time").value(&format_args!("{:.3}", Timestamp::try_from(now).unwrap_or_default()));
+        line.key("kind").value(&self.kind).optional("name", self.name.map(|name| shorten(name, MAX_NAME)));
+        line.key("outcome").value(&self.outcome);
+        self.write_origin(&mut line);
         if let Some(arguments) = self.arguments {
             match arguments.whole.then(|| serde_json::from_str::<&RawValue>(&arguments.text)) {
-                Some(Ok(json)) => line.serialize_entry("arguments", json)?,
-                _ => line.serialize_entry("argumentsExcerpt", &arguments.text)?,
-            }
-            line.serialize_entry(
-                "argumentsHash",
-                HEXLOWER.encode_mut_str(&arguments.hash.as_ref()[..16], &mut [0; 32]),
-            )?;
+                Some(Ok(json)) => line.key("arguments").raw(json.get()),
+                _ => line.key("argumentsExcerpt").string(&arguments.text),
+            };
+            let hash = &arguments.hash.as_ref()[..16];
+            line.key("argumentsHash").string(HEXLOWER.encode_mut_str(hash, &mut [0; 32]));
         }
-        optional(&mut line, "reason", self.reason)?;
+        line.optional("reason", self.reason);
         if self.context.is_some() {
-            line.serialize_entry("resultBytes", &self.result.len())?;
-            line.serialize_entry("durationMicros", &(self.duration.as_micros() as u64))?;
+            line.key("resultBytes").value(&self.result.len());
+            line.key("durationMicros").value(&(self.duration.as_micros() as u64));
         }
         // A result or an error may repeat a secret argument without its name.
         if !self.result.is_empty() && self.arguments.is_none_or(|arguments| !arguments.held_secret) {
-            line.serialize_entry("excerpt", &excerpt(self.result, MAX_EXCERPT))?;
+            line.key("excerpt").string(&excerpt(self.result, MAX_EXCERPT));
         }
-        if self.client_gone {
-            line.serialize_entry("clientGone", &true)?;
-        }
-        if self.omitted > 0 {
-            line.serialize_entry("omitted", &self.omitted)?;
-        }
-        line.end()
+        line.optional("clientGone", self.client_gone.then_some(true));
+        line.optional("omitted", Some(self.omitted).filter(|omitted| *omitted > 0)).syntax("}\n");
+        line.into_bytes()
     }
 
-    fn write_origin<M: SerializeMap>(&self, line: &mut M) -> Result<(), M::Error> {
+    fn write_origin(&self, line: &mut Writer) {
         let known = self.caller.map(|caller| (&*caller.name, caller.authenticator));
         if let Some((name, authenticator)) = known.or(self.counted.map(|who| (&*who.name, who.authenticator)))
         {
-            line.serialize_entry("caller", name)?;
-            line.serialize_entry("authenticator", authenticator)?;
+            line.key("caller").value(&name).key("authenticator").value(&authenticator);
         }
         if let Some(context) = self.context {
-            optional(line, "client", context.client_name().map(|name| shorten(name, MAX_NAME)))?;
-            optional(line, "traceId", context.trace_parent().and_then(|parent| parent.get(3..35)))?;
+            line.optional("client", context.client_name().map(|name| shorten(name, MAX_NAME)));
+            line.optional("traceId", context.trace_parent().and_then(|parent| parent.get(3..35)));
         }
-        optional(line, "address", self.counted.and_then(|who| who.address.as_deref()))?;
+        line.optional("address", self.counted.and_then(|who| who.address.as_deref()));
         if let Some(head) = self.head {
-            line.serialize_entry("address", &*head.peer)?;
+            line.key("address").value(&&*head.peer);
             const FORWARDED_FOR: http::HeaderName = http::HeaderName::from_static("x-forwarded-for");
             // Proxies add to the end, so that is the part to keep.
             let claimed =
                 head.headers.get_all(FORWARDED_FOR).iter().next_back().and_then(|value| value.to_str().ok());
-            optional(
-                line,
+            line.optional(
                 "forwardedFor",
                 claimed.map(|claimed| &claimed[claimed.len().saturating_sub(MAX_NAME)..]),
-            )?;
+            );
         }
-        Ok(())
     }
-}
-
-fn optional<M: SerializeMap>(line: &mut M, key: &str, text: Option<&str>) -> Result<(), M::Error> {
-    text.map_or(Ok(()), |text| line.serialize_entry(key, text))
 }

@@ -6,11 +6,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::exchange::FILE_ROUTE;
-use crate::secrets::{Form, Held, MARKER_START, Place, is_secret, scrub};
-use crate::shared::is_token;
+use crate::secrets::{Form, Held, MARKER_START, Place, is_secret, may_be_secret, scrub};
 
-const MASK: &str = "[redacted]";
+pub(super) const MASK: &str = "[redacted]";
 const MAX_DEPTH: usize = 64;
 const LONGEST_NAME: usize = 128;
 /// How far past an excerpt's end a secret that starts inside it may show what it is.
@@ -19,21 +17,6 @@ const LOOK_AHEAD: usize = 512;
 /// At most `limit` bytes.
 pub(super) fn shorten(text: &str, limit: usize) -> &str {
     (0..=limit.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
-}
-
-/// The text without the token of any file's URL, which is that file's credential.
-pub(super) fn without_file_tokens(text: &str) -> Cow<'_, str> {
-    if memchr::memmem::find(text.as_bytes(), FILE_ROUTE.as_bytes()).is_none() {
-        return text.into();
-    }
-    let mut pieces = text.split(FILE_ROUTE);
-    let mut masked = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let end = piece.find(|letter: char| !letter.is_ascii_alphanumeric() && !"-_".contains(letter));
-        let (word, rest) = piece.split_at(end.unwrap_or(piece.len()));
-        masked.extend([FILE_ROUTE, if is_token(word) { MASK } else { word }, rest]);
-    }
-    masked.into()
 }
 
 /// The start of any text, up to the first value with a secret name. Where that value ends cannot be known.
@@ -53,7 +36,8 @@ fn first_secret(text: &str) -> Option<usize> {
         let name = name_before(&text[..*separator]);
         // An escape could spell or split any word, and a name that is too long to look at may hold one.
         name.is_none_or(|name| {
-            is_secret(name, Place::Property, held_at_start(&text[separator + 1..]))
+            may_be_secret(name, Place::Property)
+                && is_secret(name, Place::Property, held_at_start(&text[separator + 1..]))
                 || name.as_bytes().contains(&b'\\')
         })
     };

@@ -21,6 +21,10 @@ impl Writer {
         Self(bracket.into())
     }
 
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
     fn separate(&mut self) {
         if !matches!(self.0.last(), None | Some(b'{' | b'[' | b':')) {
             self.0.push(b',');
@@ -48,10 +52,14 @@ impl Writer {
 
     /// Appends JSON that somebody else wrote. Its line breaks can only lie between tokens.
     pub(crate) fn raw(&mut self, json: &str) -> &mut Self {
-        self.syntax(json);
-        let start = self.0.len() - json.len();
-        for offset in memchr::memchr2_iter(b'\n', b'\r', json.as_bytes()) {
-            self.0[start + offset] = b' ';
+        let start = self.0.len();
+        self.syntax(json).join_lines(start)
+    }
+
+    fn join_lines(&mut self, mut from: usize) -> &mut Self {
+        while let Some(offset) = memchr::memchr2(b'\n', b'\r', &self.0[from..]) {
+            from += offset;
+            self.0[from] = b' ';
         }
         self
     }
@@ -63,7 +71,10 @@ impl Writer {
     }
 
     pub(crate) fn value(&mut self, value: &impl Serialize) -> &mut Self {
-        self.raw(&serde_json::to_string(value).expect("our messages have only strings as keys"))
+        self.separate();
+        let start = self.0.len();
+        serde_json::to_writer(&mut self.0, value).expect("our messages have only strings as keys");
+        self.join_lines(start)
     }
 
     /// Writes a member, unless there is no value.
@@ -79,7 +90,7 @@ impl Writer {
     }
 
     fn addressed(id: &str, capacity: usize) -> Self {
-        let mut writer = Self(Vec::with_capacity(capacity + id.len()));
+        let mut writer = Self::with_capacity(capacity + id.len());
         writer.syntax(r#"{"jsonrpc":"2.0","id":"#).syntax(id);
         writer
     }

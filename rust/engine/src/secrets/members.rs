@@ -2,9 +2,9 @@
 //! configuration file, a header or a `toString()`.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 
 use super::names::{Held, Place, is_secret};
+use super::plain_names::may_be_secret;
 use super::scrub::{Cut, Form, MARKER_START, run_end};
 use super::shapes::{escape_length, is_word};
 
@@ -17,8 +17,6 @@ pub(super) struct Members<'a> {
     text: &'a str,
     form: Form,
     revealed: &'a [&'a str],
-    /// Names in quotes that are no secret's. The rows of a list repeat a few.
-    plain: [Cell<&'a str>; 64],
 }
 
 /// What a name's value turns out to be.
@@ -69,7 +67,7 @@ impl Quote {
 
 impl<'a> Members<'a> {
     pub(super) fn new(text: &'a str, form: Form, revealed: &'a [&'a str]) -> Self {
-        Self { text, form, revealed, plain: [const { Cell::new("") }; 64] }
+        Self { text, form, revealed }
     }
 
     /// The value after a `:` or `=` that lies in this range.
@@ -78,20 +76,9 @@ impl<'a> Members<'a> {
         let before = self.text[..start].trim_end_matches([' ', '\t']);
         let (name, name_quote) = quoted_name(before).or_else(|| Some((bare_name(before)?.into(), None)))?;
         let place = if name_quote.is_some() { Place::Key } else { Place::Property };
-        let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        let known = &self.plain[hash % self.plain.len()];
-        if place == Place::Key && known.get() == name {
-            return None;
-        }
         let is_revealed = self.is_revealed(&name);
         // Most names are no secret's whatever they hold, and their values need not be measured.
-        if !is_revealed
-            && !is_secret(&name, place, Held::Random)
-            && !is_secret(&name, place, Held::LargeNumber)
-        {
-            if let (Cow::Borrowed(name), Place::Key) = (name, place) {
-                known.set(name);
-            }
+        if !is_revealed && !may_be_secret(&name, place) {
             return None;
         }
         let is_space =

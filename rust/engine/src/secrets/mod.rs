@@ -3,6 +3,7 @@
 mod anchors;
 mod members;
 mod names;
+mod plain_names;
 mod scrub;
 mod shapes;
 mod table;
@@ -11,5 +12,6 @@ mod tests;
 mod vocabulary;
 
 pub use names::{Held, Place, is_secret};
+pub use plain_names::may_be_secret;
 pub use scrub::{Form, MARKER_START, scrub};
 pub use table::scrub_table;
