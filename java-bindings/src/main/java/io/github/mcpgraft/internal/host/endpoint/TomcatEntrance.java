@@ -102,6 +102,7 @@ final class TomcatEntrance implements Entrance {
       }
     }
     methods.call(connector, "setPort", 0);
+    // With Tomcat's usual write buffer of 8 KB, a call for 57 KB takes 15% more CPU.
     Json.object(
             "address", "127.0.0.1",
             "minSpareThreads", "1",
@@ -109,6 +110,7 @@ final class TomcatEntrance implements Entrance {
             "acceptCount", "256",
             "maxKeepAliveRequests", "-1",
             "maxHttpHeaderSize", "32768",
+            "socket.appWriteBufSize", "32768",
             "maxSwallowSize", "-1")
         .forEach((name, value) -> methods.call(connector, "setProperty", name, value));
   }
