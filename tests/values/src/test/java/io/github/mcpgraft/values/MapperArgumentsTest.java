@@ -22,6 +22,7 @@ import io.github.mcpgraft.McpServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -254,9 +255,20 @@ class MapperArgumentsTest extends Served {
       return body;
     }
 
+    public long total(List<Price> prices) {
+      return prices.stream().mapToLong(price -> price.amount).sum();
+    }
+
     public int count(Set<Colliding> items) {
       return items.size();
     }
+  }
+
+  @Test
+  void aLongListForADeserializerFitsTheBudgetOfASmallHeap() {
+    serve(b -> b.readOnlyTools(new Service(), "total").maxMemoryBytes(64 << 20));
+    String prices = String.join(",", Collections.nCopies(5000, "{'amount':'12.5'}"));
+    assertThat(call("total", "{'prices':[" + prices + "]}")).isEqualTo("6250000");
   }
 
   @ParameterizedTest
