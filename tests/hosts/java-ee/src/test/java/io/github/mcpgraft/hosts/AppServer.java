@@ -39,6 +39,9 @@ abstract class AppServer implements AutoCloseable {
   /** Returns once it is gone. */
   abstract void undeploy(Path archive) throws IOException;
 
+  /** Makes the server let go of what its own pools remember of earlier applications. */
+  void reusePools() throws IOException {}
+
   static Path download(String name) {
     return Paths.get(System.getProperty("servers"), name);
   }

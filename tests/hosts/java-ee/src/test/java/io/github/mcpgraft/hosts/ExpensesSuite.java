@@ -255,14 +255,12 @@ abstract class ExpensesSuite {
       undeploy();
     }
     assertThat(server.jcmd("Thread.print")).doesNotContain("\"mcp-graft");
-    if (server instanceof Payara) {
-      // A few applications' loaders stay in Payara, even where ours has been collected.
-      long left = loaders();
-      System.out.println("Class loaders left in Payara: " + left);
-      assertThat(left).isLessThan(5);
-    } else {
-      Wait.until("the last class loader is collected", () -> loaders() == 0);
-    }
+    Wait.until(
+        "the last class loader is collected",
+        () -> {
+          server.reusePools();
+          return loaders() == 0;
+        });
   }
 
   /** Each loader that has run a server has its own class of this enum. */
