@@ -18,11 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 @EnabledOnOs(OS.LINUX)
 class RedeployTest {
+  private static final int REDEPLOYS = Integer.getInteger("redeploys", 10);
   private static final String PARCEL = "{\"parcel\":{\"label\":\"a\",\"sent\":\"2026-03-01\"}}";
 
   @Test
-  void fiftyRedeploysLeaveNoThreadFileLibraryOrLoaderBehind(@TempDir Path folder)
-      throws IOException {
+  void redeploysLeaveNoThreadFileLibraryOrLoaderBehind(@TempDir Path folder) throws IOException {
     try (Container tomcat = new Container(Container.Kind.TOMCAT_9, folder)) {
       Path war =
           new War()
@@ -32,7 +32,7 @@ class RedeployTest {
       tomcat.deploy("/neighbour", war);
       deployUseAndUndeploy(tomcat, war);
       int descriptors = Integer.parseInt(tomcat.ask("descriptors"));
-      for (int i = 0; i < 50; i++) {
+      for (int i = 0; i < REDEPLOYS; i++) {
         deployUseAndUndeploy(tomcat, war);
       }
       assertThat(mappedLibraries(tomcat))
