@@ -42,5 +42,7 @@ def token() -> str:
     now = int(time.time())
     header = {"alg": "RS256", "kid": "1", "typ": "JWT"}
     claims = {"iss": url(), "aud": "benchmark", "sub": "sample-caller", "iat": now, "exp": now + 86400}
+    # Without it, this would pass for an ID token, and be refused.
+    claims["client_id"] = "sample-client"
     signed = ".".join(base64url(json.dumps(part).encode()) for part in (header, claims))
     return f"{signed}.{base64url(openssl('dgst', '-sha256', '-sign', KEY, stdin=signed))}"
