@@ -4,7 +4,6 @@ Requests are pipelined, with as many in flight as the workload has connections.
 """
 
 import os
-import re
 import select
 import statistics
 import time
@@ -17,6 +16,8 @@ from .process import Process
 from .workloads import ID, Workload
 
 REPLY = b'"jsonrpc"'
+# A heartbeat on HTTP+SSE, which answers nothing.
+PING = b'"method":"ping"'
 
 
 class StreamDriver(ABC):
@@ -48,8 +49,9 @@ class StreamDriver(ABC):
 
     def await_line(self, pattern: bytes) -> bytes:
         while lines := self.read_lines(120):
-            if found := re.search(b".*" + pattern + b".*", lines):
-                return found[0]
+            for line in lines.splitlines():
+                if pattern in line and PING not in line:
+                    return line
         raise SystemExit(f"No answer came for the workload {self.workload.name}.")
 
     def run(self, seconds: int) -> Load:
@@ -70,7 +72,7 @@ class StreamDriver(ABC):
                 example = b"no reply"
                 break
             now = time.perf_counter()
-            replies, right = lines.count(REPLY), lines.count(marker)
+            replies, right = lines.count(REPLY) - lines.count(PING), lines.count(marker)
             calls += right
             example = example if right == replies else lines[:300]
             latencies.extend([now - sent_at.popleft() for _ in range(replies)])
