@@ -109,8 +109,9 @@ await once(server, "exit");
 let records = 0;
 for await (const line of createInterface(createReadStream(join(folder, "audit.jsonl")))) {
   // A flood of refusals is counted, not written one by one.
-  const { kind, omitted = 0 } = JSON.parse(line);
-  records += kind === "tool" ? 1 : omitted;
+  // A call that finds no request thread is turned away unread, so not every line is of the kind "tool".
+  const { omitted = 1 } = JSON.parse(line);
+  records += omitted;
 }
 rmSync(folder, { recursive: true });
 
