@@ -19,4 +19,18 @@
       <version>0.1.0</version>
     </dependency>
   </dependencies>
+
+  <!-- The versions that the main build has fetched, in place of whatever this Maven defaults to. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>
