@@ -21,6 +21,10 @@ final class BeanReader implements Reader {
   Creator maker;
 
   private final Fused inDeclaredOrder = new Fused(this::steps);
+
+  /** For each part, its reader and setter as one handle; null until the class is in much use. */
+  private volatile MethodHandle[] setters;
+
   private Part[] parts;
   private Reader[] readers;
 
@@ -50,20 +54,21 @@ final class BeanReader implements Reader {
     }
     Object bean = blank.get();
     MethodHandle fused = inDeclaredOrder.handle();
-    if (fused != null) {
-      try {
+    MethodHandle[] inAnyOrder = setters;
+    try {
+      if (fused != null) {
         fused.invokeExact(in, bean);
-      } catch (Throwable failure) {
-        throw Reflect.rethrow(failure);
       }
-    }
-    // Callers mostly keep to the schema's order, which leaves nothing for this loop.
-    for (int tag = in.u16(); tag != 0; tag = in.u16()) {
-      Reader reader = readers[tag - 1];
-      // Most are scalars, and a test of the class costs less than a call through the interface.
-      Object value =
-          reader instanceof ScalarReader ? ((ScalarReader) reader).read(in) : reader.read(in);
-      parts[tag - 1].setter.set(bean, value);
+      // Callers mostly keep to the schema's order, which leaves nothing for this loop.
+      for (int tag = in.u16(); tag != 0; tag = in.u16()) {
+        if (inAnyOrder != null) {
+          inAnyOrder[tag - 1].invokeExact(in, bean);
+        } else {
+          parts[tag - 1].setter.set(bean, readers[tag - 1].read(in));
+        }
+      }
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
     }
     return bean;
   }
@@ -74,6 +79,7 @@ final class BeanReader implements Reader {
     MethodHandle read = Accessor.of(Reader.class, "read", Checked.class);
     MethodType stepType = MethodType.methodType(void.class, Checked.class, Object.class);
     List<MethodHandle> steps = new ArrayList<>();
+    MethodHandle[] each = new MethodHandle[parts.length];
     for (int i = 0; i < parts.length; i++) {
       MethodHandle value =
           readers[i] instanceof ScalarReader && ((ScalarReader) readers[i]).kind == Kind.STRING
@@ -81,11 +87,10 @@ final class BeanReader implements Reader {
                   .asType(MethodType.methodType(Object.class, Checked.class))
               : read.bindTo(readers[i]);
       MethodHandle set = MethodHandles.filterArguments(parts[i].setter.handle(), 1, value);
-      steps.add(
-          Fused.when(
-              MethodHandles.insertArguments(takeTag, 1, i + 1),
-              MethodHandles.permuteArguments(set, stepType, 1, 0)));
+      each[i] = MethodHandles.permuteArguments(set, stepType, 1, 0);
+      steps.add(Fused.when(MethodHandles.insertArguments(takeTag, 1, i + 1), each[i]));
     }
+    setters = each;
     return steps;
   }
 
