@@ -1,6 +1,7 @@
 package io.github.mcpgraft.internal.bind;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.SmallJson;
 import io.github.mcpgraft.internal.model.Conversion;
 import io.github.mcpgraft.internal.model.JavaType;
 import io.github.mcpgraft.internal.model.Kind;
@@ -13,12 +14,9 @@ import io.github.mcpgraft.internal.model.TypeModel;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Values that only the host's mapper can read. They reach it as JSON, as a request's body does. */
 final class MappedInputs {
-  private static final Pattern LITERAL =
-      Pattern.compile("true|false|-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?");
   private static final String[] OWN_DESERIALIZER = {"JsonDeserialize", "JSONField", "JsonAdapter"};
 
   private final TypeModel types;
@@ -95,9 +93,10 @@ final class MappedInputs {
         refuseHidden(json, properties, site);
       }
       // A value of any type is advertised as a string, so that is how a model sends a number.
-      if (literal && json instanceof String && LITERAL.matcher((String) json).matches()) {
+      Object unquoted = literal && json instanceof String ? SmallJson.literal((String) json) : null;
+      if (unquoted != null) {
         try {
-          return code.apply(Json.read(json));
+          return code.apply(unquoted);
         } catch (Exception wantsText) {
           return read(code, json, site);
         }

@@ -4,6 +4,7 @@ import static io.github.mcpgraft.internal.mapper.Internals.field;
 import static io.github.mcpgraft.internal.mapper.Internals.items;
 
 import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.SmallJson;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.HostMapper;
@@ -95,13 +96,14 @@ abstract class FastjsonMapper implements HostMapper {
     }
     List<Object> fields = type.isEnum() || Reflect.isPlatform(type) ? null : written(writer);
     Form form = fields != null ? Form.PROPERTIES : isHosts(writer) ? Form.OWN_CODE : Form.USUAL;
-    Outline outline = new Outline(this, form, value -> Json.read(write(value, filters)));
+    Outline outline = new Outline(this, form, value -> SmallJson.read(write(value, filters)));
     boolean reshaped = fields == null && Kind.builtIn(type) == Kind.MAP && !filters.isEmpty();
     for (Object info : items(fields)) {
       MappedProperty property = property(info);
       boolean own = holds(Reflect.valueType(property.member), held -> isHosts(writer(held)));
       if (own || !isForeseen(property, info, "deserialize.*|parseFeatures")) {
-        property.writer = bean -> Json.asObject(Json.read(write(bean, only(bean, property.name))));
+        property.writer =
+            bean -> Json.asObject(SmallJson.read(write(bean, only(bean, property.name))));
       }
       reshaped |= property.annotations.says(true, "JSONField.value");
       property.spread = property.annotations.says(true, "JSONField.unwrapped");
@@ -127,7 +129,7 @@ abstract class FastjsonMapper implements HostMapper {
     }
     List<Object> fields = type.raw.isEnum() || Reflect.isPlatform(type.raw) ? null : read(reader);
     Form form = fields != null ? Form.PROPERTIES : isHosts(reader) ? Form.OWN_CODE : Form.USUAL;
-    Outline outline = new Outline(this, form, value -> parse(Json.text(value), generic));
+    Outline outline = new Outline(this, form, value -> parse(SmallJson.text(value), generic));
     if (fields == null) {
       return outline;
     }

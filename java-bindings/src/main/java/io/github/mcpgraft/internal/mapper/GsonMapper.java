@@ -6,7 +6,7 @@ import static io.github.mcpgraft.internal.mapper.Internals.items;
 import static io.github.mcpgraft.internal.mapper.Internals.optionalField;
 import static io.github.mcpgraft.internal.mapper.Internals.unlessItFails;
 
-import io.github.mcpgraft.internal.Json;
+import io.github.mcpgraft.internal.SmallJson;
 import io.github.mcpgraft.internal.model.Accessor;
 import io.github.mcpgraft.internal.model.Creator;
 import io.github.mcpgraft.internal.model.HostMapper;
@@ -35,9 +35,11 @@ final class GsonMapper implements HostMapper {
 
   private final Internals in = new Internals();
   private final Object gson;
+  private final Class<?> tree;
 
   GsonMapper(Object gson) {
     this.gson = gson;
+    tree = Reflect.load("com.google.gson.JsonElement", gson.getClass());
   }
 
   @Override
@@ -159,12 +161,11 @@ final class GsonMapper implements HostMapper {
   }
 
   private Object write(Object adapter, Object value) {
-    return value == null ? null : Json.read(in.call(adapter, "toJsonTree", value).toString());
+    return value == null ? null : SmallJson.read(in.call(adapter, "toJsonTree", value).toString());
   }
 
   private Object read(Object adapter, Object json) {
-    Class<?> tree = Reflect.load("com.google.gson.JsonElement", gson.getClass());
-    Object parsed = in.call(gson, "fromJson", Json.text(json), tree);
+    Object parsed = in.call(gson, "fromJson", SmallJson.text(json), tree);
     return in.call(adapter, "fromJsonTree", parsed);
   }
 }

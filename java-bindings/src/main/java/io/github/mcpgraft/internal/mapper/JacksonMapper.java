@@ -33,11 +33,13 @@ final class JacksonMapper implements HostMapper {
   /** The keys that reach an unwrapped value, past the objects around it. */
   final Predicate<String> reaches;
 
-  /** What opens Jackson's streams: in 2 the mapper's factory, and in 3 the mapper. */
-  final Object streams;
+  /** Runs its serializers and deserializers. */
+  final JacksonStreams streams;
 
   private final Object filters;
   private final String databind;
+  private final NamedMethod getWritingConfig;
+  private final NamedMethod getReadingConfig;
 
   JacksonMapper(Object mapper) {
     this(new Internals(), mapper, null, null, null, key -> true);
@@ -56,7 +58,9 @@ final class JacksonMapper implements HostMapper {
     this.filters = filters;
     this.property = property;
     this.reaches = reaches;
-    streams = internals.has(mapper, "getFactory") ? internals.call(mapper, "getFactory") : mapper;
+    getWritingConfig = internals.method("getSerializationConfig|serializationConfig");
+    getReadingConfig = internals.method("getDeserializationConfig|deserializationConfig");
+    streams = new JacksonStreams(this);
     databind = Reflect.supertype(mapper.getClass(), CLASSES).getName().replace("ObjectMapper", "");
   }
 
@@ -131,23 +135,16 @@ final class JacksonMapper implements HostMapper {
   }
 
   Object writingConfig() {
-    Object config = inView(internals.call(mapper, "getSerializationConfig|serializationConfig"));
+    Object config = inView(getWritingConfig.call(mapper));
     return filters == null ? config : internals.call(config, "withFilters", filters);
   }
 
   Object readingConfig() {
-    return inView(internals.call(mapper, "getDeserializationConfig|deserializationConfig"));
+    return inView(getReadingConfig.call(mapper));
   }
 
   private Object inView(Object config) {
     return view == null ? config : internals.call(config, "withView", view);
-  }
-
-  /** Tells a generator or parser which bean it is in. Before 2.5, neither could be asked. */
-  void setCurrent(Object stream, Object bean) {
-    if (internals.has(stream, "assignCurrentValue|setCurrentValue", bean)) {
-      internals.call(stream, "assignCurrentValue|setCurrentValue", bean);
-    }
   }
 
   Object javaType(Type type) {

@@ -6,7 +6,6 @@ import static io.github.mcpgraft.internal.mapper.Internals.items;
 import static io.github.mcpgraft.internal.mapper.Internals.optionalField;
 import static io.github.mcpgraft.internal.mapper.Internals.unlessItFails;
 
-import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Creator;
 import io.github.mcpgraft.internal.model.JavaType;
@@ -24,7 +23,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +52,9 @@ final class JacksonReading {
 
   Outline outline(JavaType type) {
     Object javaType = jackson.javaType(type.generic());
-    Object root = unlessItFails(() -> in.call(context(), "findRootValueDeserializer", javaType));
+    Object root =
+        unlessItFails(
+            () -> in.call(jackson.streams.context(), "findRootValueDeserializer", javaType));
     if (root == null) {
       return null;
     }
@@ -69,7 +69,7 @@ final class JacksonReading {
         new Outline(
             jackson,
             isOwnCode(own) ? Form.OWN_CODE : Form.USUAL,
-            json -> read(tagged ? root : own, json, exact));
+            jackson.streams.reader(tagged ? root : own, exact));
     boolean bean = outline.form == Form.USUAL && isA(own, "BeanDeserializerBase");
     boolean made = bean && addProperties(outline, type.raw, own);
     if (tagged && outline.form != Form.OWN_CODE) {
@@ -85,53 +85,11 @@ final class JacksonReading {
     Object member = in.call(jackson.property, "getMember");
     return JacksonMapper.annotationsOf(member).has("JsonUnwrapped")
         ? in.call(jackson.property, "getValueDeserializer")
-        : in.call(context(), "findContextualValueDeserializer", javaType, jackson.property);
-  }
-
-  private Object context() {
-    return context(in.call(jackson.streams, "createParser", ""), false);
-  }
-
-  /** A context serves one thread at a time. */
-  private Object context(Object parser, boolean exact) {
-    Object config = jackson.readingConfig();
-    if (exact) {
-      Object decimals = jackson.constant("DeserializationFeature", "USE_BIG_DECIMAL_FOR_FLOATS");
-      config = in.call(config, "with", decimals);
-    }
-    return in.has(jackson.mapper, "createDeserializationContext", parser, config)
-        ? in.call(jackson.mapper, "createDeserializationContext", parser, config)
-        : in.call(jackson.mapper, "_deserializationContext", config, parser);
-  }
-
-  /** Has a deserializer read a value. */
-  private Object read(Object reader, Object json, boolean exact) {
-    Object parser = in.call(jackson.streams, "createParser", Json.text(json));
-    try {
-      in.call(parser, "nextToken");
-      return in.call(reader, "deserialize", parser, context(parser, exact));
-    } finally {
-      in.call(parser, "close");
-    }
-  }
-
-  /**
-   * Has a property read its value as it would inside a bean, at which its deserializer may look.
-   */
-  private Object readMember(Object settable, Object json, Object bean, boolean sets) {
-    String text = Json.text(Collections.singletonMap(in.call(settable, "getName"), json));
-    Object parser = in.call(jackson.streams, "createParser", text);
-    try {
-      in.call(parser, "nextToken");
-      jackson.setCurrent(parser, bean);
-      in.call(parser, "nextValue");
-      Object context = context(parser, false);
-      return sets
-          ? in.call(settable, "deserializeAndSet", parser, context, bean)
-          : in.call(settable, "deserialize", parser, context);
-    } finally {
-      in.call(parser, "close");
-    }
+        : in.call(
+            jackson.streams.context(),
+            "findContextualValueDeserializer",
+            javaType,
+            jackson.property);
   }
 
   private boolean isOwnCode(Object deserializer) {
@@ -288,12 +246,12 @@ final class JacksonReading {
     if (isA(settable, "MergingSettableBeanProperty") && !parameter) {
       // What is sent is merged with what the bean holds, so only then can it be read.
       property.reader = json -> json;
-      property.setter = (bean, json) -> readMember(settable, json, bean, true);
+      property.setter = jackson.streams.memberReader(settable, true)::apply;
     } else if (isOwnCode(in.call(settable, "getValueDeserializer"))
         || reshaped
         || annotations.only(jackson::understands).has("JsonDeserialize", "JsonTypeInfo")) {
-      property.reader =
-          json -> readMember(settable, json, blank == null ? null : blank.make(null, null), false);
+      BiFunction<Object, Object, Object> reader = jackson.streams.memberReader(settable, false);
+      property.reader = json -> reader.apply(blank == null ? null : blank.make(null, null), json);
     } else if (annotations.has("JsonIgnoreProperties", "JsonIncludeProperties")) {
       property.inner = jackson.inside(settable);
     }

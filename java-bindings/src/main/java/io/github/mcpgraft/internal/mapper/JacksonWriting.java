@@ -6,7 +6,6 @@ import static io.github.mcpgraft.internal.mapper.Internals.items;
 import static io.github.mcpgraft.internal.mapper.Internals.optionalField;
 import static io.github.mcpgraft.internal.mapper.Internals.unlessItFails;
 
-import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.model.Annotated;
 import io.github.mcpgraft.internal.model.Kind;
 import io.github.mcpgraft.internal.model.MappedProperty;
@@ -14,7 +13,6 @@ import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Outline.Form;
 import io.github.mcpgraft.internal.model.Outline.TagPlace;
 import io.github.mcpgraft.internal.model.Reflect;
-import java.io.StringWriter;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Member;
 import java.util.Arrays;
@@ -22,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 
 /** Reads from Jackson's serializer for a class what that class shows. */
@@ -67,7 +64,7 @@ final class JacksonWriting {
     Object serializer = renaming == null ? whole : in.call(whole, "unwrappingSerializer", renaming);
     Object tagger = renaming == null ? tagger(type) : null;
     Form form = isOwnCode(serializer, type) ? Form.OWN_CODE : Form.USUAL;
-    Outline outline = new Outline(jackson, form, value -> write(value, serializer, tagger));
+    Outline outline = new Outline(jackson, form, jackson.streams.writer(serializer, tagger));
     if (isA(serializer, "BeanSerializerBase", "UnknownSerializer")) {
       outline.form = form == Form.USUAL ? Form.PROPERTIES : form;
       addTag(outline, tagger);
@@ -97,15 +94,10 @@ final class JacksonWriting {
     return outline;
   }
 
-  /** A provider serves one thread at a time. */
-  private Object provider() {
-    return in.call(
-        jackson.mapper, "_serializerProvider|_serializationContext", jackson.writingConfig());
-  }
-
   private Object serializer(Class<?> type, Object property) {
     String finder = "findPrimaryPropertySerializer|findValueSerializer";
-    return unlessItFails(() -> in.call(provider(), finder, jackson.javaType(type), property));
+    return unlessItFails(
+        () -> in.call(jackson.streams.provider(), finder, jackson.javaType(type), property));
   }
 
   private static boolean isOwnCode(Object serializer, Class<?> type) {
@@ -118,7 +110,7 @@ final class JacksonWriting {
 
   private Object tagger(Class<?> type) {
     Object javaType = jackson.javaType(type);
-    Object provider = provider();
+    Object provider = jackson.streams.provider();
     if (in.has(provider, "findTypeSerializer", javaType)) {
       return in.call(provider, "findTypeSerializer", javaType);
     }
@@ -142,11 +134,11 @@ final class JacksonWriting {
         value ->
             in.has(resolver, "idFromValue", value)
                 ? in.call(resolver, "idFromValue", value)
-                : in.call(resolver, "idFromValue", provider(), value);
+                : in.call(resolver, "idFromValue", jackson.streams.provider(), value);
   }
 
   private boolean knowsFilter(Object id) {
-    Object provider = provider();
+    Object provider = jackson.streams.provider();
     Object filters = in.call(provider, "getFilterProvider");
     if (filters == null) {
       return false;
@@ -222,7 +214,8 @@ final class JacksonWriting {
       property.omits = omission(writer);
     } else {
       property.spread &= isA(serializer, "BeanSerializerBase");
-      property.writer = bean -> members(writer, "serializeAsProperty|serializeAsField", bean);
+      property.writer =
+          jackson.streams.memberWriter(writer, "serializeAsProperty|serializeAsField");
     }
     if (property.spread
         || annotations.has("JsonIgnoreProperties", "JsonIncludeProperties", "JsonFilter")) {
@@ -249,7 +242,7 @@ final class JacksonWriting {
         || property.annotations.has("JsonFilter", "JsonIgnoreProperties", "JsonInclude")
         || optionalField(writer, "_inclusionChecker") != null
         || (serializer != null && !JacksonMapper.isJacksons(serializer))) {
-      property.writer = bean -> members(writer, "getAndSerialize", bean);
+      property.writer = jackson.streams.memberWriter(writer, "getAndSerialize");
     }
     return property;
   }
@@ -315,56 +308,10 @@ final class JacksonWriting {
       if (serializer == null || isA(serializer, "BeanSerializerBase", "UnknownSerializer")) {
         return false;
       }
-      Object provider = provider();
+      Object provider = jackson.streams.provider();
       return in.has(serializer, "isEmpty", provider, value)
           ? in.<Boolean>call(serializer, "isEmpty", provider, value)
           : in.<Boolean>call(serializer, "isEmpty", value);
     };
-  }
-
-  private Map<String, Object> members(Object writer, String method, Object bean) {
-    Object written =
-        json(
-            true,
-            (out, provider) -> {
-              // A masking serializer often looks at the bean to decide.
-              jackson.setCurrent(out, bean);
-              in.call(writer, method, bean, out, provider);
-            });
-    return written instanceof Map
-        ? Json.asObject(written)
-        : Collections.singletonMap(in.call(writer, "getName"), written);
-  }
-
-  private Object write(Object value, Object serializer, Object tagger) {
-    return json(
-        in.call(serializer, "isUnwrappingSerializer"),
-        (out, provider) -> {
-          if (tagger == null) {
-            in.call(serializer, "serialize", value, out, provider);
-          } else {
-            in.call(serializer, "serializeWithType", value, out, provider, tagger);
-          }
-        });
-  }
-
-  /** What a step writes with a generator and a provider, inside an object if it writes members. */
-  private Object json(boolean members, BiConsumer<Object, Object> step) {
-    StringWriter text = new StringWriter();
-    Object out = in.call(jackson.streams, "createGenerator", text);
-    if (members) {
-      in.call(out, "writeStartObject");
-    }
-    step.accept(out, provider());
-    if (members) {
-      in.call(out, "writeEndObject");
-    }
-    in.call(out, "close");
-    try {
-      return Json.read(text.toString());
-    } catch (IllegalArgumentException notJson) {
-      // As when a serializer writes nothing. A bare object has no form, so it is named as withheld.
-      return new Object();
-    }
   }
 }
