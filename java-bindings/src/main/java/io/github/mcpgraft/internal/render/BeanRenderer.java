@@ -82,31 +82,35 @@ final class BeanRenderer {
     renderer.close(start, '{', '}');
   }
 
-  /** The steps of {@link #properties} where no schema holds. Text, the most common, goes direct. */
+  /** The steps of {@link #properties} where no schema holds. */
   static List<MethodHandle> steps(Plan plan) {
     MethodHandle hasRoom = Accessor.of(BeanRenderer.class, "hasRoom");
-    MethodHandle any =
-        Accessor.of(
-            BeanRenderer.class, "anyStep", Plan.class, int.class, Shape.class, Object.class);
-    MethodHandle text =
-        Accessor.of(BeanRenderer.class, "textStep", Slot.class, int.class, Object.class);
     List<MethodHandle> steps = new ArrayList<>();
     for (int i = 0; i < plan.slots.length; i++) {
-      Slot slot = plan.slots[i];
-      boolean isText =
-          !slot.special
-              && slot.property.sourceClass() == String.class
-              && Renderer.isPlainText("", slot)
-              && !slot.isGuarded()
-              && !mayBeLazy(plan, slot);
-      MethodHandle step =
-          isText
-              ? MethodHandles.filterArguments(
-                  MethodHandles.insertArguments(text, 1, slot, i), 1, slot.getter.handle())
-              : MethodHandles.insertArguments(any, 1, plan, i, null);
-      steps.add(Fused.when(hasRoom, step));
+      steps.add(Fused.when(hasRoom, step(plan, i)));
     }
     return steps;
+  }
+
+  /** Where a property needs nothing but its value, the getter is part of the step. */
+  private static MethodHandle step(Plan plan, int index) {
+    Slot slot = plan.slots[index];
+    if (slot.special || mayBeLazy(plan, slot)) {
+      MethodHandle any =
+          Accessor.of(
+              BeanRenderer.class, "anyStep", Plan.class, int.class, Shape.class, Object.class);
+      return MethodHandles.insertArguments(any, 1, plan, index, null);
+    }
+    boolean isText =
+        slot.property.sourceClass() == String.class
+            && Renderer.isPlainText("", slot)
+            && !slot.isGuarded();
+    String name = isText ? "textStep" : slot.primitive != null ? "integerStep" : "valueStep";
+    MethodHandle getter = slot.getter.handle();
+    MethodHandle write =
+        Accessor.of(BeanRenderer.class, name, Slot.class, int.class, getter.type().returnType());
+    return MethodHandles.filterArguments(
+        MethodHandles.insertArguments(write, 1, slot, index), 1, getter);
   }
 
   private boolean hasRoom() {
@@ -125,6 +129,18 @@ final class BeanRenderer {
       out.append(slot.key);
       renderer.text((String) value, slot);
     }
+    endStep(index, mark);
+  }
+
+  private void integerStep(Slot slot, int index, long value) {
+    int mark = out.size;
+    integer(value, slot);
+    endStep(index, mark);
+  }
+
+  private void valueStep(Slot slot, int index, Object value) {
+    int mark = out.size;
+    member(value, slot, null);
     endStep(index, mark);
   }
 
@@ -148,18 +164,26 @@ final class BeanRenderer {
       renderer.mapped().property(bean, plan, slot, owner);
       return;
     }
-    int mark = out.size;
     Shape shape = Shape.propertyOf(owner, slot.name);
-    out.append(slot.key);
     if (slot.primitive != null && shape == null) {
-      Scalars.integer(out, slot.getter.getLong(bean), slot.primitive, slot, false);
+      integer(slot.getter.getLong(bean), slot);
+    } else {
+      member(slot.read(bean), slot, shape);
+    }
+  }
+
+  private void integer(long value, Slot slot) {
+    out.append(slot.key);
+    Scalars.integer(out, value, slot.primitive, slot, false);
+  }
+
+  /** Writes a value under its key, or nothing. */
+  void member(Object value, Slot slot, Shape shape) {
+    if (value == null || (slot.isGuarded() && renderer.isSecret(value, slot))) {
       return;
     }
-    Object value = slot.read(bean);
-    if (slot.isGuarded() && renderer.isSecret(value, slot)) {
-      out.size = mark;
-      return;
-    }
+    int mark = out.size;
+    out.append(slot.key);
     // The JIT does not inline the recursive write, and most properties are text.
     if (shape == null && Renderer.isPlainText(value, slot)) {
       renderer.text((String) value, slot);

@@ -13,25 +13,28 @@ import java.util.Map;
 /** The part of a walk over a result in which the host's mapper has a hand. */
 final class MappedRenderer {
   private final Renderer renderer;
+  private final BeanRenderer beans;
   private final Plans plans;
   private final Buffer out;
 
-  MappedRenderer(Renderer renderer, Plans plans, Buffer out) {
+  MappedRenderer(Renderer renderer, BeanRenderer beans, Plans plans, Buffer out) {
     this.renderer = renderer;
+    this.beans = beans;
     this.plans = plans;
     this.out = out;
   }
 
   /** Writes what the host's mapper wrote, under the rules for the class that it came from. */
   boolean write(Written given, Slot place, Shape shape) {
-    if (given.source != null && plans.types.converter(given.source.getClass()) != null) {
+    Kind held = given.source == null ? null : plans.types.kind(given.source.getClass());
+    if (held == Kind.CONVERTED && plans.types.converter(given.source.getClass()) != null) {
       // A team's converter may be there to hide something, so it wins wherever its class stands.
       return renderer.write(given.source, place.in(plans.types.root), shape);
     }
-    Written value = given.opened(plans);
+    Written value = held == null || held.isScalar() ? given : given.opened(plans);
     Slot slot = place.written(plans.types.written);
     Class<?> type = value.source == null ? Object.class : value.source.getClass();
-    Kind kind = plans.types.kind(type);
+    Kind kind = value == given && held != null ? held : plans.types.kind(type);
     Plan origin =
         kind == Kind.BEAN
             ? plans.written(
@@ -93,21 +96,24 @@ final class MappedRenderer {
   /** Writes a property that the mapper writes, spreads, or may leave out. */
   void property(Object bean, Plan plan, Slot slot, Shape owner) {
     MappedProperty mapped = slot.property.mapped;
+    Shape shape = Shape.propertyOf(owner, slot.name);
     if (slot.writer != null) {
       Object source = slot.getter == null ? null : slot.property.peek().get(bean);
-      Map<String, Object> members = new LinkedHashMap<>(slot.writer.apply(bean));
+      Map<String, Object> members = slot.writer.apply(bean);
       if (mapped.spread) {
         spread(new Written(members, source).in(slot.property.scope), slot, owner);
         return;
       }
-      Object own = members.remove(mapped.name);
+      Object own = members.get(mapped.name);
       if (own != null) {
-        member(new Written(own, source).in(slot.property.scope), slot, owner);
+        beans.member(new Written(own, source).in(slot.property.scope), slot, shape);
       }
       // A serializer may add members, such as the label of a code.
-      if (!members.isEmpty() && !slot.treatment.masked) {
+      if (members.size() > (members.containsKey(mapped.name) ? 1 : 0) && !slot.treatment.masked) {
+        Map<String, Object> added = new LinkedHashMap<>(members);
+        added.remove(mapped.name);
         spread(
-            new Written(members, bean).in(plan.scope),
+            new Written(added, bean).in(plan.scope),
             plans.rootSlot(plan.selection, slot.scope),
             owner);
       }
@@ -120,17 +126,7 @@ final class MappedRenderer {
     if (mapped.spread) {
       spread(value, slot, owner);
     } else {
-      member(value, slot, owner);
-    }
-  }
-
-  /** Writes a value under its key, or nothing. */
-  private void member(Object value, Slot slot, Shape owner) {
-    int mark = out.size;
-    out.append(slot.key);
-    if ((slot.isGuarded() && renderer.isSecret(value, slot))
-        || !renderer.write(value, slot, Shape.propertyOf(owner, slot.name))) {
-      out.size = mark;
+      beans.member(value, slot, shape);
     }
   }
 

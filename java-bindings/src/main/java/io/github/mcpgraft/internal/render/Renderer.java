@@ -110,7 +110,7 @@ final class Renderer {
 
   MappedRenderer mapped() {
     if (mapped == null) {
-      mapped = new MappedRenderer(this, plans, out);
+      mapped = new MappedRenderer(this, beans, plans, out);
     }
     return mapped;
   }
