@@ -119,6 +119,8 @@ enum McpGraftRequest
   // Server: makes a request to one of the host's endpoints for the numbered job, and blocks for it. The payload is
   // a field with the plan for its answer, then the request, both as JSON. Gives a `ReplyKind` and the reply.
   MCP_GRAFT_REQUEST_ENDPOINT,
+  // Server: hands a query some of the numbered job's rows, as JSON, and gives 1 if it wants more.
+  MCP_GRAFT_REQUEST_ROWS,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -114,6 +114,7 @@ fn dispatch(
             Answer::done(served()?.server.start().map_err(Answer::refused)?.unwrap_or(0).into())
         }
         Request::Query => served()?.query(number, &payload),
+        Request::Rows => served()?.take_rows(number, &payload)?,
         Request::File => served()?.serve_file(number, &payload)?,
         Request::Endpoint => served()?.call_endpoint(number, &payload)?,
         Request::HostTask => {

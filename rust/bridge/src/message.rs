@@ -74,6 +74,8 @@ pub enum Request {
     /// Server: makes a request to one of the host's endpoints for the numbered job, and blocks for it. The payload is
     /// a field with the plan for its answer, then the request, both as JSON. Gives a `ReplyKind` and the reply.
     Endpoint,
+    /// Server: hands a query some of the numbered job's rows, as JSON, and gives 1 if it wants more.
+    Rows,
 }
 
 /// What an answer is.

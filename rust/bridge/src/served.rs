@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use graft_engine::context::CallContext;
 use graft_engine::files::CallFiles;
 use graft_engine::host::{Job, Reply};
 use graft_transport::{Endpoints, Server};
@@ -56,7 +57,7 @@ impl Served {
 
     /// Answers with no payload once the job has ended. A request's lane answers `{"hold": bytes}` too.
     pub(crate) fn query(&self, asker: u64, question: &[u8]) -> Answer {
-        let context = self.running.lock().get(&asker).and_then(|running| running.job.context.clone());
+        let context = self.context_of(asker);
         let of_lane = || {
             let lane = LANES.get(asker)?;
             let bytes = *serde_json::from_slice::<HashMap<&str, usize>>(question).ok()?.get("hold")?;
@@ -64,6 +65,16 @@ impl Served {
         };
         let answer = context.map(|context| context.query(question)).or_else(of_lane);
         Answer::carrying(Kind::Done, answer.unwrap_or_default())
+    }
+
+    pub(crate) fn take_rows(&self, job: u64, rows: &[u8]) -> Result<Answer, Answer> {
+        let rows =
+            simdutf8::basic::from_utf8(rows).map_err(|_| Answer::refused("The rows are not UTF-8."))?;
+        Ok(Answer::done(self.context_of(job).is_some_and(|context| context.give_rows(rows)).into()))
+    }
+
+    fn context_of(&self, job: u64) -> Option<Arc<CallContext>> {
+        self.running.lock().get(&job).and_then(|running| running.job.context.clone())
     }
 
     /// The files of a job whose caller still waits.
@@ -89,9 +100,8 @@ impl Served {
 
     pub(crate) fn call_endpoint(&self, job: u64, mut input: &[u8]) -> Result<Answer, Answer> {
         let plan = take_field(&mut input).ok_or_else(|| Answer::refused("The plan is missing."))?;
-        let context = self.running.lock().get(&job).and_then(|running| running.job.context.clone());
         // An update whose caller has given up while its record was read must not go on to write.
-        Ok(Answer::reply(match context.filter(|context| !context.is_cancelled()) {
+        Ok(Answer::reply(match self.context_of(job).filter(|context| !context.is_cancelled()) {
             Some(context) => self.endpoints.call(&self.server.engine, plan, input, &context),
             None => Reply::Failed("The call ended before its request was sent.".into()),
         }))
@@ -111,6 +121,8 @@ impl Served {
         let abandoned = std::mem::take(&mut *self.running.lock());
         drop(abandoned);
         self.server.close();
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        crate::allocator::trim();
     }
 }
 

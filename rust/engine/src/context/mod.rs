@@ -137,7 +137,7 @@ impl CallContext {
     }
 
     /// Gives a query a list of rows ahead of the reply. Tells whether it wants more.
-    fn give_rows(&self, rows: &str) -> bool {
+    pub fn give_rows(&self, rows: &str) -> bool {
         !self.is_cancelled() && self.rows.as_ref().is_some_and(|reader| reader.take(rows))
     }
 

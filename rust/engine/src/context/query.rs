@@ -47,8 +47,6 @@ enum Query {
     Denied,
     /// The result is cut short.
     Cut,
-    /// Some rows for a query, as JSON. Gives whether it wants more.
-    Rows(String),
     /// Gives whether the job may take so many more bytes for its result.
     Hold(usize),
     /// What the arguments were measured to take, which counts where it passes their estimate.
@@ -94,7 +92,6 @@ impl CallContext {
                 return true.into();
             }
             Query::Progress { progress, total, message } => self.report_progress(progress, total, message),
-            Query::Rows(rows) => return self.give_rows(&rows).into(),
             Query::Cut => self.set_cut(),
             Query::Denied => self.set_denied(),
             Query::Log { level, message } => self.log(level, &message),

@@ -127,13 +127,13 @@ fn cancelling_a_query_cancels_its_page_and_frees_its_memory() {
     let mut reply = call(&rig, "query", json!({"tool": "rows", "groupBy": ["n"]}));
     let job = rig.job();
     let rows: Value = (0..2000).map(|n| json!({"n": n})).collect();
-    assert_eq!(job.query(json!({"rows": rows.to_string()})), true);
+    assert!(job.give_rows(&rows.to_string()));
     assert!(rig.world.services.budget.used() > before + 2000 * 100);
 
     rig.post(cancellation());
     reply.poll();
     assert!(job.is_cancelled());
-    assert_eq!(job.query(json!({"rows": "[]"})), false);
+    assert!(!job.give_rows("[]"));
     job.finish();
     drop(reply);
     assert!(rig.world.services.budget.used() <= before);
@@ -144,7 +144,7 @@ fn rows_that_came_before_a_refusal_of_their_result_are_not_shown() {
     let rig = rig();
     let mut reply = call(&rig, "query", json!({"tool": "rows"}));
     let job = rig.job();
-    job.query(json!({"rows": r#"[{"n":"hidden"}]"#}));
+    job.give_rows(r#"[{"n":"hidden"}]"#);
     job.reply(Reply::Failed("Not for you.".into()));
     assert_eq!(text(&reply.json()), "rows failed: Not for you.");
 }
@@ -158,7 +158,7 @@ fn memory_for_a_total_does_not_grow_with_the_rows() {
         let mut reply = call(&rig, "query", question);
         let job = rig.job();
         let rows = (0..1000).map(|n| json!({"g": n % 100, "n": 1})).collect::<Value>().to_string();
-        (0..pages).for_each(|_| assert_eq!(job.query(json!({"rows": rows})), true));
+        (0..pages).for_each(|_| assert!(job.give_rows(&rows)));
         let held = rig.world.services.budget.used();
         job.reply(Reply::Text(r#"{"hasMore":false,"items":[]}"#.into()));
         assert!(text(&reply.json()).contains(&format!(r#"{{"g":99,"sum(n)":{}}}"#, pages * 10)));

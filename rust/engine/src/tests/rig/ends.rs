@@ -20,6 +20,10 @@ impl Run {
             .unwrap_or_default()
     }
 
+    pub(crate) fn give_rows(&self, rows: &str) -> bool {
+        self.0.context.as_ref().unwrap().give_rows(rows)
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.query(json!("cancelled")) == true
     }

@@ -28,6 +28,14 @@ public final class Channel {
     LibraryLoader.ensureLoaded();
   }
 
+  /** A channel whose first request sends a buffer's bytes, which may be too many to copy. */
+  public static Channel lending(Buffer payload) {
+    Channel channel = new Channel();
+    channel.outgoing.bytes = payload.bytes;
+    channel.outgoing.size = payload.size;
+    return channel;
+  }
+
   /**
    * Makes one request on a channel of its own.
    *

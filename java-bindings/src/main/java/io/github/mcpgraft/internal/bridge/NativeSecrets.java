@@ -40,10 +40,7 @@ public final class NativeSecrets {
   public static boolean scrub(Buffer text, Form form, Collection<String> revealedNames) {
     int length = text.size;
     text.append(String.join("\n", revealedNames));
-    // The text may be large, so it is lent and not copied.
-    Channel answer = new Channel();
-    answer.outgoing.bytes = text.bytes;
-    answer.outgoing.size = text.size;
+    Channel answer = Channel.lending(text);
     answer.send(Request.SCRUB, form.ordinal(), 0, length);
     answer.expectDone();
     text.size = answer.flag() ? 0 : length;

@@ -27,5 +27,6 @@ public enum Request {
   SCRUB,
   DOCUMENT,
   FILE,
-  ENDPOINT
+  ENDPOINT,
+  ROWS
 }

@@ -48,6 +48,9 @@ public interface Call {
   /** Asks the engine about this call, in JSON. Any thread may; null once the call has ended. */
   Object query(Object question);
 
+  /** Hands the reply so far to a query as a part of its rows, and tells whether it wants more. */
+  boolean sendRows();
+
   /** Sends the request about this call's files that a channel holds. Any thread may. */
   Kind sendFileRequest(Channel channel);
 

@@ -1,7 +1,5 @@
 package io.github.mcpgraft.internal.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.call.Call;
@@ -82,9 +80,9 @@ public final class RowFeed {
   private boolean add(Object row) {
     if (out.size >= PART_BYTES) {
       close();
-      Object wanted = call.query(Json.object("rows", new String(out.bytes, 0, out.size, UTF_8)));
+      boolean wanted = call.sendRows();
       open();
-      if (!Boolean.TRUE.equals(wanted)) {
+      if (!wanted) {
         return false;
       }
     }

@@ -212,6 +212,12 @@ final class NativeCall implements Call, EndpointCall, LongConsumer {
   }
 
   @Override
+  public boolean sendRows() {
+    Channel own = Channel.lending(channel.outgoing);
+    return own.send(Request.ROWS, 0, server.handle, job) == Kind.DONE && own.number() != 0;
+  }
+
+  @Override
   public Kind sendFileRequest(Channel own) {
     return own.send(Request.FILE, 0, server.handle, job);
   }
