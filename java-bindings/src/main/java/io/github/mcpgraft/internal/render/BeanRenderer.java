@@ -2,7 +2,6 @@ package io.github.mcpgraft.internal.render;
 
 import io.github.mcpgraft.internal.Buffer;
 import io.github.mcpgraft.internal.model.Accessor;
-import io.github.mcpgraft.internal.model.Fused;
 import io.github.mcpgraft.internal.model.Outline.TagPlace;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.invoke.MethodHandle;
@@ -19,12 +18,6 @@ final class BeanRenderer {
 
   /** The plan whose withheld properties were noted last. */
   private Plan noted;
-
-  /** The index of the property at which the innermost bean ran out of room, or -1. */
-  private int fullAt = -1;
-
-  /** Where that property starts. */
-  private int fullFrom;
 
   BeanRenderer(Renderer renderer, Plans plans, Buffer out, int limit) {
     this.renderer = renderer;
@@ -59,35 +52,34 @@ final class BeanRenderer {
   private void properties(Object bean, Plan plan, Slot place, Shape shape, int start) {
     Slot[] slots = plan.slots;
     MethodHandle fused = shape == null ? plan.fused.handle() : null;
-    if (fused != null) {
-      try {
+    try {
+      if (fused != null) {
         fused.invokeExact(this, bean);
-      } catch (Throwable failure) {
-        throw Reflect.rethrow(failure);
       }
-    }
-    for (int i = 0; fused == null && i < slots.length && hasRoom(); i++) {
-      anyStep(plan, i, shape, bean);
-    }
-    if (!hasRoom()) {
-      int last = fullAt;
-      fullAt = -1;
+      for (int i = 0; fused == null && i < slots.length; i++) {
+        anyStep(plan, i, shape, bean);
+      }
+    } catch (Full full) {
+      int last = full.index;
       int shown =
-          renderer.shortfall != null && fullFrom + slots[last].key.length < limit ? last + 1 : last;
-      out.size = shown > last ? out.size : fullFrom;
+          renderer.shortfall != null && full.from + slots[last].key.length < limit
+              ? last + 1
+              : last;
+      out.size = shown > last ? out.size : full.from;
       if (shown < slots.length) {
         renderer.cut(shown == last).addCount(place, shown, slots.length, "properties");
       }
+    } catch (Throwable failure) {
+      throw Reflect.rethrow(failure);
     }
     renderer.close(start, '{', '}');
   }
 
   /** The steps of {@link #properties} where no schema holds. */
   static List<MethodHandle> steps(Plan plan) {
-    MethodHandle hasRoom = Accessor.of(BeanRenderer.class, "hasRoom");
     List<MethodHandle> steps = new ArrayList<>();
     for (int i = 0; i < plan.slots.length; i++) {
-      steps.add(Fused.when(hasRoom, step(plan, i)));
+      steps.add(step(plan, i));
     }
     return steps;
   }
@@ -111,10 +103,6 @@ final class BeanRenderer {
         Accessor.of(BeanRenderer.class, name, Slot.class, int.class, getter.type().returnType());
     return MethodHandles.filterArguments(
         MethodHandles.insertArguments(write, 1, slot, index), 1, getter);
-  }
-
-  private boolean hasRoom() {
-    return fullAt < 0;
   }
 
   private void anyStep(Plan plan, int index, Shape shape, Object bean) {
@@ -146,8 +134,7 @@ final class BeanRenderer {
 
   private void endStep(int index, int mark) {
     if (out.size > limit || renderer.shortfall != null) {
-      fullAt = index;
-      fullFrom = mark;
+      throw new Full(index, mark);
     }
   }
 
@@ -184,11 +171,30 @@ final class BeanRenderer {
     }
     int mark = out.size;
     out.append(slot.key);
-    // The JIT does not inline the recursive write, and most properties are text.
+    Plan last = slot.lastPlan;
+    // The JIT does not inline the recursive write, and most properties are text or one token.
     if (shape == null && Renderer.isPlainText(value, slot)) {
       renderer.text((String) value, slot);
+    } else if (shape == null && Renderer.isPlainToken(value, last, slot)) {
+      Scalars.write(out, value, last, slot, false);
     } else if (!renderer.write(value, slot, shape)) {
       out.size = mark;
+    }
+  }
+
+  /** Ends a bean's steps at the property that ran out of room, so that no step need ask first. */
+  private static final class Full extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final int index;
+
+    /** Where that property starts. */
+    final int from;
+
+    Full(int index, int from) {
+      super(null, null, false, false);
+      this.index = index;
+      this.from = from;
     }
   }
 }

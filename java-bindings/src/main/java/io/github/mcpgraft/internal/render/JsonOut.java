@@ -85,6 +85,8 @@ final class JsonOut {
       } else if (c < 0x800) {
         bytes[at++] = (byte) (0xc0 | c >> 6);
         bytes[at++] = (byte) (0x80 | c & 0x3f);
+      } else if (c < Character.MIN_SURROGATE) {
+        at = threeBytes(bytes, at, c);
       } else if (Character.isHighSurrogate(c)
           && i + 1 < length
           && Character.isLowSurrogate(text.charAt(i + 1))) {
@@ -95,11 +97,8 @@ final class JsonOut {
         bytes[at++] = (byte) (0x80 | point & 0x3f);
       } else {
         // Many parsers refuse a lone surrogate even when it is escaped.
-        char whole = Character.isSurrogate(c) ? '\ufffd' : c;
+        at = threeBytes(bytes, at, Character.isSurrogate(c) ? '\ufffd' : c);
         marked |= c == Secrets.WIDE_COLON;
-        bytes[at++] = (byte) (0xe0 | whole >> 12);
-        bytes[at++] = (byte) (0x80 | whole >> 6 & 0x3f);
-        bytes[at++] = (byte) (0x80 | whole & 0x3f);
       }
     }
     out.size = plain(bytes, at, '"');
@@ -109,6 +108,13 @@ final class JsonOut {
   private static int plain(byte[] bytes, int at, char c) {
     bytes[at] = (byte) c;
     return at + 1;
+  }
+
+  private static int threeBytes(byte[] bytes, int at, char c) {
+    bytes[at] = (byte) (0xe0 | c >> 12);
+    bytes[at + 1] = (byte) (0x80 | c >> 6 & 0x3f);
+    bytes[at + 2] = (byte) (0x80 | c & 0x3f);
+    return at + 3;
   }
 
   private static int escape(byte[] bytes, int at, char c) {

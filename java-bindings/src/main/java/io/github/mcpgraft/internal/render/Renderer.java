@@ -79,12 +79,26 @@ final class Renderer {
     return value instanceof String && slot.verbatim && !slot.selection.closed;
   }
 
+  /** Whether this is the value's plan, and {@link Scalars} is all that it takes. */
+  static boolean isPlainToken(Object value, Plan plan, Slot slot) {
+    return plan != null
+        && plan.type == value.getClass()
+        && plan.kind.isScalar()
+        && plan.kind != Kind.BYTES
+        && slot.plain
+        && !slot.selection.closed;
+  }
+
   private Plan plan(Object value, Slot slot) {
     Plan plan = slot.lastPlan;
     if (plan == null || plan.type != value.getClass()) {
+      plan = slot.lastListPlan;
+    }
+    if (plan == null || plan.type != value.getClass()) {
       plan = plans.plan(value.getClass(), slot);
-      // A list shares its slot with its items, and would push their plan out on every call.
-      if (plan.kind != Kind.LIST) {
+      if (plan.kind == Kind.LIST) {
+        slot.lastListPlan = plan;
+      } else {
         slot.lastPlan = plan;
       }
     }

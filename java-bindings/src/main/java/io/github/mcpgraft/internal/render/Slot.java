@@ -78,6 +78,9 @@ final class Slot {
   /** The plan last used here. Threads may race, and any plan they see is whole. */
   Plan lastPlan;
 
+  /** The same for a list, which would else push out the plan of its items. */
+  Plan lastListPlan;
+
   Slot(
       String name,
       Property property,
