@@ -26,7 +26,7 @@ final class OwnTools {
     Section query = protocol.section("query");
     query.put("maxResultBytes", values.plans.budget);
     if (query.has("on")) {
-      query.put("zone", offsets(values.types.zone().getRules()));
+      query.put("zone", offsets(values.types.propertyZone().getRules()));
     }
   }
 

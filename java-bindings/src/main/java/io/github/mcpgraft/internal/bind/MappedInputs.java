@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.bind;
 
+import io.github.mcpgraft.ToolException;
 import io.github.mcpgraft.internal.Json;
 import io.github.mcpgraft.internal.SmallJson;
 import io.github.mcpgraft.internal.model.Conversion;
@@ -108,14 +109,17 @@ final class MappedInputs {
   private static Object read(Function<Object, Object> code, Object json, Site site) {
     try {
       return code.apply(json);
+    } catch (ToolException worded) {
+      throw worded;
     } catch (Exception failure) {
       // Jackson's failures are I/O exceptions, whose words no caller would be shown.
       boolean jacksons = Reflect.method(failure.getClass(), "getOriginalMessage") != null;
-      if (!jacksons && !failure.getClass().getSimpleName().matches("(Json|JSON).*")) {
-        throw failure;
-      }
+      boolean mappers = jacksons || failure.getClass().getSimpleName().matches("(Json|JSON).*");
       Object reason = jacksons ? Reflect.call(failure, "getOriginalMessage") : failure.getMessage();
-      throw new IllegalArgumentException(site.name + " is not valid: " + reason);
+      // By the cause, a fault of the host's own code stays an internal error.
+      throw new IllegalArgumentException(
+          site.name + " is not valid" + (reason == null ? "." : ": " + reason),
+          mappers ? null : failure);
     }
   }
 

@@ -216,7 +216,7 @@ final class TypeInputs {
       if (!DateReader.makes(type)) {
         throw unreadable(JavaType.of(type), site, "is a date of the host's own");
       }
-      DateStyle style = DateStyle.in(site.annotations, types);
+      DateStyle style = DateStyle.in(site.annotations, site.mapped != null, types);
       if (style.pattern != null) {
         model.put("datePattern", style.pattern);
       }

@@ -70,7 +70,7 @@ final class WireDates implements Reader {
     Annotated marks =
         site.annotations.only(
             mark -> json != mark.annotationType().getSimpleName().equals("DateTimeFormat"));
-    DateStyle style = DateStyle.in(marks, types);
+    DateStyle style = DateStyle.in(marks, json, types);
     zone = kind == Kind.INSTANT ? style.zone() : style.localZone();
     declared = site.rule.datePattern != null ? null : style.pattern;
     if (site.rule.datePattern != null) {

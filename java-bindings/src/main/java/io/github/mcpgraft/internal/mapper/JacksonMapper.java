@@ -7,6 +7,7 @@ import io.github.mcpgraft.internal.model.Outline;
 import io.github.mcpgraft.internal.model.Reflect;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.text.DateFormat;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.TimeZone;
@@ -112,6 +113,16 @@ final class JacksonMapper implements HostMapper {
   @Override
   public ZoneId zone() {
     return internals.<TimeZone>call(writingConfig(), "getTimeZone").toZoneId();
+  }
+
+  @Override
+  public ZoneId formatZone() {
+    DateFormat format = internals.call(readingConfig(), "getDateFormat");
+    TimeZone zone = format.getCalendar() == null ? null : format.getCalendar().getTimeZone();
+    if (Internals.isA(format, "StdDateFormat")) {
+      zone = Internals.field(format, "_timezone");
+    }
+    return zone == null ? null : zone.toZoneId();
   }
 
   @Override

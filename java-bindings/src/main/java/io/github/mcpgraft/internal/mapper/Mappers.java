@@ -210,6 +210,11 @@ public final class Mappers implements TypeModel.Mappers {
     return chosen() == null ? null : chosen().zone();
   }
 
+  @Override
+  public ZoneId formatZone() {
+    return chosen() == null ? null : chosen().formatZone();
+  }
+
   /** Views are Jackson's, and hide what they hide whichever mapper the application has. */
   @Override
   public HostMapper viewed(Class<?> view, Object filters) {

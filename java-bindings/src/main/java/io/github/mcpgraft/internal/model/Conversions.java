@@ -1,5 +1,6 @@
 package io.github.mcpgraft.internal.model;
 
+import io.github.mcpgraft.internal.SmallJson;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -99,12 +100,18 @@ final class Conversions {
         held, v -> (Boolean) Reflect.call(v, "isPresent") ? Reflect.call(v, getter) : null, in);
   }
 
+  /** A whole number in the class that a JSON library would give old code. */
+  private static Object narrowed(Object decimal) {
+    Object number = SmallJson.literal(decimal.toString());
+    return number != null ? number : decimal;
+  }
+
   private static Conversion platform(Class<?> type) {
     if (Number.class.isAssignableFrom(type)) {
       return new Conversion(
           BigDecimal.class,
           v -> new BigDecimal(v.toString()),
-          type == Number.class ? v -> v : null);
+          type == Number.class ? Conversions::narrowed : null);
     }
     if (CharSequence.class.isAssignableFrom(type) && Reflect.isPlatform(type)) {
       return text(null, Object::toString, type == CharSequence.class ? v -> v : null);

@@ -19,7 +19,13 @@ public final class DateStyle {
   /** Jackson prints and reads it, and has a zone of its own. */
   private final boolean mapped;
 
-  private DateStyle(String declared, Annotated annotations, TypeModel types) {
+  /** It is a property with no format, so the mapper's format for all dates holds. */
+  private final boolean usual;
+
+  /** Looked up at the first date. Threads may race. */
+  private ZoneId zone;
+
+  private DateStyle(String declared, Annotated annotations, boolean property, TypeModel types) {
     String pattern = declared == null ? null : DatePatterns.asMeant(declared);
     formatter = formatter(pattern);
     this.pattern = formatter == null ? null : pattern;
@@ -28,11 +34,17 @@ public final class DateStyle {
     declaredZone = unset ? literalZone(this.pattern) : TimeZone.getTimeZone(zoneName).toZoneId();
     this.types = types;
     mapped = formatter != null && annotations.text("JsonFormat.pattern") != null;
+    usual = property && formatter == null && !annotations.has("DateTimeFormat");
   }
 
   /** The zone of zone-less input, and of a {@code Date} on its way out. */
   public ZoneId zone() {
-    return declaredZone == null && mapped ? types.patternZone() : localZone();
+    ZoneId known = declaredZone != null ? declaredZone : zone;
+    if (known == null) {
+      known = mapped ? types.patternZone() : usual ? types.propertyZone() : types.zone();
+      zone = known;
+    }
+    return known;
   }
 
   /** The zone that a {@code LocalDateTime} is in. No mapper shifts one. */
@@ -40,17 +52,17 @@ public final class DateStyle {
     return declaredZone != null ? declaredZone : types.zone();
   }
 
-  /** For a value that callers send. */
-  public static DateStyle in(Annotated annotations, TypeModel types) {
+  /** For a value that callers send, which may be a property that the mapper reads. */
+  public static DateStyle in(Annotated annotations, boolean property, TypeModel types) {
     String pattern =
         annotations.text("JsonFormat.pattern", "JSONField.format", "DateTimeFormat.pattern");
-    return new DateStyle(pattern, annotations, types);
+    return new DateStyle(pattern, annotations, property, types);
   }
 
   /** For a value that callers receive. */
-  public static DateStyle out(Annotated annotations, TypeModel types) {
+  public static DateStyle out(Annotated annotations, boolean property, TypeModel types) {
     return new DateStyle(
-        annotations.text("JsonFormat.pattern", "JSONField.format"), annotations, types);
+        annotations.text("JsonFormat.pattern", "JSONField.format"), annotations, property, types);
   }
 
   /** A zone that the pattern prints as fixed text, as in {@code ss'Z'}, is the only true one. */

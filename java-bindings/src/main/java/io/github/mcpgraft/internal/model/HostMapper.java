@@ -19,6 +19,11 @@ public interface HostMapper {
     return null;
   }
 
+  /** The zone of its format for dates that have no pattern; null unless the host has set one. */
+  default ZoneId formatZone() {
+    return null;
+  }
+
   /** The mapper under one of Jackson's views and filter providers, of which either may be null. */
   default HostMapper viewed(Class<?> view, Object filters) {
     return null;

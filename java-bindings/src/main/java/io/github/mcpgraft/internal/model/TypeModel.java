@@ -79,6 +79,12 @@ public final class TypeModel {
     return zone != null ? zone : defaultZone;
   }
 
+  /** The zone of a property's date: the team's, or else that of the mapper's format for dates. */
+  public ZoneId propertyZone() {
+    ZoneId mapped = zone == null ? mappers.formatZone() : null;
+    return mapped != null ? mapped : zone();
+  }
+
   /** The zone of a date whose pattern names none: the mapper's, unless the team has set one. */
   ZoneId patternZone() {
     ZoneId mapped = zone == null ? mappers.zone() : null;

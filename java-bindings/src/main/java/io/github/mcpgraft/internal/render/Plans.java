@@ -84,7 +84,8 @@ public final class Plans {
   private Slot slot(
       String name, Property property, Selection node, Treatment treatment, Scope scope) {
     Selection shared = node == null || node.isBlank() ? everything : node;
-    DateStyle dates = DateStyle.out(property == null ? new Annotated() : property.formats, types);
+    Annotated formats = property == null ? new Annotated() : property.formats;
+    DateStyle dates = DateStyle.out(formats, property != null, types);
     Slot slot = new Slot(name, property, shared, treatment, dates, scope);
     return node != null && node.named ? slot.named() : slot;
   }

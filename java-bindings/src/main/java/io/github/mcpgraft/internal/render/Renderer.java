@@ -176,7 +176,8 @@ final class Renderer {
         cut(true).addCount(slot, fitting, bytes.length, "bytes");
       }
     } else {
-      return Scalars.write(out, value, plan, slot, structured);
+      return Scalars.write(out, value, plan, slot, structured)
+          || withhold(slot.name, Withheld.Reason.UNREADABLE);
     }
     return true;
   }

@@ -213,7 +213,7 @@ class ResultsTest extends Served {
   void structuredContentFitsItsSchema() throws Exception {
     assertThat(structured("get", "{}").toString().replace('"', '\''))
         .isEqualTo(
-            "{'size':'3','rank':1,'cost':'1.50','openedAt':'1970-01-01T08:00:00+08:00','due':'2026-03-01T09:30:00','extra':{'a':1},'tags':['a'],'task_name':'one'}");
+            "{'size':'3','rank':1,'cost':'1.50','openedAt':'1970-01-01T08:00:00+08:00','due':'2026-03-01T09:30:00','extra':{'a':1},'tags':['a'],'task_name':'one','_withheld':'Withheld from this result: ratio (no form in JSON).'}");
     assertThat(listed("it").at("/outputSchema/properties/due").toString())
         .contains("string")
         .doesNotContain("\"date-time\"");
