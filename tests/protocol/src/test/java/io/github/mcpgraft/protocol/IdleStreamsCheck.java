@@ -64,7 +64,7 @@ class IdleStreamsCheck {
         System.out.printf(
             "Wave %d: %.1f KB a stream, %d threads (%d before)%n",
             wave, each, status(server, "Threads"), threads);
-        assertThat(open).allMatch(HttpReply::isEventStream);
+        assertThat(open.stream().filter(reply -> !reply.isEventStream()).findFirst()).isEmpty();
         // Were anything left behind, the later waves would add to the first.
         assertThat(each).isLessThan(MOST_KB_EACH);
         assertThat(status(server, "Threads")).isLessThan(threads + 10);

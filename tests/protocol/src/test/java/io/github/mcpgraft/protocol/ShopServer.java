@@ -78,7 +78,9 @@ final class ShopServer implements AutoCloseable {
       register(new StdioServerTransport(), builder -> {}).start();
       return;
     }
-    ShopServer shop = new ShopServer(Mount.valueOf(arguments[0]), builder -> {});
+    // By default a small heap has no room for thousands of streams from one caller.
+    ShopServer shop =
+        new ShopServer(Mount.valueOf(arguments[0]), builder -> builder.maxMemoryBytes(512 << 20));
     System.out.println("Serving " + shop.sse.url());
     shop.server.awaitClose();
   }
