@@ -1,7 +1,7 @@
 package io.github.mcpgraft.internal;
 
 import java.io.OutputStream;
-import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
@@ -38,7 +38,9 @@ public final class Buffer {
 
   private long granted;
   private byte[] kept = {};
-  private SoftReference<byte[]> large;
+
+  /** Not soft: no budget counts these, and one for each thread would fill the host's heap. */
+  private WeakReference<byte[]> large;
 
   /** An empty buffer. */
   public Buffer(int capacity) {
@@ -73,7 +75,7 @@ public final class Buffer {
     bytes = larger;
   }
 
-  /** Empties the buffer. A large array is used again only if the heap has no better use for it. */
+  /** Empties the buffer. A large array is used again, until the collector takes it. */
   public void recycle() {
     size = 0;
     budget = null;
@@ -82,7 +84,7 @@ public final class Buffer {
       byte[] spare = bytes;
       bytes = kept;
       try {
-        large = new SoftReference<>(spare);
+        large = new WeakReference<>(spare);
       } catch (OutOfMemoryError heapIsFull) {
         large = null;
       }
@@ -90,7 +92,7 @@ public final class Buffer {
   }
 
   /** A stream that appends. */
-  public OutputStream asStream() {
+  OutputStream asStream() {
     return new OutputStream() {
       @Override
       public void write(int one) {

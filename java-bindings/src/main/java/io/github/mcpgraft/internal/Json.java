@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ public final class Json {
           .build();
 
   private static final JSON WITH_NULLS = CODEC.with(JSON.Feature.WRITE_NULL_PROPERTIES);
+
+  private static final int ROOM_FOR_SYNTAX = 8;
 
   private Json() {}
 
@@ -47,13 +50,38 @@ public final class Json {
     return bytes.toByteArray();
   }
 
-  /** The same, into a stream. */
-  public static void write(Object value, OutputStream out) {
+  /**
+   * The same, into a buffer, which grows once. Large results that grew step by step would leave
+   * gaps in the heap, since G1 moves no large array, and could all be refused halfway.
+   */
+  public static void write(Object value, Buffer out) {
+    out.reserve(Math.toIntExact(roomFor(value)));
+    write(value, out.asStream());
+  }
+
+  private static void write(Object value, OutputStream out) {
     try {
       CODEC.write(value, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Enough bytes, unless there are escapes, long numbers or text that is not ASCII. */
+  private static long roomFor(Object value) {
+    long room = ROOM_FOR_SYNTAX;
+    if (value instanceof byte[]) {
+      room += ((byte[]) value).length * 4L / 3;
+    } else if (value instanceof String) {
+      room += ((String) value).length();
+    } else if (value instanceof Map) {
+      room += roomFor(((Map<?, ?>) value).keySet()) + roomFor(((Map<?, ?>) value).values());
+    } else if (value instanceof Collection) {
+      for (Object item : (Collection<?>) value) {
+        room += roomFor(item);
+      }
+    }
+    return room;
   }
 
   /** Maps, lists and scalars as text, with the maps' null values. */

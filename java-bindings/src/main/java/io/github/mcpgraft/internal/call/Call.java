@@ -73,6 +73,6 @@ public interface Call {
 
   /** Replies with maps, lists and scalars. */
   default void replyJson(ReplyKind kind, Object value) {
-    Json.write(value, reply(kind).asStream());
+    Json.write(value, reply(kind));
   }
 }

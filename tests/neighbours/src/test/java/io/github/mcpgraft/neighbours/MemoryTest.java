@@ -244,15 +244,7 @@ class MemoryTest {
               crowd.post(100, scene.greedy, call);
               Wait.until(
                   "the calls to end",
-                  () -> {
-                    boolean ended = scene.ask("running").equals("0");
-                    if (ended && scene.memory() <= IMAGE) {
-                      // Calls that render together can all run out of room, and leave no image.
-                      crowd.post(1, scene.greedy, call);
-                      return false;
-                    }
-                    return ended;
-                  });
+                  () -> scene.memory() > IMAGE && scene.ask("running").equals("0"));
             });
         Http reader = scene.quiet.header("Accept", "application/json");
         assertThat(reader.call("image", "{}").body().length()).isGreaterThan(IMAGE);
