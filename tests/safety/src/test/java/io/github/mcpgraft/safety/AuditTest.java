@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -146,11 +145,13 @@ class AuditTest {
               .header("X-API-Key", Shop.ALICE_KEY);
       // To the process this is a full disk: a write stops short, and the next fails.
       Child.start(Outside.program("prlimit"), "--pid", server.pid(), "--fsize=1000:").finish();
-      List<String> replies =
-          Stream.generate(() -> Served.whoIs(alice)).limit(40).collect(Collectors.toList());
+      List<String> replies = new ArrayList<>();
+      Stream.generate(() -> Served.whoIs(alice)).limit(20).forEach(replies::add);
+      // Calls can outrun the first write that fails, and until then the server is healthy.
+      server.awaitOutput("Audit records cannot be written");
+      Stream.generate(() -> Served.whoIs(alice)).limit(20).forEach(replies::add);
       assertThat(replies.get(39)).contains("cannot write its audit log", "did not run");
       assertThat(alice.at("/mcp/health").get().status()).isEqualTo(503);
-      server.awaitOutput("Audit records cannot be written");
 
       Child.start(Outside.program("prlimit"), "--pid", server.pid(), "--fsize=unlimited:").finish();
       Wait.until("the server to recover", () -> alice.at("/mcp/health").get().status() == 200);
